@@ -1,0 +1,28 @@
+find_package(CLI11 REQUIRED)
+find_package(Fontconfig REQUIRED)
+find_package(glfw3 3.3 REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/imgui.cmake)
+
+# Everything but main, so that tests can drive it.
+add_library(mote_app STATIC)
+mote_configure(mote_app)
+mote_sources(mote_app
+  ALWAYS
+    command_line.cpp frame.cpp frame_history.cpp headless.cpp quantities.cpp timed_run.cpp visualizer.cpp
+    bench/bandwidth.cpp bench/bench.cpp bench/cpu.cpp bench/modes.cpp bench/report.cpp
+    commands/bench.cpp commands/doctor.cpp commands/run.cpp commands/run_plan.cpp
+    desktop/controls.cpp desktop/desktop.cpp desktop/input.cpp desktop/theme.cpp desktop/ui_context.cpp
+    panels/dump_panel.cpp panels/keys_panel.cpp panels/modes_panel.cpp panels/panels.cpp panels/scene_panel.cpp
+    panels/timing_panel.cpp panels/view_panel.cpp panels/widgets.cpp
+  WITH_CUDA bench/overhead.cpp bench/upload.cpp
+  WITHOUT_CUDA bench/without_cuda.cpp)
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS MOTE_VERSION="${PROJECT_VERSION}")
+target_include_directories(mote_app PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(mote_app PUBLIC mote_engine
+  PRIVATE CLI11::CLI11 Fontconfig::Fontconfig mote_imgui glfw nlohmann_json::nlohmann_json)
+
+add_executable(mote main.cpp)
+mote_configure(mote)
+target_link_libraries(mote PRIVATE mote_app)
+set_target_properties(mote PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

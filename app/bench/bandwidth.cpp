@@ -1,0 +1,47 @@
+#include <mote/cuda/copy.hpp>
+#include "bench/suites.hpp"
+#include "headless.hpp"
+
+namespace mote::app {
+
+void bench_bandwidth(Bench& bench) {
+    const Headless headless({.opengl = false});
+    bench.use(headless.machine(), Placement{Mode::device, false});
+    const Stream stream;
+    const auto milliseconds_each = [&](const auto& work) {
+        constexpr int repeats = 20;
+        Event start;
+        Event stop;
+        start.record(stream);
+        for (int i = 0; i < repeats; ++i) work();
+        stop.record(stream);
+        stop.synchronize();
+        return static_cast<double>(stop.milliseconds_since(start)) / repeats;
+    };
+
+    for (const std::string field : {"lorenz", "aizawa", "curl"}) {
+        SceneSettings settings = flow_settings(bench.count.value_or(64'000'000));
+        settings.parameters.assign("field=" + field);
+        const auto scene = scene_types().front().create(settings, device_memory());
+        PingPong<Vec4>& particles = scene->particles();
+        const Mapping mapping({particles}, stream);
+        StepContext context{mapping, settings.parameters};
+        scene->start(context);
+
+        const auto step = [&] {
+            scene->step(context);
+            scene->swap();
+            ++context.step;
+        };
+        const auto plain_copy = [&] { copy(particles.write(), particles.read(), stream); };
+        const auto times = race({[&] { return milliseconds_each(step); }, [&] { return milliseconds_each(plain_copy); }}, 7);
+
+        const double megabytes = 2 * static_cast<double>(particles.size_bytes()) / 1e6;
+        const bool is_attractor = field != "curl"; // noise is bound by arithmetic
+        bench.add(field, {{"count", particles.size()}, {"step_ms", times[0]}, {"step_gb_per_s", megabytes / times[0]},
+                          {"copy_gb_per_s", megabytes / times[1]}, {"share_of_copy", times[1] / times[0]}},
+                  is_attractor ? std::optional(Goal{"share_of_copy", 0.9}) : std::nullopt);
+    }
+}
+
+} // namespace mote::app

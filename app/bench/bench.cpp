@@ -1,0 +1,46 @@
+#include "bench/bench.hpp"
+
+#include <algorithm>
+
+namespace mote::app {
+
+bool BenchRow::goal_met() const {
+    return goal && std::ranges::any_of(figures, [&](const auto& figure) {
+        return figure.first == goal->figure && (goal->is_ceiling ? figure.second <= goal->bound : figure.second >= goal->bound);
+    });
+}
+
+void Bench::use(const Machine& machine, const std::optional<Placement>& needed) {
+    if (machine.device) gpu = machine.device->name;
+    if (machine.gl) opengl = machine.gl->renderer;
+    if (const auto problem = needed ? machine.obstacle(*needed) : std::nullopt) throw Error("measure " + suite, problem->cause);
+}
+
+void Bench::add(std::string name, std::vector<std::pair<std::string, double>> figures, std::optional<Goal> goal) {
+    rows.push_back({std::move(name), std::move(figures), std::move(goal), {}});
+}
+
+void Bench::skip(std::string name, std::string reason) { rows.push_back({std::move(name), {}, {}, std::move(reason)}); }
+
+std::vector<double> race(const std::vector<std::function<double()>>& contenders, int rounds) {
+    std::vector<std::vector<double>> samples(contenders.size());
+    for (const auto& contender : contenders) contender();
+    for (int round = 0; round < rounds; ++round) {
+        for (std::size_t i = 0; i < contenders.size(); ++i) samples[i].push_back(contenders[i]());
+    }
+    std::vector<double> medians;
+    for (auto& values : samples) {
+        std::ranges::sort(values);
+        medians.push_back(values[values.size() / 2]);
+    }
+    return medians;
+}
+
+SceneSettings flow_settings(std::size_t count) {
+    SceneSettings settings;
+    settings.count = count;
+    settings.parameters = scene_types().front().parameters;
+    return settings;
+}
+
+} // namespace mote::app

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+#include <mote/interop/probe.hpp>
+#include <mote/sim/scene.hpp>
+
+namespace mote::app {
+
+/// What a figure is hoped to reach. Missing it is reported, and is no error.
+struct Goal {
+    std::string figure;
+    double bound = 0;
+    bool is_ceiling = false;
+};
+
+struct BenchRow {
+    std::string name;
+    std::vector<std::pair<std::string, double>> figures;
+    std::optional<Goal> goal;
+    std::string skipped; ///< the reason, if it could not be measured
+
+    [[nodiscard]] bool goal_met() const;
+};
+
+/// One suite's run: what it is told, and what it found.
+struct Bench {
+    Bench(std::string suite_name, std::optional<std::size_t> count_given) : suite(std::move(suite_name)), count(count_given) {}
+
+    /// Notes what the figures are measured on, and throws if `needed` cannot work there.
+    void use(const Machine& machine, const std::optional<Placement>& needed = {});
+    void add(std::string name, std::vector<std::pair<std::string, double>> figures, std::optional<Goal> goal = {});
+    void skip(std::string name, std::string reason);
+
+    std::string suite;
+    std::optional<std::size_t> count;
+    std::string gpu;
+    std::string opengl;
+    std::vector<BenchRow> rows;
+};
+
+/// The median of what each contender returns over several rounds. They take turns, so that a change of clock
+/// speed meets all alike, and a first round goes uncounted.
+std::vector<double> race(const std::vector<std::function<double()>>& contenders, int rounds);
+
+/// The default scene with its default parameters.
+SceneSettings flow_settings(std::size_t count);
+
+void print_table(const Bench& bench);
+void print_json(const std::vector<Bench>& benches);
+void print_csv(const std::vector<Bench>& benches);
+
+} // namespace mote::app

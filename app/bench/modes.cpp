@@ -1,0 +1,44 @@
+#include <algorithm>
+#include "bench/suites.hpp"
+#include "headless.hpp"
+#include "timed_run.hpp"
+
+namespace mote::app {
+namespace {
+
+void measure(Bench& bench, const Machine& machine, Mode mode, std::size_t count, const Target& target) {
+    Visualizer visualizer(machine, scene_types().front(), flow_settings(count), {mode});
+    warm_up(visualizer, target);
+    constexpr double milliseconds_to_spend = 1500;
+    const double frames = std::clamp(milliseconds_to_spend / time_frames(visualizer, 3, target), 5.0, 500.0);
+    const double ms_per_frame = time_frames(visualizer, static_cast<std::uint64_t>(frames), target);
+
+    std::vector<std::pair<std::string, double>> figures{{"count", count}, {"ms_per_frame", ms_per_frame}};
+    const PhaseTimes times = visualizer.history().last_in(mode).value_or(ModeFigures{}).times;
+    for (std::size_t i = 0; i < times.size(); ++i) figures.emplace_back(std::string(phase_names.at(i)) + "_ms", times.at(i));
+    figures.emplace_back("bus_bytes_per_frame", visualizer.bus_bytes());
+    bench.add(to_string(mode), std::move(figures));
+}
+
+} // namespace
+
+void bench_modes(Bench& bench) {
+    const Headless headless;
+    const Machine& machine = headless.machine();
+    bench.use(machine, Placement{Mode::cpu});
+    const std::size_t count = bench.count.value_or(default_count(scene_types().front(), machine, machine.best_mode(true)));
+    const GlFramebuffer canvas = make_canvas({1920, 1080});
+    for (const ModeInfo& mode : modes) {
+        if (const auto problem = machine.obstacle({mode.mode})) {
+            bench.skip(mode.name, problem->cause);
+            continue;
+        }
+        try {
+            measure(bench, machine, mode.mode, count, canvas.target());
+        } catch (const AllocationError& error) {
+            bench.skip(mode.name, error.summary());
+        }
+    }
+}
+
+} // namespace mote::app

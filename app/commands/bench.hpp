@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace mote::app {
+
+struct BenchOptions {
+    std::optional<std::string> suite;
+    std::optional<std::string> count;
+    bool json = false;
+    bool csv = false;
+};
+
+std::string bench_suite_names();
+
+void bench(const BenchOptions& options);
+
+} // namespace mote::app

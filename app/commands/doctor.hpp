@@ -1,0 +1,7 @@
+#pragma once
+
+namespace mote::app {
+
+void doctor(bool json);
+
+} // namespace mote::app

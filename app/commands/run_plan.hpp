@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <mote/gl/extent.hpp>
+#include <mote/interop/mode.hpp>
+#include <mote/sim/scene.hpp>
+#include "commands/run.hpp"
+
+namespace mote::app {
+
+/// The options of `mote run`, checked before any window or GPU is started.
+struct RunPlan {
+    explicit RunPlan(const RunOptions& options);
+
+    const SceneType* scene = nullptr;
+    SceneSettings settings; ///< a count of 0 is left to the machine
+    std::optional<Mode> mode;
+    bool drawn = true;
+    unsigned substeps = 1;
+    unsigned block_size = default_block_size;
+    std::optional<std::uint64_t> steps;
+    Extent size{1280, 720};
+    std::filesystem::path screenshot;
+};
+
+} // namespace mote::app

@@ -1,0 +1,43 @@
+#include "desktop/controls.hpp"
+
+#include <fmt/core.h>
+#include <cctype>
+#include <filesystem>
+#include <utility>
+
+namespace mote::app {
+
+void Controls::attempt(const std::function<void()>& command) {
+    try {
+        command();
+    } catch (const Error& error) {
+        if (error.sticky()) throw;
+        notice = {error.summary(), true, {}};
+        fmt::print(stderr, "mote: {}\n", notice.text);
+        notice.text.front() = static_cast<char>(std::toupper(notice.text.front()));
+    }
+}
+
+void Controls::step_once() {
+    paused = true;
+    ++steps_requested;
+}
+
+unsigned Controls::take_steps() {
+    if (steps_requested > 0) return std::exchange(steps_requested, 0);
+    return paused ? 0 : substeps;
+}
+
+void Controls::save_screenshot() {
+    attempt([&] {
+        std::filesystem::path path;
+        std::error_code unreadable; // writing will then fail, and say why
+        for (int number = 1; path.empty() || std::filesystem::exists(path, unreadable); ++number) {
+            path = fmt::format("mote-{:03}.png", number);
+        }
+        write_png(path, visualizer.picture(window.size()));
+        notify("Saved " + std::filesystem::absolute(path).string());
+    });
+}
+
+} // namespace mote::app

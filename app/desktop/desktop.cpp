@@ -1,0 +1,66 @@
+#include "desktop/desktop.hpp"
+
+#include <fmt/core.h>
+#include <algorithm>
+#include <thread>
+#include "desktop/input.hpp"
+#include "desktop/ui_context.hpp"
+#include "panels/panels.hpp"
+#include "quantities.hpp"
+#include "timed_run.hpp"
+
+namespace mote::app {
+namespace {
+
+std::string title_of(const Controls& controls) {
+    const Visualizer& visualizer = controls.visualizer;
+    return fmt::format("mote: {}, {} particles, {}{}", visualizer.scene_type().name, format_count(visualizer.count()),
+                       to_string(visualizer.placement().mode), controls.paused ? fmt::format(", paused at step {}", visualizer.step()) : "");
+}
+
+} // namespace
+
+DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopOptions& options) {
+    Controls controls{visualizer, window};
+    controls.substeps = options.substeps;
+    controls.show_panels = options.show_panels;
+    controls.notify(visualizer.remark());
+    Input input(window); // before ImGui, which passes events on to the callbacks it finds
+    std::optional<UiContext> ui;
+    Panels panels;
+    std::string title;
+
+    DesktopResult result{.last_size = window.size()};
+    std::uint64_t frames = 0;
+    warm_up(visualizer, {0, window.size()});
+    const Stopwatch stopwatch;
+    while (window.poll() && !controls.quit && result.steps != options.steps) {
+        const Extent size = window.size();
+        if (size.width == 0 || size.height == 0) { // minimised
+            std::this_thread::sleep_for(std::chrono::milliseconds(30));
+            continue;
+        }
+        const float scale = options.ui_scale.value_or(automatic_ui_scale(window));
+        if (!ui || ui->scale() != scale) ui.emplace(window, scale);
+
+        UiContext::begin_frame();
+        input.apply(controls);
+        panels.show(controls);
+
+        unsigned steps = controls.take_steps();
+        if (options.steps) steps = static_cast<unsigned>(std::min<std::uint64_t>(steps, *options.steps - result.steps));
+        visualizer.frame(steps, {0, size});
+        UiContext::end_frame();
+        window.present();
+
+        if (std::string now = title_of(controls); now != title) window.set_title(title = std::move(now));
+        result.steps += steps;
+        result.last_size = size;
+        ++frames;
+    }
+    visualizer.drain();
+    if (frames > 0) result.ms_per_frame = stopwatch.milliseconds() / static_cast<double>(frames);
+    return result;
+}
+
+} // namespace mote::app

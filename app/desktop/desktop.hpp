@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <mote/gl/window.hpp>
+#include "visualizer.hpp"
+
+namespace mote::app {
+
+struct DesktopOptions {
+    unsigned substeps = 1;
+    std::optional<std::uint64_t> steps; ///< closes after this many
+    std::optional<float> ui_scale;
+    bool show_panels = true;
+};
+
+struct DesktopResult {
+    std::uint64_t steps = 0;
+    double ms_per_frame = 0;
+    Extent last_size;
+};
+
+/// Shows `visualizer` in `window`, with its panels, until the user closes it.
+DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopOptions& options);
+
+} // namespace mote::app

@@ -1,0 +1,91 @@
+#include "desktop/input.hpp"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <imgui.h>
+#include <utility>
+
+namespace mote::app {
+namespace {
+
+void back_out(Controls& controls, int /*key_offset*/) {
+    if (!std::exchange(controls.show_keys, false)) controls.window.set_fullscreen(false);
+}
+
+void switch_mode(Controls& controls, int key_offset) {
+    controls.visualizer.set_mode(modes.at(static_cast<std::size_t>(key_offset)).mode);
+}
+
+void toggle_vsync(Controls& controls, int /*key_offset*/) {
+    controls.window.set_vsync(!controls.window.vsync());
+    controls.notify(controls.window.vsync() ? "Vsync is on" : "Vsync is off");
+}
+
+constexpr std::array table{
+    Binding{"Drag", "Orbit"},
+    Binding{"Right drag", "Pan (or Shift and drag)"},
+    Binding{"Wheel", "Zoom"},
+    Binding{"C", "Reset the camera", GLFW_KEY_C, 1, [](Controls& c, int) { c.visualizer.reset_camera(); }},
+    Binding{"Space", "Pause or resume", GLFW_KEY_SPACE, 1, [](Controls& c, int) { c.paused = !c.paused; }},
+    Binding{"N", "Take one step", GLFW_KEY_N, 1, [](Controls& c, int) { c.step_once(); }},
+    Binding{"R", "Reset the scene", GLFW_KEY_R, 1, [](Controls& c, int) { c.visualizer.reset(); }},
+    Binding{"1 to 7", "Switch the memory mode", GLFW_KEY_1, modes.size(), switch_mode},
+    Binding{"D", "Show the buffer dump", GLFW_KEY_D, 1, [](Controls& c, int) { c.show_dump = !c.show_dump; }},
+    Binding{"H", "Hide the panels", GLFW_KEY_H, 1, [](Controls& c, int) { c.show_panels = !c.show_panels; }},
+    Binding{"F", "Fullscreen", GLFW_KEY_F, 1, [](Controls& c, int) { c.window.set_fullscreen(!c.window.fullscreen()); }},
+    Binding{"V", "Vsync on or off", GLFW_KEY_V, 1, toggle_vsync},
+    Binding{"S", "Save a screenshot", GLFW_KEY_S, 1, [](Controls& c, int) { c.save_screenshot(); }},
+    Binding{"K", "Show this list", GLFW_KEY_K, 1, [](Controls& c, int) { c.show_keys = !c.show_keys; }},
+    Binding{"Esc", "Close this list, or leave fullscreen", GLFW_KEY_ESCAPE, 1, back_out},
+    Binding{"Q", "Quit", GLFW_KEY_Q, 1, [](Controls& c, int) { c.quit = true; }},
+};
+
+/// GLFW numbers keys by their place on a US keyboard. Letters should follow the user's layout.
+int as_labelled(int key, int scancode) {
+    const char* name = key == GLFW_KEY_UNKNOWN ? nullptr : glfwGetKeyName(key, scancode);
+    return name != nullptr && *name >= 'a' && *name <= 'z' ? GLFW_KEY_A + (*name - 'a') : key;
+}
+
+void move_camera(Camera& camera) {
+    const ImGuiIO& io = ImGui::GetIO();
+    if (io.WantCaptureMouse) return;
+    camera.zoom(io.MouseWheel);
+    // On the frame of the click, the movement is the one that led up to it.
+    const auto dragging = [](ImGuiMouseButton button) { return ImGui::IsMouseDown(button) && !ImGui::IsMouseClicked(button); };
+    const float right = io.MouseDelta.x / io.DisplaySize.y;
+    const float down = io.MouseDelta.y / io.DisplaySize.y;
+    if (dragging(ImGuiMouseButton_Right) || dragging(ImGuiMouseButton_Middle) || (dragging(ImGuiMouseButton_Left) && io.KeyShift)) {
+        camera.pan(right, down);
+    } else if (dragging(ImGuiMouseButton_Left)) {
+        camera.orbit(right, down);
+    }
+}
+
+} // namespace
+
+std::span<const Binding> bindings() { return table; }
+
+Input::Input(Window& window) : window_(&window) {
+    glfwSetWindowUserPointer(window.handle(), this);
+    glfwSetKeyCallback(window.handle(), [](GLFWwindow* handle, int key, int scancode, int action, int /*modifiers*/) {
+        key = as_labelled(key, scancode);
+        if (action == GLFW_PRESS || (action == GLFW_REPEAT && key == GLFW_KEY_N)) {
+            static_cast<Input*>(glfwGetWindowUserPointer(handle))->pressed_.push_back(key);
+        }
+    });
+}
+
+Input::~Input() { glfwSetKeyCallback(window_->handle(), nullptr); }
+
+void Input::apply(Controls& controls) {
+    move_camera(controls.visualizer.camera());
+    for (const int key : std::exchange(pressed_, {})) {
+        if (ImGui::GetIO().WantTextInput) break;
+        for (const Binding& binding : table) {
+            const int offset = key - binding.first_key;
+            if (offset >= 0 && offset < binding.key_count) controls.attempt([&] { binding.act(controls, offset); });
+        }
+    }
+}
+
+} // namespace mote::app

@@ -1,0 +1,95 @@
+// The frame loop. Start reading here.
+#include <algorithm>
+#include <utility>
+#include "visualizer.hpp"
+
+namespace mote::app {
+
+using Clock = PhaseTimer::Clock;
+
+void Visualizer::frame(unsigned steps, const Target& target) {
+    const Clock worker = placement_.mode == Mode::cpu ? Clock::host : Clock::cuda;
+    const bool has_vbos = std::ranges::any_of(to_map_, [](const AnyBuffer& buffer) { return buffer.memory().is_vbo(); });
+    const Clock hand_over = has_vbos ? worker : Clock::none;
+    if (steps > 0) timer_.begin_frame(stream());
+
+    // 1. Map: OpenGL hands every VBO over, in one call. Buffers in other memory pass straight through.
+    timer_.start(Phase::map, hand_over);
+    Mapping mapping(to_map_, stream());
+    timer_.stop(Phase::map);
+
+    // 2. Kernels: each step computes the write side from the read side.
+    timer_.start(Phase::kernel, worker);
+    for (unsigned i = 0; i < steps; ++i) {
+        if (i > 0) scene_->swap();
+        scene_->step({mapping, settings_.parameters, step_++, block_size_});
+    }
+    timer_.stop(Phase::kernel);
+
+    // In `interop` and `cpu` the particles are already where OpenGL wants them. Other modes pay here.
+    const Side newest = steps > 0 ? Side::write : Side::read;
+    const std::size_t copied_bytes = carry_to_screen(newest, mapping) + fetch_rows(newest);
+
+    // 3. Unmap: the VBOs are OpenGL's again, and every view of them has ended.
+    timer_.start(Phase::unmap, hand_over);
+    mapping.unmap();
+    timer_.stop(Phase::unmap);
+
+    // 4. Swap: what was written becomes what is read. No bytes move.
+    if (steps > 0) scene_->swap();
+
+    // 5. Draw the read side.
+    draw(camera_, target);
+
+    timer_.end_frame();
+    if (steps > 0) bus_bytes_ = copied_bytes + (steps * kernel_bus_bytes());
+    collect_results();
+}
+
+std::size_t Visualizer::carry_to_screen(Side newest, const Mapping& mapping) {
+    const bool changed = std::exchange(screen_is_stale_, false) || newest == Side::write;
+    if (!changed || route_->carrier() == Route::Carrier::nobody) return 0;
+
+    const bool by_host = route_->carrier() == Route::Carrier::host;
+    if (by_host) stream().synchronize(); // the host must wait for the kernels anyway, and that is not copying
+    timer_.start(Phase::copy, by_host ? Clock::host_or_gl : Clock::cuda);
+    const std::size_t bus_bytes = route_->carry(scene_->particles(), newest, mapping);
+    timer_.stop(Phase::copy);
+    return bus_bytes;
+}
+
+std::size_t Visualizer::fetch_rows(Side newest) {
+    if (!watched_rows_ || row_fetcher_.busy() || watched_rows_->buffer >= buffers_.size()) return 0;
+    Rows rows = *watched_rows_;
+    const AnyBuffer& buffer = *buffers_[rows.buffer].buffer;
+    rows.first = std::min(rows.first, buffer.size());
+    rows.count = std::min(rows.count, buffer.size() - rows.first);
+
+    // The panel names the sides as they will be after the swap.
+    const Side older = newest == Side::read ? Side::write : Side::read;
+    row_fetcher_.start(rows, buffer, rows.side == Side::read ? newest : older, stream());
+    const bool on_host = placement_.mode == Mode::cpu || placement_.mode == Mode::zero_copy;
+    return on_host ? 0 : rows.count * buffer.element_size();
+}
+
+void Visualizer::draw(const Camera& camera, const Target& target) {
+    if (!renderer_) return;
+    // A software renderer works on the host, whenever it likes, and its timer queries miss most of that.
+    const bool software = machine_.gl && machine_.gl->is_software();
+    timer_.start(Phase::draw, software ? Clock::host : Clock::gl);
+    renderer_->draw({route_->vbo(scene_->particles()), count()}, scene_->appearance(settings_.parameters), camera, look_, target);
+    if (software) finish_gl();
+    timer_.stop(Phase::draw);
+}
+
+/// In `zero-copy`, a step reads one side across the bus and writes the other.
+std::size_t Visualizer::kernel_bus_bytes() const {
+    return placement_.mode == Mode::zero_copy ? 2 * count() * type_->state_bytes_per_particle : 0;
+}
+
+void Visualizer::collect_results() {
+    row_fetcher_.poll();
+    while (const auto times = timer_.take_finished()) history_.add(placement_.mode, {*times, bus_bytes_, count()});
+}
+
+} // namespace mote::app

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <mote/gl/headless_context.hpp>
+#include <mote/interop/probe.hpp>
+
+namespace mote::app {
+
+/// A machine with no window: an OpenGL context if one is wanted and can be had, and what the probe found.
+class Headless {
+public:
+    struct Needs {
+        bool opengl = true;
+        bool cuda = true;
+    };
+
+    explicit Headless(Needs needs);
+    Headless() : Headless(Needs{}) {}
+
+    [[nodiscard]] const Machine& machine() const { return machine_; }
+
+private:
+    std::optional<HeadlessContext> context_;
+    Machine machine_;
+};
+
+bool has_display();
+
+} // namespace mote::app

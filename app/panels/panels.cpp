@@ -1,0 +1,77 @@
+#include "panels/panels.hpp"
+
+#include <fmt/core.h>
+#include <algorithm>
+#include "desktop/theme.hpp"
+#include "panels/widgets.hpp"
+
+namespace mote::app {
+namespace {
+
+void show_header(Controls& controls) {
+    Visualizer& visualizer = controls.visualizer;
+    const float top = ImGui::GetCursorPosY();
+    push_font(Font::title);
+    text("mote");
+    ImGui::PopFont();
+    ImGui::SameLine();
+    ImGui::SetCursorPosY(top + em(0.4F));
+    right_aligned_text(dim_colour(), fmt::format("step {}  ·  {:.0f} frames/s", visualizer.step(), ImGui::GetIO().Framerate));
+
+    if (shared_button(controls.paused ? "Resume###pause" : "Pause###pause", 0, 5, controls.paused)) controls.paused = !controls.paused;
+    if (shared_button("Step", 1, 5)) controls.step_once();
+    if (shared_button("Reset", 2, 5)) controls.attempt([&] { visualizer.reset(); });
+    if (shared_button("Dump", 3, 5, controls.show_dump)) controls.show_dump = !controls.show_dump;
+    tooltip("Look inside the buffers.");
+    if (shared_button("Keys", 4, 5, controls.show_keys)) controls.show_keys = !controls.show_keys;
+}
+
+void show_main_panel(Controls& controls, float margin, float width) {
+    ImGui::SetNextWindowPos({margin, margin});
+    ImGui::SetNextWindowSizeConstraints({width, 0}, {width, std::max(ImGui::GetIO().DisplaySize.y - (2 * margin), em(4))});
+    if (ImGui::Begin("mote", nullptr, fixed_panel | ImGuiWindowFlags_AlwaysAutoResize)) {
+        show_header(controls);
+        if (section("Memory mode", true)) {
+            show_modes(controls);
+            show_timing(controls.visualizer);
+        }
+        if (section("Scene", true)) show_scene(controls);
+        if (section("View", false)) show_view(controls);
+    }
+    ImGui::End();
+}
+
+void show_notice(const Notice& notice, float centre) {
+    const double lifetime = notice.is_refusal ? 9000 : 4000;
+    if (notice.text.empty() || notice.age.milliseconds() > lifetime) return;
+    ImGui::SetNextWindowPos({centre, ImGui::GetIO().DisplaySize.y - em(1.5F)}, ImGuiCond_Always, {0.5F, 1});
+    if (ImGui::Begin("notice", nullptr, fixed_panel | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing)) {
+        ImGui::PushTextWrapPos(em(23));
+        text(notice.is_refusal ? colour::warning : ImGui::GetStyleColorVec4(ImGuiCol_Text), notice.text);
+        ImGui::PopTextWrapPos();
+    }
+    ImGui::End();
+}
+
+} // namespace
+
+void Panels::show(Controls& controls) {
+    const float screen_width = ImGui::GetIO().DisplaySize.x;
+    const float margin = em(0.6F);
+    const float main_width = controls.show_panels ? em(25) : 0;
+    const float dump_width = controls.show_panels && controls.show_dump ? em(27) : 0;
+
+    if (main_width > 0) show_main_panel(controls, margin, main_width);
+    if (dump_width > 0) {
+        ImGui::SetNextWindowPos({screen_width - margin - dump_width, margin});
+        ImGui::SetNextWindowSize({dump_width, ImGui::GetIO().DisplaySize.y - (2 * margin)});
+        dump_.show(controls);
+    } else {
+        controls.visualizer.watch_rows(std::nullopt);
+    }
+    if (controls.show_keys) show_keys(controls);
+    show_notice(controls.notice, (screen_width + main_width - dump_width) / 2);
+    controls.visualizer.camera().set_margins(main_width / screen_width, dump_width / screen_width);
+}
+
+} // namespace mote::app

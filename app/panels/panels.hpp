@@ -1,0 +1,25 @@
+#pragma once
+
+#include "desktop/controls.hpp"
+#include "panels/dump_panel.hpp"
+
+namespace mote::app {
+
+/// Lays out all the panels. They read state and send commands; none of them touches a buffer.
+class Panels {
+public:
+    void show(Controls& controls);
+
+private:
+    DumpPanel dump_;
+};
+
+// The sections of the main panel.
+void show_modes(Controls& controls);
+void show_timing(const Visualizer& visualizer);
+void show_scene(Controls& controls);
+void show_view(Controls& controls);
+
+void show_keys(Controls& controls);
+
+} // namespace mote::app

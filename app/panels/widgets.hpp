@@ -1,0 +1,36 @@
+#pragma once
+
+// Small helpers over ImGui. Text given to them is never taken as a format.
+
+#include <imgui.h>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace mote::app {
+
+inline constexpr ImGuiWindowFlags fixed_panel = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove;
+
+const ImVec4& dim_colour();
+
+void text(std::string_view words);
+void text(const ImVec4& colour, std::string_view words);
+void wrapped_text(const ImVec4& colour, std::string_view words);
+void right_aligned_text(const ImVec4& colour, std::string_view words);
+
+/// For the item just made, even a disabled one.
+void tooltip(std::string_view words);
+
+/// A heading that folds what follows. True while it is open.
+bool section(const char* title, bool open_at_first);
+
+/// Puts `label` in the left column, and has the next widget fill the rest of the row.
+void row_label(std::string_view label);
+
+/// One of `count` buttons that share a row equally.
+bool shared_button(const char* label, int index, int count, bool highlighted = false);
+
+/// A field that shows `shown`, and returns what was typed over it when Enter is pressed.
+std::optional<std::string> text_entry(const char* id, const std::string& shown, const char* hint = "");
+
+} // namespace mote::app

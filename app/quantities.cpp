@@ -1,0 +1,66 @@
+#include "quantities.hpp"
+
+#include <fmt/core.h>
+#include <charconv>
+#include <cmath>
+#include <optional>
+#include <mote/core/error.hpp>
+
+namespace mote::app {
+namespace {
+
+std::string_view without_spaces(std::string_view text) {
+    while (text.starts_with(' ')) text.remove_prefix(1);
+    while (text.ends_with(' ')) text.remove_suffix(1);
+    return text;
+}
+
+std::optional<double> number_with_suffix(std::string_view text) {
+    double number = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    if (error != std::errc{}) return std::nullopt;
+    const std::string_view suffix = without_spaces({end, text.end()});
+    if (suffix.empty()) {
+        // "1.000" is a thousand to half the world.
+        const bool may_be_grouped = text.size() > 4 && text.ends_with(".000");
+        return may_be_grouped ? std::nullopt : std::optional(number);
+    }
+    if (suffix == "k" || suffix == "K") return number * 1e3;
+    if (suffix == "M" || suffix == "m") return number * 1e6;
+    if (suffix == "G" || suffix == "g") return number * 1e9;
+    return std::nullopt;
+}
+
+} // namespace
+
+std::uint64_t parse_whole(std::string_view what, std::string_view text, std::uint64_t least, std::uint64_t most) {
+    const std::string action = fmt::format("use '{}' as {}", text, what);
+    const std::optional<double> number = number_with_suffix(without_spaces(text));
+    // 1.1 times a million is not exactly whole in binary.
+    if (!number || !std::isfinite(*number) || std::abs(*number - std::round(*number)) > 1e-15 * std::abs(*number)) {
+        throw InputError(action, "write a whole number without separators, such as 4096, 250k, 1.5M or 1e9");
+    }
+    const double whole = std::round(*number);
+    if (whole < static_cast<double>(least) || whole > static_cast<double>(most)) {
+        throw InputError(action, fmt::format("the valid range is {} to {}", format_count(least), format_count(most)));
+    }
+    return static_cast<std::uint64_t>(whole);
+}
+
+std::string format_count(std::uint64_t count) {
+    const auto number = static_cast<double>(count);
+    if (count >= 1'000'000'000 && count % 10'000'000 == 0) return fmt::format("{}G", number / 1e9);
+    if (count >= 1'000'000 && count % 10'000 == 0) return fmt::format("{}M", number / 1e6);
+    if (count >= 10'000 && count % 1000 == 0) return fmt::format("{}k", count / 1000);
+    return std::to_string(count);
+}
+
+Extent parse_extent(std::string_view text) {
+    constexpr std::uint64_t longest_side = 16384; // what OpenGL 4.5 guarantees
+    const std::size_t cross = text.find_first_of("xX");
+    if (cross == std::string_view::npos) throw InputError(fmt::format("use '{}' as a size", text), "write it as 1920x1080");
+    return {static_cast<int>(parse_whole("the width", text.substr(0, cross), 1, longest_side)),
+            static_cast<int>(parse_whole("the height", text.substr(cross + 1), 1, longest_side))};
+}
+
+} // namespace mote::app

@@ -1,0 +1,19 @@
+#include "timed_run.hpp"
+
+namespace mote::app {
+
+void warm_up(Visualizer& visualizer, const Target& target) {
+    static_cast<void>(visualizer.kernels()); // CUDA loads a kernel when it is first asked about
+    visualizer.frame(0, target);
+    visualizer.drain();
+}
+
+double time_frames(Visualizer& visualizer, std::uint64_t frames, const Target& target) {
+    if (frames == 0) return 0;
+    const Stopwatch stopwatch;
+    for (std::uint64_t i = 0; i < frames; ++i) visualizer.frame(1, target);
+    visualizer.drain();
+    return stopwatch.milliseconds() / static_cast<double>(frames);
+}
+
+} // namespace mote::app

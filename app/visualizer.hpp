@@ -1,0 +1,105 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <mote/inspect/row_fetcher.hpp>
+#include <mote/interop/probe.hpp>
+#include <mote/interop/route.hpp>
+#include <mote/render/gl_renderer.hpp>
+#include <mote/sim/scene.hpp>
+#include "frame_history.hpp"
+
+namespace mote::app {
+
+inline constexpr unsigned most_substeps = 1000;
+inline constexpr unsigned largest_block_size = 1024;
+
+std::size_t default_count(const SceneType& type, const Machine& machine, Mode mode);
+
+/// Owns the simulation and the renderer. The window, headless runs and tests all drive this one object.
+/// A command that throws has changed nothing.
+class Visualizer {
+public:
+    Visualizer(Machine machine, const SceneType& type, SceneSettings settings, const Placement& placement);
+
+    /// Takes `steps` steps and draws into `target`. With none, it only draws.
+    void frame(unsigned steps, const Target& target);
+    /// Waits for the GPU, and collects the timings still in flight.
+    void drain();
+
+    void set_mode(Mode mode) { place({mode, placement_.drawn, placement_.write_combined}); }
+    void set_write_combined(bool on) { place({placement_.mode, placement_.drawn, on}); }
+    void set_count(std::size_t count);
+    void set_parameter(std::string_view name, double value);
+    void set_block_size(unsigned block_size);
+    void reset();
+    void reset_camera() { camera_.frame(scene_->appearance(settings_.parameters)); }
+    /// Asks the coming frames to fetch these rows, or none.
+    void watch_rows(const std::optional<Rows>& rows) { watched_rows_ = rows; }
+
+    [[nodiscard]] Camera& camera() { return camera_; }
+    [[nodiscard]] Look& look() { return look_; }
+
+    [[nodiscard]] const Machine& machine() const { return machine_; }
+    [[nodiscard]] const Placement& placement() const { return placement_; }
+    [[nodiscard]] const SceneType& scene_type() const { return *type_; }
+    [[nodiscard]] const Parameters& parameters() const { return settings_.parameters; }
+    [[nodiscard]] std::size_t count() const { return scene_->particles().size(); }
+    [[nodiscard]] std::uint64_t step() const { return step_; }
+    [[nodiscard]] unsigned block_size() const { return block_size_; }
+    [[nodiscard]] std::string remark() const { return scene_->remark(); }
+    [[nodiscard]] const std::vector<NamedBuffer>& buffers() const { return buffers_; }
+    [[nodiscard]] std::vector<NamedKernel> kernels() const;
+    [[nodiscard]] const RowFetcher& fetched_rows() const { return row_fetcher_; }
+    [[nodiscard]] const FrameHistory& history() const { return history_; }
+    /// In the last frame that took a step.
+    [[nodiscard]] std::size_t bus_bytes() const { return bus_bytes_; }
+
+    /// Over the step number and every byte on the read sides.
+    [[nodiscard]] std::string checksum();
+    /// The present state, centred, without panels.
+    [[nodiscard]] Image picture(Extent size);
+
+private:
+    [[nodiscard]] StreamRef stream_for(Mode mode) const;
+    [[nodiscard]] StreamRef stream() const { return stream_for(placement_.mode); }
+    void require_possible(const Placement& placement) const;
+    void load(const SceneType& type, SceneSettings settings);
+    void place(const Placement& placement);
+    void start(Scene& scene, const Parameters& parameters) const;
+    void note_new_buffers();
+
+    // The parts of a frame.
+
+    std::size_t carry_to_screen(Side newest, const Mapping& mapping);
+    std::size_t fetch_rows(Side newest);
+    void draw(const Camera& camera, const Target& target);
+    [[nodiscard]] std::size_t kernel_bus_bytes() const;
+    void collect_results();
+
+    Machine machine_;
+    Placement placement_;
+    std::optional<Stream> stream_;
+    unsigned block_size_ = default_block_size;
+
+    const SceneType* type_ = nullptr;
+    SceneSettings settings_;
+    std::unique_ptr<Scene> scene_;
+    std::vector<NamedBuffer> buffers_;
+    std::uint64_t step_ = 0;
+
+    std::unique_ptr<Route> route_;
+    BufferList to_map_;
+    bool screen_is_stale_ = true;
+    std::optional<GlRenderer> renderer_;
+    Camera camera_;
+    Look look_;
+
+    std::optional<Rows> watched_rows_;
+    RowFetcher row_fetcher_;
+    PhaseTimer timer_;
+    FrameHistory history_;
+    std::size_t bus_bytes_ = 0;
+};
+
+} // namespace mote::app

@@ -1,0 +1,67 @@
+# mote::memory: core, cuda and memory.
+add_library(mote_memory STATIC)
+add_library(mote::memory ALIAS mote_memory)
+mote_configure(mote_memory)
+mote_sources(mote_memory
+  ALWAYS
+    mote/core/error.cpp mote/core/layout.cpp mote/core/detail/host_memory.cpp mote/core/detail/sizes.cpp
+    mote/cuda/copy_on_host.cpp mote/cuda/launch_settings.cpp
+    mote/memory/any_buffer.cpp mote/memory/memory.cpp mote/memory/detail/transfer.cpp
+  WITH_CUDA
+    mote/cuda/check.cpp mote/cuda/copy.cpp mote/cuda/device.cpp mote/cuda/launch.cpp mote/cuda/stream.cpp
+    mote/cuda/detail/allocation.cpp mote/cuda/detail/fill.cu
+  WITHOUT_CUDA
+    mote/cuda/without_cuda.cpp)
+target_include_directories(mote_memory PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
+if(MOTE_HAS_CUDA)
+  target_link_libraries(mote_memory PUBLIC CUDA::cudart_static)
+endif()
+
+# mote::interop: OpenGL contexts, VBO storage and mapping.
+find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL GLX)
+find_package(GLEW REQUIRED)
+find_package(glfw3 3.3 REQUIRED)
+add_library(mote_interop STATIC)
+add_library(mote::interop ALIAS mote_interop)
+mote_configure(mote_interop)
+mote_sources(mote_interop
+  ALWAYS
+    mote/gl/buffer.cpp mote/gl/headless_context.cpp mote/gl/program.cpp mote/gl/window.cpp
+    mote/gl/detail/context_link.cpp mote/gl/detail/object.cpp
+    mote/interop/mapping.cpp mote/interop/vbo.cpp mote/interop/detail/vbo_storage.cpp
+  WITH_CUDA mote/interop/detail/registration.cpp
+  WITHOUT_CUDA mote/interop/detail/registration_without_cuda.cpp)
+target_link_libraries(mote_interop PUBLIC mote::memory GLEW::GLEW OpenGL::OpenGL PRIVATE glfw OpenGL::EGL OpenGL::GLX)
+
+# The rest of the engine, which only the application uses.
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(PNG REQUIRED)
+
+file(GLOB shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*")
+add_custom_command(OUTPUT shaders.cpp
+  COMMAND ${CMAKE_COMMAND} "-DFOLDER=${PROJECT_SOURCE_DIR}/shaders" -DOUTPUT=shaders.cpp
+          -P "${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake"
+  DEPENDS ${shaders} "${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake" VERBATIM)
+
+add_library(mote_engine STATIC "${CMAKE_CURRENT_BINARY_DIR}/shaders.cpp")
+mote_configure(mote_engine)
+mote_sources(mote_engine
+  ALWAYS
+    mote/gl/framebuffer.cpp mote/gl/info.cpp mote/gl/sync.cpp mote/gl/texture.cpp mote/gl/vertex_array.cpp
+    mote/interop/diagnosis.cpp mote/interop/mode.cpp mote/interop/phase_timer.cpp mote/interop/probe.cpp
+    mote/interop/route.cpp mote/interop/shared_staging.cpp
+    mote/inspect/checksum.cpp mote/inspect/row_fetcher.cpp
+    mote/io/npy.cpp mote/io/npy_header.cpp mote/io/png.cpp
+    mote/sim/parameters.cpp mote/sim/scene_list.cpp
+    mote/sim/flow/cpu.cpp mote/sim/flow/flow_scene.cpp mote/sim/flow/setup.cpp mote/sim/flow/start_points.cpp
+    mote/render/bloom_pass.cpp mote/render/camera.cpp mote/render/gl_renderer.cpp mote/render/glow_pass.cpp
+  WITH_CUDA mote/sim/flow/gpu.cu
+  WITHOUT_CUDA mote/sim/flow/gpu_without_cuda.cpp)
+target_link_libraries(mote_engine PUBLIC mote::interop fmt::fmt glm::glm PRIVATE OpenMP::OpenMP_CXX PNG::PNG)
+
+# No fused multiply-adds, so that a SIMD loop, its scalar tail and the GPU all round alike. Without errno
+# and traps, square roots and selections vectorise.
+target_compile_options(mote_engine PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>")
+set_source_files_properties(mote/sim/flow/gpu.cu PROPERTIES COMPILE_OPTIONS --fmad=false)

@@ -1,0 +1,24 @@
+#include <mote/core/error.hpp>
+
+#include <utility>
+#include <mote/core/detail/text.hpp>
+
+namespace mote {
+namespace {
+
+std::string sentence(const std::string& action, const std::string& cause, Caller caller) {
+    const std::string text = detail::text("cannot ", action, ": ", cause);
+    return caller.file != nullptr ? detail::text(text, " (", caller.file, ':', caller.line, ')') : text;
+}
+
+} // namespace
+
+Error::Error(std::string action, std::string cause, Caller caller, CudaStatus status)
+    : std::runtime_error(sentence(action, cause, caller)),
+      words_(std::make_shared<Words>(Words{std::move(action), std::move(cause)})),
+      caller_(caller),
+      status_(status) {}
+
+std::string Error::summary() const { return sentence(action(), cause(), {}); }
+
+} // namespace mote

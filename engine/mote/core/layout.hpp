@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace mote {
+
+enum class Scalar : std::uint8_t { i8, u8, i16, u16, i32, u32, i64, u64, f32, f64 };
+
+/// One number inside an element.
+struct Field {
+    std::string name;
+    Scalar type = Scalar::f32;
+    std::size_t offset = 0;
+};
+
+/// What an element is made of, for code that meets its type only at run time.
+struct Layout {
+    std::vector<Field> fields;
+    std::size_t stride = 0;
+};
+
+/// One field of the element at `element`: the shortest decimal that reads back exactly, or its bits in hex.
+std::string format_field(const Field& field, const void* element, bool hex = false);
+
+template <class T>
+Layout layout_of();
+
+namespace detail {
+
+template <class T>
+constexpr Scalar scalar_of() {
+    static_assert(sizeof(T) <= 8, "numbers wider than 64 bits have no layout");
+    if constexpr (std::is_enum_v<T>) return scalar_of<std::underlying_type_t<T>>();
+    else if constexpr (std::is_floating_point_v<T>) return sizeof(T) == 4 ? Scalar::f32 : Scalar::f64;
+    else if constexpr (sizeof(T) == 1) return std::is_signed_v<T> ? Scalar::i8 : Scalar::u8;
+    else if constexpr (sizeof(T) == 2) return std::is_signed_v<T> ? Scalar::i16 : Scalar::u16;
+    else if constexpr (sizeof(T) == 4) return std::is_signed_v<T> ? Scalar::i32 : Scalar::u32;
+    else return std::is_signed_v<T> ? Scalar::i64 : Scalar::u64;
+}
+
+/// Adds the fields of `part`, which lies `offset` bytes into the element, under `name`.
+void append_fields(Layout& layout, const std::string& name, const Layout& part, std::size_t offset);
+
+/// A named data member of `Struct`.
+template <class Struct>
+struct Member {
+    template <class T>
+    Member(const char* member_name, T Struct::*pointer) : name(member_name), layout(layout_of<T>()) {
+        const Struct sample{};
+        offset = static_cast<std::size_t>(reinterpret_cast<const char*>(&(sample.*pointer)) -
+                                          reinterpret_cast<const char*>(&sample));
+    }
+    std::string name;
+    Layout layout;
+    std::size_t offset = 0;
+};
+
+template <class T>
+constexpr std::size_t component_count() {
+    return std::size_t{requires(T v) { v.x; }} + std::size_t{requires(T v) { v.y; }} +
+           std::size_t{requires(T v) { v.z; }} + std::size_t{requires(T v) { v.w; }};
+}
+
+/// Nothing but x, y, z and w, or the first few of them: float4, uint2, glm::vec3.
+template <class T>
+concept Vector = requires(T v) { requires sizeof(v.x) * component_count<T>() == sizeof(T); };
+
+} // namespace detail
+
+/// The layout of a struct: `describe<Body>({{"position", &Body::position}, {"mass", &Body::mass}})`.
+template <class Struct>
+Layout describe(std::initializer_list<detail::Member<Struct>> members) {
+    Layout layout{{}, sizeof(Struct)};
+    for (const auto& member : members) detail::append_fields(layout, member.name, member.layout, member.offset);
+    return layout;
+}
+
+/// Deduced for numbers, vectors and arrays of them. Specialise it with `describe` for a struct.
+template <class T>
+Layout layout_of() {
+    Layout layout{{}, sizeof(T)};
+    if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
+        layout.fields.push_back({"", detail::scalar_of<T>(), 0});
+    } else if constexpr (std::is_array_v<T>) {
+        const Layout item = layout_of<std::remove_extent_t<T>>();
+        for (std::size_t i = 0; i < std::extent_v<T>; ++i) {
+            detail::append_fields(layout, std::to_string(i), item, i * item.stride);
+        }
+    } else {
+        static_assert(detail::Vector<T>, "specialise mote::layout_of for this struct, with mote::describe");
+        const auto add = [&](const detail::Member<T>& member) {
+            detail::append_fields(layout, member.name, member.layout, member.offset);
+        };
+        add({"x", &T::x});
+        if constexpr (detail::component_count<T>() > 1) add({"y", &T::y});
+        if constexpr (detail::component_count<T>() > 2) add({"z", &T::z});
+        if constexpr (detail::component_count<T>() > 3) add({"w", &T::w});
+    }
+    return layout;
+}
+
+} // namespace mote

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <mote/core/error.hpp>
+#include <mote/cuda/host_flags.hpp>
+#include <mote/cuda/stream.hpp>
+
+namespace mote::detail {
+
+/// Memory together with the one call that may release it, so that the two cannot be mismatched.
+using Allocation = std::unique_ptr<std::byte, void (*)(std::byte*) noexcept>;
+
+Allocation allocate_device(std::size_t bytes, Caller caller);
+Allocation allocate_managed(std::size_t bytes, Caller caller);
+Allocation allocate_pinned(std::size_t bytes, HostFlags flags, Caller caller);
+
+/// Page-locks memory that someone else owns, until the result is dropped.
+Allocation pin_in_place(std::byte* memory, std::size_t bytes, Caller caller);
+
+/// For allocations that the driver would grant and then fail to back: managed memory and VBOs.
+void require_device_room(std::size_t bytes, Caller caller);
+
+enum class Processor : bool { host, device };
+
+/// Migrates managed memory in one go. The device needs `concurrent_managed_access`.
+void prefetch(const std::byte* managed, std::size_t bytes, Processor to, StreamRef stream, Caller caller);
+
+} // namespace mote::detail

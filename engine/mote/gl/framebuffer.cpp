@@ -1,0 +1,30 @@
+#include <mote/gl/framebuffer.hpp>
+
+#include <GL/glew.h>
+
+namespace mote {
+namespace {
+
+GLuint create_framebuffer() {
+    GLuint name = 0;
+    glCreateFramebuffers(1, &name);
+    return name;
+}
+
+} // namespace
+
+void Target::bind() const {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glViewport(0, 0, size.width, size.height);
+}
+
+GlFramebuffer::GlFramebuffer(const char* label, Extent size, unsigned format, Caller caller)
+    : GlObject(GL_FRAMEBUFFER, label, create_framebuffer, [](GLuint name) { glDeleteFramebuffers(1, &name); }, caller),
+      texture_(label, size, format, caller) {
+    glNamedFramebufferTexture(name(), GL_COLOR_ATTACHMENT0, texture_.name(), 0);
+    if (glCheckNamedFramebufferStatus(name(), GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+        throw InteropError("create a framebuffer", "the driver cannot draw into its image", caller);
+    }
+}
+
+} // namespace mote

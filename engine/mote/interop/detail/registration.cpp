@@ -1,0 +1,80 @@
+#include <mote/interop/detail/registration.hpp>
+
+#include <GL/glew.h>
+#include <cuda_gl_interop.h>
+#include <mote/core/detail/text.hpp>
+#include <mote/cuda/check.hpp>
+
+namespace mote::detail {
+
+Registration::Registration(unsigned vbo, Caller caller)
+    : state_(std::make_shared<State>()), context_("register a VBO with CUDA", caller) {
+    // No write-discard flag: the sides of a ping-pong pair take turns at being read.
+    try {
+        checked<InteropError>([&] { return text("register VBO ", vbo, " with CUDA"); }, caller, [&] {
+            return cudaGraphicsGLRegisterBuffer(&state_->resource, vbo, cudaGraphicsRegisterFlagsNone);
+        });
+    } catch (const InteropError& error) {
+        if (error.code() != cudaErrorMemoryAllocation) throw;
+        // OpenGL allocates lazily, so this is where a VBO turns out not to fit.
+        throw AllocationError(error.action(), error.cause(), caller, {error.code(), error.earlier_code()});
+    }
+    context_.on_release([state = state_] {
+        if (state->address != nullptr) ignore(cudaGraphicsUnmapResources(1, &state->resource, state->mapped_in.handle()));
+        ignore(cudaGraphicsUnregisterResource(state->resource));
+        *state = {};
+    });
+}
+
+void Registration::map(const std::vector<Registration*>& group, StreamRef stream, Caller caller) {
+    if (group.empty()) return;
+    std::vector<cudaGraphicsResource*> resources;
+    resources.reserve(group.size());
+    for (const Registration* member : group) resources.push_back(member->state_->resource);
+    const auto count = static_cast<int>(resources.size());
+
+    checked<InteropError>([&] { return text("map ", count, " VBOs for CUDA"); }, caller,
+                          [&] { return cudaGraphicsMapResources(count, resources.data(), stream.handle()); });
+    try {
+        for (const Registration* member : group) {
+            // The address may differ at every map. The size is not used: it is wrong from 2 GiB on.
+            void* address = nullptr;
+            std::size_t unreliable_size = 0;
+            checked<InteropError>("find a mapped VBO's address", caller, [&] {
+                return cudaGraphicsResourceGetMappedPointer(&address, &unreliable_size, member->state_->resource);
+            });
+            member->state_->address = static_cast<std::byte*>(address);
+            member->state_->mapped_in = stream;
+        }
+    } catch (...) {
+        ignore(cudaGraphicsUnmapResources(count, resources.data(), stream.handle()));
+        for (const Registration* member : group) member->state_->address = nullptr;
+        throw;
+    }
+}
+
+void Registration::unmap(const std::vector<Registration*>& group, Caller caller) {
+    if (group.empty()) return;
+    std::vector<cudaGraphicsResource*> resources;
+    resources.reserve(group.size());
+    for (const Registration* member : group) {
+        resources.push_back(member->state_->resource);
+        member->state_->address = nullptr;
+    }
+    const auto count = static_cast<int>(resources.size());
+    checked<InteropError>([&] { return text("give ", count, " VBOs back to OpenGL"); }, caller, [&] {
+        return cudaGraphicsUnmapResources(count, resources.data(), group.front()->state_->mapped_in.handle());
+    });
+}
+
+int gl_device_index(Caller caller) {
+    constexpr const char* action = "find the CUDA device that OpenGL runs on";
+    require_context(action, caller);
+    unsigned count = 0;
+    int device = 0;
+    checked<InteropError>(action, caller, [&] { return cudaGLGetDevices(&count, &device, 1, cudaGLDeviceListAll); });
+    if (count == 0) throw InteropError(action, "there is none", caller);
+    return device;
+}
+
+} // namespace mote::detail

@@ -1,0 +1,64 @@
+#include <mote/interop/detail/vbo_storage.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace mote::detail {
+
+VboStorage::VboStorage(GlBuffer buffer, MemoryKind kind, Caller caller) : buffer_(std::move(buffer)) {
+    if (kind == MemoryKind::vbo && buffer_.size_bytes() != 0) registration_.emplace(buffer_.name(), caller);
+}
+
+std::byte* VboStorage::address() const noexcept {
+    if (registration_) return registration_->address();
+    return buffer_.context().is_alive() ? host_address_ : nullptr;
+}
+
+void VboStorage::require_usable(Caller caller) const { buffer_.context().require_current("use a VBO", caller); }
+
+std::vector<Registration*> VboStorage::registrations(const std::vector<VboStorage*>& group) {
+    std::vector<Registration*> found;
+    for (VboStorage* member : group) {
+        if (member->registration_) found.push_back(&*member->registration_);
+    }
+    return found;
+}
+
+void VboStorage::map_all(const std::vector<VboStorage*>& group, StreamRef stream, Caller caller) {
+    for (const VboStorage* member : group) {
+        member->require_usable(caller);
+        if (member->mapped_) throw InteropError("map a VBO", "it is already mapped", caller);
+        if (std::ranges::count(group, member) > 1) throw InteropError("map a VBO", "it is listed twice", caller);
+    }
+    Registration::map(registrations(group), stream, caller);
+    for (VboStorage* member : group) member->mapped_ = true;
+    try {
+        for (VboStorage* member : group) {
+            const bool for_host = !member->registration_ && member->buffer_.size_bytes() != 0;
+            if (for_host) member->host_address_ = member->buffer_.map(caller);
+        }
+    } catch (...) {
+        abandon_all(group);
+        throw;
+    }
+}
+
+void VboStorage::unmap_all(const std::vector<VboStorage*>& group, Caller caller) {
+    for (const VboStorage* member : group) member->require_usable(caller);
+    bool intact = true;
+    for (VboStorage* member : group) {
+        member->mapped_ = false;
+        if (std::exchange(member->host_address_, nullptr) != nullptr) intact = member->buffer_.unmap() && intact;
+    }
+    Registration::unmap(registrations(group), caller);
+    if (!intact) throw InteropError("give a VBO back to OpenGL", "the driver lost its contents", caller);
+}
+
+void VboStorage::abandon_all(const std::vector<VboStorage*>& group) noexcept {
+    try {
+        unmap_all(group, {});
+    } catch (...) { // NOLINT(bugprone-empty-catch): a lasting failure surfaces at the next checked call
+    }
+}
+
+} // namespace mote::detail

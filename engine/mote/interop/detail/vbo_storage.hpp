@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+#include <mote/gl/buffer.hpp>
+#include <mote/interop/detail/registration.hpp>
+#include <mote/memory/detail/storage.hpp>
+#include <mote/memory/memory.hpp>
+
+namespace mote::detail {
+
+/// Storage in an OpenGL buffer, which is mapped either for CUDA (`vbo`) or for the CPU (`host_vbo`).
+class VboStorage final : public Storage {
+public:
+    VboStorage(GlBuffer buffer, MemoryKind kind, Caller caller);
+
+    [[nodiscard]] unsigned name() const { return buffer_.name(); }
+    [[nodiscard]] std::byte* address() const noexcept override;
+    [[nodiscard]] bool mapped() const noexcept override { return mapped_; }
+    void require_usable(Caller caller) const override;
+
+    void map(StreamRef stream, Caller caller) override { map_all({this}, stream, caller); }
+    void unmap(Caller caller) override { unmap_all({this}, caller); }
+    void abandon_mapping() noexcept override { abandon_all({this}); }
+
+    /// Maps all of the group, or none of it.
+    static void map_all(const std::vector<VboStorage*>& group, StreamRef stream, Caller caller);
+    static void unmap_all(const std::vector<VboStorage*>& group, Caller caller);
+    /// `unmap_all` for destructors. Where the context is out of reach, the VBOs stay mapped.
+    static void abandon_all(const std::vector<VboStorage*>& group) noexcept;
+
+private:
+    static std::vector<Registration*> registrations(const std::vector<VboStorage*>& group);
+
+    // In this order, so that the VBO is unregistered before it is deleted.
+    GlBuffer buffer_;
+    std::optional<Registration> registration_;
+    std::byte* host_address_ = nullptr;
+    bool mapped_ = false;
+};
+
+} // namespace mote::detail

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+#include <vector>
+#include <mote/memory/buffer.hpp>
+#include <mote/memory/ping_pong.hpp>
+
+namespace mote {
+
+namespace detail {
+
+using MappedStorages = std::vector<std::weak_ptr<Storage>>;
+
+/// The right to a storage's address, for as long as one Mapping lasts.
+struct Lease {
+    std::weak_ptr<const MappedStorages> mapping;
+    std::weak_ptr<Storage> storage;
+    std::size_t count = 0;
+
+    [[nodiscard]] bool valid() const noexcept;
+    [[nodiscard]] void* address(Caller caller) const;
+};
+
+} // namespace detail
+
+/// Elements of a mapped buffer. It converts to the Span that a kernel takes, and throws instead once its
+/// Mapping has ended or its buffer is gone.
+template <class T>
+class MappedView {
+public:
+    [[nodiscard]] bool valid() const noexcept { return lease_.valid(); }
+    [[nodiscard]] std::size_t size() const { return lease_.count; }
+    [[nodiscard]] T* data(Caller caller = Caller::here()) const { return static_cast<T*>(lease_.address(caller)); }
+    [[nodiscard]] Span<T> span(Caller caller = Caller::here()) const { return {data(caller), size()}; }
+
+private:
+    friend class Mapping;
+    explicit MappedView(detail::Lease lease) : lease_(std::move(lease)) {}
+
+    detail::Lease lease_;
+};
+
+/// Takes VBOs from OpenGL in one call, and gives them back in one when its scope ends, however it ends.
+/// Buffers in other memory may be listed too, at no cost, so that one loop serves every kind.
+/// Work on the buffers belongs in `stream`: that is the only one which OpenGL is ordered against.
+class Mapping {
+public:
+    explicit Mapping(const BufferList& buffers, StreamRef stream = {}, Caller caller = Caller::here());
+    Mapping(Mapping&& other) noexcept = default;
+    Mapping& operator=(Mapping&&) = delete;
+    ~Mapping();
+
+    /// Ends the mapping now and reports a failure, which the destructor cannot.
+    void unmap(Caller caller = Caller::here());
+
+    [[nodiscard]] StreamRef stream() const { return stream_; }
+
+    template <class T>
+    [[nodiscard]] MappedView<T> view(Buffer<T>& buffer, Caller caller = Caller::here()) const {
+        return MappedView<T>(lease(buffer, Side::read, caller));
+    }
+    template <class T>
+    [[nodiscard]] MappedView<const T> view(const Buffer<T>& buffer, Caller caller = Caller::here()) const {
+        return MappedView<const T>(lease(buffer, Side::read, caller));
+    }
+    template <class T>
+    [[nodiscard]] MappedView<T> view(PingPong<T>& buffer, Side side, Caller caller = Caller::here()) const {
+        return MappedView<T>(lease(buffer, side, caller));
+    }
+    template <class T>
+    [[nodiscard]] MappedView<const T> view(const PingPong<T>& buffer, Side side, Caller caller = Caller::here()) const {
+        return MappedView<const T>(lease(buffer, side, caller));
+    }
+    template <class T>
+    [[nodiscard]] MappedView<const T> read(const PingPong<T>& buffer, Caller caller = Caller::here()) const {
+        return view(buffer, Side::read, caller);
+    }
+    template <class T>
+    [[nodiscard]] MappedView<T> write(PingPong<T>& buffer, Caller caller = Caller::here()) const {
+        return view(buffer, Side::write, caller);
+    }
+
+private:
+    [[nodiscard]] detail::Lease lease(const AnyBuffer& buffer, Side side, Caller caller) const;
+
+    std::shared_ptr<detail::MappedStorages> storages_; // null once ended
+    StreamRef stream_;
+};
+
+} // namespace mote

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <vector>
+#include <mote/cuda/stream.hpp>
+#include <mote/gl/sync.hpp>
+
+namespace mote {
+
+enum class Phase : std::uint8_t { map, kernel, copy, unmap, draw };
+inline constexpr std::array phase_names{"map", "kernel", "copy", "unmap", "draw"};
+
+/// Milliseconds, indexed by Phase.
+using PhaseTimes = std::array<float, phase_names.size()>;
+
+/// Times the phases of frames without ever waiting: marks go into the GPU's queues, and are read some frames
+/// later. A frame that finds every slot still in flight goes untimed.
+class PhaseTimer {
+public:
+    enum class Clock : std::uint8_t {
+        none, ///< the phase has no work
+        host,
+        cuda,
+        gl,
+        host_or_gl, ///< whichever takes longer, for work that both have a share in
+    };
+
+    void begin_frame(StreamRef stream);
+    void start(Phase phase, Clock clock);
+    void stop(Phase phase);
+    void end_frame();
+
+    /// The oldest timed frame that the GPU has finished, once each.
+    std::optional<PhaseTimes> take_finished();
+    /// Forgets the frames in flight.
+    void discard();
+
+private:
+    struct Interval {
+        Clock clock = Clock::none;
+        std::chrono::steady_clock::time_point host_start;
+        float host_milliseconds = 0;
+        std::vector<Event> events; // start and stop, created at first use
+        std::vector<GlTimestamp> timestamps;
+
+        [[nodiscard]] bool uses_gl() const { return clock == Clock::gl || clock == Clock::host_or_gl; }
+        [[nodiscard]] bool done() const;
+        [[nodiscard]] float milliseconds() const;
+    };
+    using Frame = std::array<Interval, phase_names.size()>;
+
+    Interval& current(Phase phase) { return frames_.at(begun_ % frames_.size()).at(static_cast<std::size_t>(phase)); }
+
+    std::array<Frame, 4> frames_;
+    std::size_t begun_ = 0;
+    std::size_t taken_ = 0;
+    bool timing_ = false;
+    StreamRef stream_;
+};
+
+} // namespace mote

@@ -1,0 +1,34 @@
+#include <mote/interop/shared_staging.hpp>
+
+#include <algorithm>
+#include <mote/cuda/copy.hpp>
+
+namespace mote {
+namespace {
+
+// The bus carries both ways at once: OpenGL takes one chunk up while CUDA brings the next one down.
+constexpr std::size_t chunk_bytes = std::size_t{16} << 20;
+
+} // namespace
+
+SharedStaging::SharedStaging(std::size_t bytes)
+    : staging_("shared staging", bytes, GlBuffer::Use::staging),
+      pinned_(detail::pin_in_place(staging_.map(), bytes, Caller::here())),
+      arrivals_((bytes + chunk_bytes - 1) / chunk_bytes) {}
+
+void SharedStaging::carry(const void* source, GlBuffer& destination, StreamRef stream) {
+    const auto size_of = [&](std::size_t chunk) { return std::min(chunk_bytes, staging_.size_bytes() - (chunk * chunk_bytes)); };
+    if (drained_) drained_->wait(); // OpenGL may still be reading the last frame
+    for (std::size_t chunk = 0; chunk < arrivals_.size(); ++chunk) {
+        const std::size_t offset = chunk * chunk_bytes;
+        copy_elements(pinned_.get() + offset, static_cast<const std::byte*>(source) + offset, size_of(chunk), 1, stream);
+        arrivals_[chunk].record(stream);
+    }
+    for (std::size_t chunk = 0; chunk < arrivals_.size(); ++chunk) {
+        arrivals_[chunk].synchronize();
+        destination.copy_from(staging_, chunk * chunk_bytes, size_of(chunk));
+    }
+    drained_.emplace();
+}
+
+} // namespace mote

@@ -1,0 +1,29 @@
+#include <mote/io/png.hpp>
+
+#include <png.h>
+#include <string>
+#include <mote/core/error.hpp>
+
+namespace mote {
+
+void write_png(const std::filesystem::path& path, const Image& image) {
+    png_image png{};
+    png.version = PNG_IMAGE_VERSION;
+    png.width = static_cast<png_uint_32>(image.width);
+    png.height = static_cast<png_uint_32>(image.height);
+    png.format = PNG_FORMAT_RGB;
+
+    const std::string partial = path.string() + ".partial";
+    if (png_image_write_to_file(&png, partial.c_str(), 0, image.rgb.data(), 0, nullptr) == 0) {
+        throw InputError("write " + path.string(), png.message);
+    }
+    std::error_code error;
+    std::filesystem::rename(partial, path, error);
+    if (error) {
+        const std::string cause = error.message();
+        std::filesystem::remove(partial, error);
+        throw InputError("write " + path.string(), cause);
+    }
+}
+
+} // namespace mote

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <mote/core/error.hpp>
+#include <mote/cuda/stream.hpp>
+
+namespace mote::detail {
+
+/// One untyped allocation.
+class Storage {
+public:
+    Storage() = default;
+    Storage(const Storage&) = delete;
+    Storage& operator=(const Storage&) = delete;
+    virtual ~Storage() = default;
+
+    /// Where the bytes are now. A VBO has an address only while it is mapped.
+    [[nodiscard]] virtual std::byte* address() const noexcept = 0;
+    [[nodiscard]] virtual bool mapped() const noexcept { return false; }
+
+    /// Maps a VBO by itself, for one operation outside any Mapping. Other memory has nothing to do.
+    virtual void map(StreamRef /*stream*/, Caller /*caller*/) {}
+    virtual void unmap(Caller /*caller*/) {}
+    virtual void abandon_mapping() noexcept {}
+
+    /// Throws if this thread may not use the storage now.
+    virtual void require_usable(Caller /*caller*/) const {}
+};
+
+} // namespace mote::detail

@@ -1,0 +1,65 @@
+#include <mote/render/camera.hpp>
+
+#include <glm/ext/matrix_clip_space.hpp>
+#include <glm/ext/matrix_transform.hpp>
+#include <algorithm>
+#include <cmath>
+
+namespace mote {
+namespace {
+
+constexpr float half_view_tangent = 0.34F; // across the view's shorter side: about 38 degrees in all
+constexpr float steepest_pitch = 1.55F;
+const glm::vec3 up{0, 0, 1};
+
+} // namespace
+
+void Camera::frame(const Appearance& appearance) {
+    target_ = {appearance.centre.x, appearance.centre.y, appearance.centre.z};
+    radius_ = appearance.radius;
+    distance_ = radius_ / half_view_tangent;
+    yaw_ = appearance.yaw;
+    pitch_ = appearance.pitch;
+}
+
+void Camera::orbit(float right, float down) {
+    constexpr float radians_per_height = 3.5F;
+    yaw_ -= right * radians_per_height;
+    pitch_ = std::clamp(pitch_ + (down * radians_per_height), -steepest_pitch, steepest_pitch);
+}
+
+void Camera::pan(float right, float down) {
+    const glm::vec3 rightward = glm::normalize(glm::cross(up, backward()));
+    const glm::vec3 upward = glm::cross(backward(), rightward);
+    target_ += (upward * down - rightward * right) * (2 * half_view_tangent * distance_);
+}
+
+void Camera::zoom(float notches) {
+    distance_ = std::clamp(distance_ * std::pow(0.88F, notches), radius_ * 0.02F, radius_ * 50);
+}
+
+void Camera::set_margins(float left, float right) {
+    const bool room_left = left + right < 0.75F;
+    left_margin_ = room_left ? left : 0;
+    right_margin_ = room_left ? right : 0;
+}
+
+glm::vec3 Camera::backward() const {
+    return {std::cos(yaw_) * std::cos(pitch_), std::sin(yaw_) * std::cos(pitch_), std::sin(pitch_)};
+}
+
+float Camera::focal_length(Extent size) const {
+    const float free_width = static_cast<float>(size.width) * (1 - left_margin_ - right_margin_);
+    return std::min(free_width / 1.15F, static_cast<float>(size.height)) / (2 * half_view_tangent);
+}
+
+glm::mat4 Camera::view_projection(Extent size) const {
+    const auto height = static_cast<float>(size.height);
+    const float field_of_view = 2 * std::atan(height / (2 * focal_length(size)));
+    const glm::mat4 lens = glm::perspective(field_of_view, static_cast<float>(size.width) / height, distance_ * 0.02F,
+                                            distance_ + (radius_ * 50));
+    const glm::mat4 shift = glm::translate(glm::mat4(1), {left_margin_ - right_margin_, 0, 0});
+    return shift * lens * glm::lookAt(target_ + backward() * distance_, target_, up);
+}
+
+} // namespace mote

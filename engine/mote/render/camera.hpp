@@ -1,0 +1,41 @@
+#pragma once
+
+#include <glm/mat4x4.hpp>
+#include <glm/vec3.hpp>
+#include <mote/gl/extent.hpp>
+#include <mote/sim/appearance.hpp>
+
+namespace mote {
+
+/// Orbits a point, with z up. Drags are given in heights of the view.
+class Camera {
+public:
+    /// Goes to where the whole scene is best seen from.
+    void frame(const Appearance& appearance);
+
+    void orbit(float right, float down);
+    void pan(float right, float down);
+    /// Positive notches move closer.
+    void zoom(float notches);
+
+    /// Centres the scene in what is left when panels cover these fractions of the width.
+    void set_margins(float left, float right);
+
+    [[nodiscard]] glm::mat4 view_projection(Extent size) const;
+    /// The pixels that one unit covers at a distance of one.
+    [[nodiscard]] float focal_length(Extent size) const;
+    [[nodiscard]] float distance() const { return distance_; }
+
+private:
+    [[nodiscard]] glm::vec3 backward() const;
+
+    glm::vec3 target_{0};
+    float radius_ = 1;
+    float distance_ = 3;
+    float yaw_ = 0;
+    float pitch_ = 0;
+    float left_margin_ = 0;
+    float right_margin_ = 0;
+};
+
+} // namespace mote

@@ -1,0 +1,122 @@
+#pragma once
+
+// The velocity fields. Each also says where particles are born, and at what pace it is best watched.
+// They use only +, -, *, / and square roots, which CPU and GPU round alike.
+
+#include <cstdint>
+#include <mote/sim/random.hpp>
+
+namespace mote::flow {
+
+/// Every field is centred here, at Lorenz's scale, so that one morphs into another when switched live.
+inline constexpr float centre_height = 25;
+
+struct Pace {
+    float time_step;
+    std::uint32_t lifetime_bits; ///< a particle lives 2^this steps
+    float emission_steps;        ///< a strand takes this long to leave its source
+    float strand_width;
+};
+
+struct Lorenz {
+    static constexpr Pace pace{0.004F, 10, 190, 0.05F};
+    float sigma;
+    float rho;
+    float beta;
+
+    [[nodiscard]] MOTE_HOST_DEVICE Vec3 velocity(Vec3 p) const {
+        return {sigma * (p.y - p.x), p.x * (rho - p.z) - p.y, p.x * p.y - beta * p.z};
+    }
+
+    /// On the line between the two eyes, where every orbit comes down.
+    [[nodiscard]] MOTE_HOST_DEVICE Vec3 source(Random& random) const {
+        const float eye = sqrtf(beta * (rho - 1));
+        const float along = 0.82F * random.centred();
+        return {eye * along, eye * along * along * along, rho - 1};
+    }
+};
+
+struct Aizawa {
+    static constexpr Pace pace{0.008F, 11, 300, 0.08F};
+    static constexpr float scale = 17;
+    static constexpr float middle = 0.7F;
+    float twist;
+    float lift;
+
+    [[nodiscard]] MOTE_HOST_DEVICE Vec3 velocity(Vec3 p) const {
+        const float x = p.x * (1 / scale);
+        const float y = p.y * (1 / scale);
+        const float z = (p.z - centre_height) * (1 / scale) + middle;
+        const float rise = 0.6F + lift * z - z * z * z * (1.0F / 3) - (x * x + y * y) * (1 + 0.25F * z) + 0.1F * z * x * x * x;
+        return Vec3{(z - 0.7F) * x - twist * y, twist * x + (z - 0.7F) * y, rise} * scale;
+    }
+
+    /// In the column that rises through the middle.
+    [[nodiscard]] MOTE_HOST_DEVICE static Vec3 source(Random& random) {
+        return {3 * random.centred(), 3 * random.centred(), centre_height - 6};
+    }
+};
+
+/// The curl of a vector of smooth noise. It has no divergence, so it folds ribbons like smoke and never
+/// heaps them up.
+struct CurlNoise {
+    static constexpr Pace pace{0.008F, 9, 300, 1.2F};
+    float frequency;
+    float turbulence;
+    Vec3 drift; ///< slides the noise along as time passes
+
+    [[nodiscard]] MOTE_HOST_DEVICE Vec3 velocity(Vec3 p) const {
+        const Vec3 q = p * frequency;
+        const Vec3 swirl{-0.35F * p.y, 0.35F * p.x, 0};
+        return swirl + curl(q + drift) * 9 + curl(q * 2.3F - drift) * (9 * turbulence);
+    }
+
+    /// On a sphere around the centre.
+    [[nodiscard]] MOTE_HOST_DEVICE static Vec3 source(Random& random) {
+        return Vec3{0, 0, centre_height} + random.direction() * 9;
+    }
+
+private:
+    /// Where a coordinate lies in the noise's lattice.
+    struct Axis {
+        std::uint32_t low; ///< the keys of the lattice planes on either side
+        std::uint32_t high;
+        float blend;
+        float slope;
+    };
+
+    MOTE_HOST_DEVICE static Axis locate(float coordinate, std::uint32_t key_step) {
+        const int truncated = static_cast<int>(fabsf(coordinate) < 1e6F ? coordinate : 0);
+        const int cell = truncated - static_cast<int>(coordinate < static_cast<float>(truncated));
+        const float t = coordinate - static_cast<float>(cell);
+        const std::uint32_t key = static_cast<std::uint32_t>(cell) * key_step;
+        return {key, key + key_step, t * t * (3 - 2 * t), 6 * t * (1 - t)};
+    }
+
+    /// Three random values from -1 to 1, of ten bits each.
+    MOTE_HOST_DEVICE static Vec3 lattice_value(std::uint32_t key) {
+        const auto bits = static_cast<int>(scramble(key) >> 2);
+        const Vec3 raw{static_cast<float>(bits & 1023), static_cast<float>((bits >> 10) & 1023), static_cast<float>(bits >> 20)};
+        return raw * (2.0F / 1023) - Vec3{1, 1, 1};
+    }
+
+    MOTE_HOST_DEVICE static Vec3 curl(Vec3 q) {
+        const Axis x = locate(q.x, 0x8da6b343U);
+        const Axis y = locate(q.y, 0xd8163841U);
+        const Axis z = locate(q.z, 0xcb1ab31fU);
+        const Vec3 v000 = lattice_value(x.low + y.low + z.low);
+        const Vec3 v100 = lattice_value(x.high + y.low + z.low);
+        const Vec3 v010 = lattice_value(x.low + y.high + z.low);
+        const Vec3 v110 = lattice_value(x.high + y.high + z.low);
+        const Vec3 v001 = lattice_value(x.low + y.low + z.high);
+        const Vec3 v101 = lattice_value(x.high + y.low + z.high);
+        const Vec3 v011 = lattice_value(x.low + y.high + z.high);
+        const Vec3 v111 = lattice_value(x.high + y.high + z.high);
+        const Vec3 ddx = mix(mix(v100 - v000, v110 - v010, y.blend), mix(v101 - v001, v111 - v011, y.blend), z.blend) * x.slope;
+        const Vec3 ddy = mix(mix(v010 - v000, v110 - v100, x.blend), mix(v011 - v001, v111 - v101, x.blend), z.blend) * y.slope;
+        const Vec3 ddz = mix(mix(v001 - v000, v101 - v100, x.blend), mix(v011 - v010, v111 - v110, x.blend), y.blend) * z.slope;
+        return {ddy.z - ddz.y, ddz.x - ddx.z, ddx.y - ddy.x};
+    }
+};
+
+} // namespace mote::flow

@@ -1,0 +1,92 @@
+#include <mote/sim/flow/flow_scene.hpp>
+
+#include <algorithm>
+#include <mote/sim/flow/setup.hpp>
+#include <mote/sim/flow/start_points.hpp>
+#include <mote/sim/flow/steppers.hpp>
+
+namespace mote::flow {
+namespace {
+
+class FlowScene final : public Scene {
+public:
+    FlowScene(const SceneSettings& settings, const Memory& memory)
+        : seed_(settings.seed),
+          from_file_(settings.from.empty() ? StartPoints{} : read_start_points(settings.from)),
+          particles_(settings.from.empty() ? settings.count : from_file_.points.size(), memory) {}
+
+    [[nodiscard]] PingPong<Vec4>& particles() override { return particles_; }
+
+    [[nodiscard]] std::vector<NamedBuffer> state() override {
+        return {{"particles", describe<Vec4>({{"x", &Vec4::x}, {"y", &Vec4::y}, {"z", &Vec4::z}, {"speed", &Vec4::w}}), &particles_}};
+    }
+
+    void start(const StepContext& context) override {
+        const Mapping& mapping = context.mapping;
+        const AnyField field = field_at(context.parameters, 0);
+        const Clockwork clock = clockwork_at(context.parameters, particles_.size(), seed_, 0);
+        particles_.fill(Side::write, {}, mapping.stream());
+        if (!from_file_.points.empty()) {
+            for (Vec4& point : from_file_.points) {
+                point.w = std::visit([&](const auto& chosen) { return length(chosen.velocity(xyz(point))); }, field);
+            }
+            particles_.upload(Side::read, from_file_.points, 0, mapping.stream());
+        } else if (on_gpu()) {
+            start_on_gpu(field, clock, mapping.view(particles_, Side::read), mapping.stream(), context.block_size);
+        } else {
+            start_on_cpu(field, clock, mapping.view(particles_, Side::read));
+        }
+    }
+
+    void step(const StepContext& context) override {
+        const Mapping& mapping = context.mapping;
+        const AnyField field = field_at(context.parameters, context.step);
+        const Clockwork clock = clockwork_at(context.parameters, particles_.size(), seed_, context.step + 1);
+        if (on_gpu()) {
+            step_on_gpu(field, clock, mapping.read(particles_), mapping.write(particles_), mapping.stream(), context.block_size);
+        } else {
+            step_on_cpu(field, clock, mapping.read(particles_), mapping.write(particles_));
+        }
+    }
+
+    void swap() override { particles_.swap(); }
+
+    [[nodiscard]] Appearance appearance(const Parameters& parameters) const override {
+        Appearance appearance = appearance_of(parameters);
+        if (!from_file_.points.empty()) { // keep both the points and the attractor they will fall onto in view
+            const Vec3 middle = mix(from_file_.low, from_file_.high, 0.5F);
+            const float reach = length(middle - appearance.centre) + length(from_file_.high - middle);
+            appearance.radius = std::max(appearance.radius, reach);
+        }
+        return appearance;
+    }
+
+    [[nodiscard]] std::vector<NamedKernel> kernels(const Parameters& parameters, unsigned block_size) const override {
+        return {{"flow_step", step_kernel_info(field_at(parameters, 0), block_size)}};
+    }
+
+    [[nodiscard]] std::string remark() const override { return from_file_.remark; }
+
+private:
+    [[nodiscard]] bool on_gpu() const { return particles_.memory().uses_cuda(); }
+
+    std::uint32_t seed_;
+    StartPoints from_file_;
+    PingPong<Vec4> particles_;
+};
+
+} // namespace
+
+SceneType scene_type() {
+    return {.name = "flow",
+            .parameters = default_parameters(),
+            .presets = {{"lorenz", {"field=lorenz"}}, {"aizawa", {"field=aizawa"}}, {"curl", {"field=curl"}}},
+            .assignments_from_file = {"recycle=off"},
+            .default_counts = {.on_gpu = 4'000'000, .through_host = 1'000'000, .on_cpu = 500'000, .software_gl = 40'000},
+            .state_bytes_per_particle = sizeof(Vec4),
+            .create = [](const SceneSettings& settings, const Memory& memory) -> std::unique_ptr<Scene> {
+                return std::make_unique<FlowScene>(settings, memory);
+            }};
+}
+
+} // namespace mote::flow

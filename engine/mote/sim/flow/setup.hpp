@@ -1,0 +1,15 @@
+#pragma once
+
+// From the scene's parameters to the constants that a step takes.
+
+#include <mote/sim/flow/motion.hpp>
+#include <mote/sim/scene.hpp>
+
+namespace mote::flow {
+
+Parameters default_parameters();
+AnyField field_at(const Parameters& parameters, std::uint64_t step);
+Clockwork clockwork_at(const Parameters& parameters, std::size_t count, std::uint32_t seed, std::uint64_t step);
+Appearance appearance_of(const Parameters& parameters);
+
+} // namespace mote::flow

@@ -1,0 +1,10 @@
+#version 450 core
+
+// One triangle that covers the target, from no vertex data.
+
+out vec2 uv;
+
+void main() {
+    uv = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
+    gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);
+}

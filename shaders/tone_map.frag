@@ -1,0 +1,24 @@
+#version 450 core
+
+layout(binding = 0) uniform sampler2D light;
+layout(binding = 1) uniform sampler2D bloom;
+layout(location = 0) uniform float gain;
+
+in vec2 uv;
+out vec4 colour;
+
+void main() {
+    vec3 sum = texelFetch(light, ivec2(gl_FragCoord.xy), 0).rgb * gain;
+#ifdef WITH_BLOOM
+    sum += texture(bloom, uv).rgb;
+#endif
+    sum = min(sum, 1e4);
+    // Channels bleed a little into each other, so that the densest places burn toward white, as on film.
+    sum += 0.012 * (sum.r + sum.g + sum.b);
+
+    vec2 from_centre = uv - 0.5;
+    vec3 night = vec3(0.0009, 0.0012, 0.0036) * (1.0 - 1.6 * dot(from_centre, from_centre));
+    // Half a grey level of noise hides the steps in dark gradients.
+    float dither = (fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5) / 255.0;
+    colour = vec4(sqrt(night + sum / (1.0 + sum)) + dither, 1.0);
+}
