@@ -11,7 +11,7 @@ void Visualizer::frame(unsigned steps, const Target& target) {
     const Clock worker = placement_.mode == Mode::cpu ? Clock::host : Clock::cuda;
     const bool has_vbos = std::ranges::any_of(to_map_, [](const AnyBuffer& buffer) { return buffer.memory().is_vbo(); });
     const Clock hand_over = has_vbos ? worker : Clock::none;
-    if (steps > 0) timer_.begin_frame(stream());
+    if (steps > 0) timer_.begin_frame(stream(), placement_.drawn && !machine_.draws_in_software());
 
     // 1. Map: OpenGL hands every VBO over, in one call. Buffers in other memory pass straight through.
     timer_.start(Phase::map, hand_over);
@@ -75,7 +75,7 @@ std::size_t Visualizer::fetch_rows(Side newest) {
 void Visualizer::draw(const Camera& camera, const Target& target) {
     if (!renderer_) return;
     // A software renderer works on the host, whenever it likes, and its timer queries miss most of that.
-    const bool software = machine_.gl && machine_.gl->is_software();
+    const bool software = machine_.draws_in_software();
     timer_.start(Phase::draw, software ? Clock::host : Clock::gl);
     renderer_->draw({route_->vbo(scene_->particles()), count()}, scene_->appearance(settings_.parameters), camera, look_, target);
     if (software) finish_gl();

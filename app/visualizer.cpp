@@ -18,7 +18,7 @@ BufferList list_of(const std::vector<NamedBuffer>& buffers) {
 
 std::size_t default_count(const SceneType& type, const Machine& machine, Mode mode) {
     const DefaultCounts& counts = type.default_counts;
-    if (machine.gl && machine.gl->is_software()) return counts.software_gl;
+    if (machine.draws_in_software()) return counts.software_gl;
     if (mode == Mode::cpu) return counts.on_cpu;
     return machine.gl && machine.interop_problem ? counts.through_host : counts.on_gpu;
 }
@@ -28,7 +28,7 @@ Visualizer::Visualizer(Machine machine, const SceneType& type, SceneSettings set
     require_possible(placement);
     if (machine_.device) stream_.emplace();
     if (placement.drawn) renderer_.emplace();
-    if (machine_.gl && machine_.gl->is_software()) look_.bloom = 0; // it would halve the frame rate
+    if (machine_.draws_in_software()) look_.bloom = 0; // it would halve the frame rate
     load(type, std::move(settings));
     reset_camera();
 }

@@ -14,11 +14,11 @@ void main() {
 #endif
     sum = min(sum, 1e4);
     // Channels bleed a little into each other, so that the densest places burn toward white, as on film.
-    sum += 0.012 * (sum.r + sum.g + sum.b);
+    sum += 0.02 * (sum.r + sum.g + sum.b);
 
     vec2 from_centre = uv - 0.5;
     vec3 night = vec3(0.0009, 0.0012, 0.0036) * (1.0 - 1.6 * dot(from_centre, from_centre));
     // Half a grey level of noise hides the steps in dark gradients.
     float dither = (fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5) / 255.0;
-    colour = vec4(sqrt(night + sum / (1.0 + sum)) + dither, 1.0);
+    colour = vec4(sqrt(night + 1.08 * sum / (1.0 + sum)) + dither, 1.0);
 }

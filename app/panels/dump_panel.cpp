@@ -70,7 +70,7 @@ void DumpPanel::show_choices(Controls& controls) {
     }
     ImGui::SameLine();
     ImGui::Checkbox("Hex", &hex_);
-    text(dim_colour(), fmt::format("{} elements of {} bytes, {} a side, in {} memory", format_count(buffer.size()), buffer.element_size(),
+    wrapped_text(dim_colour(), fmt::format("{} × {} B = {} in {} memory", format_count(buffer.size()), buffer.element_size(),
                                    detail::format_bytes(buffer.size_bytes()), to_string(buffer.memory().kind())));
     ImGui::Separator();
 }

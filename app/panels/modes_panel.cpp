@@ -16,9 +16,9 @@ std::string format_milliseconds(float milliseconds) {
 }
 
 void show_heading() {
-    ImGui::TableSetupColumn("mode", ImGuiTableColumnFlags_WidthFixed, em(4.4F));
-    for (const char* name : phase_names) ImGui::TableSetupColumn(name, ImGuiTableColumnFlags_WidthStretch, std::max(ImGui::CalcTextSize(name).x, em(2)));
-    ImGui::TableSetupColumn("bus", ImGuiTableColumnFlags_WidthFixed, em(4.1F));
+    ImGui::TableSetupColumn("mode", ImGuiTableColumnFlags_WidthFixed, ImGui::CalcTextSize("zero-copy").x);
+    for (const char* name : phase_names) ImGui::TableSetupColumn(name, ImGuiTableColumnFlags_WidthStretch, std::max(ImGui::CalcTextSize(name).x, ImGui::CalcTextSize("8.88").x));
+    ImGui::TableSetupColumn("bus", ImGuiTableColumnFlags_WidthFixed, ImGui::CalcTextSize("888 MiB").x);
     ImGui::TableNextColumn();
     text(dim_colour(), "ms/frame");
     for (std::size_t phase = 0; phase < phase_names.size(); ++phase) {

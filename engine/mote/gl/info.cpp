@@ -23,6 +23,7 @@ GlInfo gl_info() {
     return info;
 }
 
+void flush_gl() { glFlush(); }
 void finish_gl() { glFinish(); }
 
 } // namespace mote

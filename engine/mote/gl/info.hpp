@@ -18,6 +18,9 @@ struct GlInfo {
 /// Describes the current context.
 GlInfo gl_info();
 
+/// Sends the GPU what OpenGL has queued, without waiting.
+void flush_gl();
+
 /// Waits until OpenGL has done all it was given.
 void finish_gl();
 

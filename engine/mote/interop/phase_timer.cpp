@@ -1,6 +1,7 @@
 #include <mote/interop/phase_timer.hpp>
 
 #include <algorithm>
+#include <mote/gl/info.hpp>
 
 namespace mote {
 
@@ -19,18 +20,43 @@ float PhaseTimer::Interval::milliseconds() const {
     }
 }
 
-void PhaseTimer::begin_frame(StreamRef stream) {
+PhaseTimes PhaseTimer::Frame::times() const {
+    PhaseTimes times{};
+    std::ranges::transform(phases, times.begin(), &Interval::milliseconds);
+    if (const Interval& draw = phases[index_of(Phase::draw)]; shares_gpu && draw.uses_gl()) {
+        // A map first waits for the last draw. Its own cost fits between that draw's end and this one's start.
+        const float between_draws = draw.timestamps[0].milliseconds_since(last_draw_done[0]);
+        const float others = times[index_of(Phase::kernel)] + times[index_of(Phase::copy)] + times[index_of(Phase::unmap)];
+        float& map = times[index_of(Phase::map)];
+        map = std::clamp(between_draws - others, 0.0F, map);
+    }
+    return times;
+}
+
+void PhaseTimer::begin_frame(StreamRef stream, bool shares_gpu) {
     stream_ = stream;
     timing_ = begun_ - taken_ < frames_.size();
     if (!timing_) return;
-    for (Interval& interval : frames_.at(begun_ % frames_.size())) interval.clock = Clock::none;
+    Frame& frame = current();
+    for (Interval& interval : frame.phases) interval.clock = Clock::none;
+    frame.shares_gpu = shares_gpu;
+    if (shares_gpu) {
+        frame.last_draw_done.resize(1);
+        frame.last_draw_done[0].record();
+        flush_gl();
+    }
 }
 
 void PhaseTimer::start(Phase phase, Clock clock) {
     if (!timing_) return;
-    Interval& interval = current(phase);
+    Interval& interval = current().phases.at(index_of(phase));
     interval.clock = clock;
     if (clock == Clock::cuda) {
+        if (phase == Phase::kernel && current().shares_gpu && current().phases[index_of(Phase::map)].clock == Clock::none) {
+            // With no map to do the waiting, the first kernel would. A tiny one takes that place.
+            if (scratch_.empty()) scratch_ = Buffer<int>(1, device_memory(), uninitialized);
+            scratch_.fill(0, stream_);
+        }
         interval.events.resize(2);
         interval.events[0].record(stream_);
     } else if (interval.uses_gl()) {
@@ -42,7 +68,7 @@ void PhaseTimer::start(Phase phase, Clock clock) {
 
 void PhaseTimer::stop(Phase phase) {
     if (!timing_) return;
-    Interval& interval = current(phase);
+    Interval& interval = current().phases.at(index_of(phase));
     const auto elapsed = std::chrono::steady_clock::now() - interval.host_start;
     interval.host_milliseconds = std::chrono::duration<float, std::milli>(elapsed).count();
     if (interval.clock == Clock::cuda) interval.events[1].record(stream_);
@@ -58,11 +84,9 @@ std::optional<PhaseTimes> PhaseTimer::take_finished() {
     if (taken_ == begun_) return std::nullopt;
     const Frame& frame = frames_.at(taken_ % frames_.size());
     // The last phase first, since it is the likeliest to be unfinished.
-    if (!std::all_of(frame.rbegin(), frame.rend(), [](const Interval& interval) { return interval.done(); })) return std::nullopt;
+    if (!std::all_of(frame.phases.rbegin(), frame.phases.rend(), [](const Interval& interval) { return interval.done(); })) return std::nullopt;
     ++taken_;
-    PhaseTimes times{};
-    std::ranges::transform(frame, times.begin(), &Interval::milliseconds);
-    return times;
+    return frame.times();
 }
 
 void PhaseTimer::discard() { taken_ = begun_; }

@@ -7,11 +7,14 @@
 #include <vector>
 #include <mote/cuda/stream.hpp>
 #include <mote/gl/sync.hpp>
+#include <mote/memory/buffer.hpp>
 
 namespace mote {
 
 enum class Phase : std::uint8_t { map, kernel, copy, unmap, draw };
 inline constexpr std::array phase_names{"map", "kernel", "copy", "unmap", "draw"};
+
+constexpr std::size_t index_of(Phase phase) { return static_cast<std::size_t>(phase); }
 
 /// Milliseconds, indexed by Phase.
 using PhaseTimes = std::array<float, phase_names.size()>;
@@ -28,7 +31,9 @@ public:
         host_or_gl, ///< whichever takes longer, for work that both have a share in
     };
 
-    void begin_frame(StreamRef stream);
+    /// `shares_gpu` says that OpenGL may still be drawing the last frame on the card. Waiting for that is
+    /// no cost of this frame, and is left out of its phases.
+    void begin_frame(StreamRef stream, bool shares_gpu);
     void start(Phase phase, Clock clock);
     void stop(Phase phase);
     void end_frame();
@@ -50,15 +55,22 @@ private:
         [[nodiscard]] bool done() const;
         [[nodiscard]] float milliseconds() const;
     };
-    using Frame = std::array<Interval, phase_names.size()>;
+    struct Frame {
+        std::array<Interval, phase_names.size()> phases;
+        bool shares_gpu = false;
+        std::vector<GlTimestamp> last_draw_done;
 
-    Interval& current(Phase phase) { return frames_.at(begun_ % frames_.size()).at(static_cast<std::size_t>(phase)); }
+        [[nodiscard]] PhaseTimes times() const;
+    };
+
+    Frame& current() { return frames_.at(begun_ % frames_.size()); }
 
     std::array<Frame, 4> frames_;
     std::size_t begun_ = 0;
     std::size_t taken_ = 0;
     bool timing_ = false;
     StreamRef stream_;
+    Buffer<int> scratch_;
 };
 
 } // namespace mote

@@ -28,6 +28,7 @@ struct Machine {
     std::optional<Problem> gl_problem;
     std::optional<Problem> interop_problem;
 
+    [[nodiscard]] bool draws_in_software() const { return gl && gl->is_software(); }
     /// Why a mode cannot work here, if it cannot.
     [[nodiscard]] std::optional<Problem> obstacle(const Placement& placement) const;
     /// The first of interop, pinned and cpu that works, or cpu.

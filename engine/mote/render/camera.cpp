@@ -50,7 +50,7 @@ glm::vec3 Camera::backward() const {
 
 float Camera::focal_length(Extent size) const {
     const float free_width = static_cast<float>(size.width) * (1 - left_margin_ - right_margin_);
-    return std::min(free_width / 1.15F, static_cast<float>(size.height)) / (2 * half_view_tangent);
+    return std::min(free_width / 1.3F, static_cast<float>(size.height)) / (2 * half_view_tangent);
 }
 
 glm::mat4 Camera::view_projection(Extent size) const {

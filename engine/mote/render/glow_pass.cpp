@@ -62,7 +62,7 @@ float GlowPass::draw(const Cloud& cloud, const Appearance& appearance, const Cam
     constexpr float soft_dot_coverage = 0.26F; // the mean of glow.frag's falloff over its square
     const float pixels_lit = static_cast<float>(cloud.count) * (diameter > 1 ? soft_dot_coverage * diameter * diameter : 1);
     // The cap keeps a lone particle from being blinding.
-    return appearance.brightness * std::min(0.55F * radius_in_pixels * radius_in_pixels / pixels_lit, 2.5F);
+    return appearance.brightness * std::min(1.2F * radius_in_pixels * radius_in_pixels / pixels_lit, 3.0F);
 }
 
 } // namespace mote

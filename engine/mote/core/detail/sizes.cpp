@@ -29,7 +29,7 @@ std::string format_bytes(std::size_t bytes) {
     auto amount = static_cast<double>(bytes);
     std::size_t unit = 0;
     for (; amount >= 1024; ++unit) amount /= 1024;
-    return text(std::round(amount * 10) / 10, ' ', units.at(unit));
+    return text(amount >= 10 ? std::round(amount) : std::round(amount * 10) / 10, ' ', units.at(unit));
 }
 
 } // namespace mote::detail

@@ -19,7 +19,7 @@ struct Pace {
 };
 
 struct Lorenz {
-    static constexpr Pace pace{0.004F, 10, 190, 0.05F};
+    static constexpr Pace pace{0.004F, 10, 150, 0.012F};
     float sigma;
     float rho;
     float beta;
@@ -37,7 +37,7 @@ struct Lorenz {
 };
 
 struct Aizawa {
-    static constexpr Pace pace{0.008F, 11, 300, 0.08F};
+    static constexpr Pace pace{0.008F, 11, 260, 0.03F};
     static constexpr float scale = 17;
     static constexpr float middle = 0.7F;
     float twist;
@@ -60,20 +60,20 @@ struct Aizawa {
 /// The curl of a vector of smooth noise. It has no divergence, so it folds ribbons like smoke and never
 /// heaps them up.
 struct CurlNoise {
-    static constexpr Pace pace{0.008F, 9, 300, 1.2F};
+    static constexpr Pace pace{0.006F, 9, 300, 1.0F};
     float frequency;
     float turbulence;
     Vec3 drift; ///< slides the noise along as time passes
 
     [[nodiscard]] MOTE_HOST_DEVICE Vec3 velocity(Vec3 p) const {
         const Vec3 q = p * frequency;
-        const Vec3 swirl{-0.35F * p.y, 0.35F * p.x, 0};
+        const Vec3 swirl{-0.6F * p.y, 0.6F * p.x, 0};
         return swirl + curl(q + drift) * 9 + curl(q * 2.3F - drift) * (9 * turbulence);
     }
 
     /// On a sphere around the centre.
     [[nodiscard]] MOTE_HOST_DEVICE static Vec3 source(Random& random) {
-        return Vec3{0, 0, centre_height} + random.direction() * 9;
+        return Vec3{0, 0, centre_height} + random.direction() * 11;
     }
 
 private:

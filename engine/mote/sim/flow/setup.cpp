@@ -18,7 +18,7 @@ Parameters default_parameters() {
         P::number("beta", 8.0 / 3, 0.5, 4, "The shape of the convection cell.", "field=lorenz"),
         P::number("twist", 3.5, 0.5, 6, "How fast it spins about its axis.", "field=aizawa"),
         P::number("lift", 0.95, 0.6, 1.05, "How strongly its column rises.", "field=aizawa"),
-        P::number("eddy", 16, 5, 40, "The size of the largest eddies.", "field=curl"),
+        P::number("eddy", 13, 5, 40, "The size of the largest eddies.", "field=curl"),
         P::number("turbulence", 0.3, 0, 1, "The strength of the small eddies.", "field=curl"),
     });
 }
@@ -37,7 +37,7 @@ Clockwork clockwork_at(const Parameters& parameters, std::size_t count, std::uin
     const Pace pace = std::visit([](const auto& field) { return field.pace; }, field_at(parameters, step));
     // More particles go mostly into finer strands, and a little into more of them.
     const auto count_bits = static_cast<std::uint32_t>(std::bit_width(count));
-    const std::uint32_t strand_bits = std::clamp(count_bits * 3 / 4, 3U, 24U) - 3;
+    const std::uint32_t strand_bits = std::min((count_bits * 3 / 5), 22U);
     const float speed = parameters["speed"];
     return {.time_step = pace.time_step * speed,
             .step = static_cast<std::uint32_t>(step),
@@ -58,9 +58,9 @@ Appearance appearance_of(const Parameters& parameters) {
 
     const std::string& field = parameters.chosen("field");
     if (field == "aizawa") return {centre, 27, 0.4F, 0.32F, 10, 95, aurora, 1.2F};
-    if (field == "curl") return {centre, 27, 0.4F, 0.25F, 3, 26, flame, 1};
+    if (field == "curl") return {centre, 34, 0.4F, 0.5F, 3, 28, flame, 0.8F};
     const float size = std::max(parameters["rho"], 14.0F) / 28;
-    return {{0, 0, centre_height * size}, 25 * size, -0.85F, 0.08F, 20 * size, 190 * size * std::sqrt(size), ember, 1};
+    return {{0, 0, centre_height * size}, 26 * size, -0.85F, 0.08F, 20 * size, 190 * size * std::sqrt(size), ember, 1};
 }
 
 } // namespace mote::flow

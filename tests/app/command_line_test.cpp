@@ -1,0 +1,133 @@
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+#include <png.h>
+#include "support/machine.hpp"
+#include "support/pictures.hpp"
+#include "support/process.hpp"
+
+namespace mote::test {
+namespace {
+
+using ::testing::HasSubstr;
+using Json = nlohmann::ordered_json;
+
+Outcome run_mote(const Words& arguments) { return Process(mote_command(arguments)).wait(); }
+
+/// `changes` are as `env` takes them.
+Outcome run_with(Words changes, const Words& arguments) {
+    changes.insert(changes.begin(), "env");
+    for (const std::string& word : mote_command(arguments)) changes.push_back(word);
+    return Process(changes).wait();
+}
+
+Words no_display() { return {"-u", "DISPLAY", "-u", "WAYLAND_DISPLAY"}; }
+
+Json json_of(const Words& arguments) {
+    const Outcome outcome = run_mote(arguments);
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+    return Json::parse(outcome.out);
+}
+
+Words keys_of(const Json& object) {
+    Words keys;
+    for (const auto& item : object.items()) keys.push_back(item.key());
+    return keys;
+}
+
+using CommandLine = MachineTest;
+
+TEST_F(CommandLine, JsonHasTheContractsKeys) {
+    const Json result = json_of({"run", "flow", "-n", "2k", "--headless", "--steps", "7", "--size", "64x48", "--json"});
+    EXPECT_EQ(keys_of(result), (Words{"scene", "count", "steps", "mode", "renderer", "checksum", "ms_per_frame", "phases_ms", "bus_bytes_per_frame"}));
+    EXPECT_EQ(keys_of(result["phases_ms"]), (Words{"map", "kernel", "copy", "unmap", "draw"}));
+    EXPECT_EQ(result["scene"], "flow");
+    EXPECT_EQ(result["count"], 2000);
+    EXPECT_EQ(result["steps"], 7);
+    EXPECT_EQ(result["mode"], to_string(machine().best_mode(true)));
+    EXPECT_EQ(result["renderer"], "gl");
+    EXPECT_GT(result["ms_per_frame"].get<double>(), 0);
+}
+
+TEST_F(CommandLine, TheChecksumFollowsTheSimulationAndNothingElse) {
+    const auto checksum = [](Words more) {
+        more.insert(more.end(), {"-n", "1000", "--headless", "--steps", "5", "--size", "32x32", "--json"});
+        return json_of(more)["checksum"];
+    };
+    const Json plain = checksum({});
+    EXPECT_EQ(checksum({"FLOW", "--mode", "CPU", "--renderer", "none"}), plain);
+    EXPECT_NE(checksum({"--seed", "2"}), plain);
+    EXPECT_NE(checksum({"--set", "rho=30"}), plain);
+    EXPECT_EQ(checksum({"--preset", "curl"}), checksum({"--set", "field=curl", "flow"}));
+}
+
+TEST_F(CommandLine, AScreenshotIsAPngOfTheSizeAskedFor) {
+    const Scratch scratch;
+    const std::string path = scratch / "100% {a} $(b).png";
+    const Outcome outcome = run_mote({"-n", "5k", "--headless", "--steps", "2", "--size", "321x200", "--screenshot", path});
+    EXPECT_THAT(outcome.err, HasSubstr(path));
+    png_image png{.version = PNG_IMAGE_VERSION};
+    ASSERT_NE(png_image_begin_read_from_file(&png, path.c_str()), 0);
+    Image image{321, 200, std::vector<std::uint8_t>(PNG_IMAGE_SIZE(png))};
+    ASSERT_NE(png_image_finish_read(&png, nullptr, image.rgb.data(), 0, nullptr), 0);
+    EXPECT_EQ(png.width, 321U);
+    EXPECT_EQ(png.height, 200U);
+    EXPECT_GT(lit_pixels(image), 2000U);
+}
+
+TEST_F(CommandLine, StartsFromThePublicSample) {
+    if (!std::filesystem::exists(sample(""))) GTEST_SKIP() << "the sample files are absent";
+    EXPECT_EQ(json_of({"--from", sample("bcc_f64.npy"), "--headless", "--steps", "3", "--json"})["count"], 250);
+}
+
+TEST_F(CommandLine, BadInputExitsWithTwoAndSaysWhy) {
+    const std::vector<std::pair<Words, std::string>> cases{
+        {{"flwo"}, "the choices are flow"},
+        {{"--mode", "fast"}, "interop, device, pinned"},
+        {{"-n", "0"}, "valid range"},
+        {{"--steps", "-1"}, "valid range"},
+        {{"--block-size", "0"}, "1 to 1024"},
+        {{"--ui-scale", "9"}, "0.5 to 4"},
+        {{"--set", "rho=-1"}, "2 to 60"},
+        {{"--no-such-flag"}, "--no-such-flag"},
+        {{"--renderer", "none"}, "--headless"},
+        {{"--headless", "--from", "missing.npy"}, "missing.npy"},
+        {{"--headless", "--from", "a.npy", "-n", "5"}, "excludes"},
+        {{"--headless", "--screenshot", "no/such/folder.png"}, "No such file"},
+        {{"--headless", "--screenshot", "picture.jpg"}, ".png"},
+        {{"--headless", "--write-combined"}, "zero-copy"},
+        {{"bench", "nothing"}, "modes"},
+    };
+    for (const auto& [arguments, words] : cases) {
+        const Outcome outcome = run_mote(arguments);
+        EXPECT_EQ(outcome.exit_code, 2) << words;
+        EXPECT_THAT(outcome.err, HasSubstr(words));
+        EXPECT_EQ(outcome.out, "");
+    }
+}
+
+TEST_F(CommandLine, WhatTheMachineCannotDoExitsWithThree) {
+    const Outcome no_gpu = run_with({"CUDA_VISIBLE_DEVICES="}, {"--headless", "--mode", "pinned", "--json"});
+    EXPECT_EQ(no_gpu.exit_code, 3);
+    EXPECT_THAT(no_gpu.err, HasSubstr("cannot use mode pinned"));
+    EXPECT_EQ(no_gpu.out, "");
+    const Outcome no_window = run_with(no_display(), {});
+    EXPECT_EQ(no_window.exit_code, 3);
+    EXPECT_THAT(no_window.err, HasSubstr("--headless"));
+    EXPECT_EQ(run_mote({"--headless", "-n", "9e11"}).exit_code, 3);
+}
+
+TEST_F(CommandLine, DoctorAndBenchAgreeWithTheProbe) {
+    const Json doctor = Json::parse(run_with(no_display(), {"doctor", "--json"}).out);
+    const Json rows = json_of({"bench", "modes", "-n", "1000", "--json"})["modes"]["rows"];
+    ASSERT_EQ(rows.size(), modes.size());
+    for (const ModeInfo& mode : modes) {
+        const bool works = !machine().obstacle({mode.mode});
+        EXPECT_EQ(doctor["modes"][mode.name]["works"], works) << mode.name;
+        EXPECT_EQ(doctor["modes"][mode.name]["remedy"].is_null(), works);
+        EXPECT_EQ(rows[index_of(mode.mode)].contains("ms_per_frame"), works);
+    }
+    EXPECT_THAT(run_mote({"doctor"}).out, HasSubstr("(auto chooses this)"));
+}
+
+} // namespace
+} // namespace mote::test

@@ -1,0 +1,218 @@
+// The real window, worked with xdotool as a person would work it. It needs a 1920x1080 X display of its own,
+// with no window manager, so that the window is at the origin.
+#include <gmock/gmock.h>
+#include <cstdlib>
+#include <thread>
+#include "support/machine.hpp"
+#include "support/pictures.hpp"
+#include "support/process.hpp"
+#include "support/screen.hpp"
+
+namespace mote::test {
+namespace {
+
+using namespace std::chrono_literals;
+using std::to_string;
+
+constexpr Area scene_area{430, 60, 390, 520};
+constexpr Area dump_area{850, 120, 380, 560};
+
+template <class Condition>
+bool eventually(const Condition& condition) {
+    for (int attempt = 0; attempt < 400; ++attempt) {
+        if (condition()) return true;
+        std::this_thread::sleep_for(50ms);
+    }
+    return false;
+}
+
+Image seen(const Area& area) { return capture(area).value_or(Image{}); }
+
+/// The picture there once it has stopped changing.
+Image settled(const Area& area) {
+    Image image;
+    EXPECT_TRUE(eventually([&] {
+        image = seen(area);
+        std::this_thread::sleep_for(300ms);
+        return image.rgb == seen(area).rgb;
+    }));
+    return image;
+}
+
+bool changes_from(const Area& area, const Image& before) { return eventually([&] { return seen(area).rgb != before.rgb; }); }
+bool returns_to(const Area& area, const Image& before) { return eventually([&] { return seen(area).rgb == before.rgb; }); }
+
+std::string xdotool(Words arguments) {
+    arguments.insert(arguments.begin(), "xdotool");
+    return Process(arguments).wait().out;
+}
+
+bool title_has(const std::string& words) {
+    return eventually([&] { return xdotool({"search", "--name", "^mote", "getwindowname"}).find(words) != std::string::npos; });
+}
+
+// ImGui looks at the mouse once a frame, so each move and press has to last longer than one.
+void point_at(int x, int y) { xdotool({"mousemove", to_string(x), to_string(y), "sleep", "0.25"}); }
+
+void drag(int button, int x, int y, int to_x, int to_y) {
+    point_at(x, y);
+    xdotool({"mousedown", to_string(button), "sleep", "0.25"});
+    if (to_x != x || to_y != y) point_at(to_x, to_y);
+    xdotool({"mouseup", to_string(button), "sleep", "0.25"});
+}
+
+void click(int x, int y) { drag(1, x, y, x, y); }
+void press(const std::string& key) { xdotool({"key", key}); }
+void click_mode(Mode mode) { click(60, 140 + (20 * static_cast<int>(mode))); }
+
+void enter(const std::string& text) {
+    xdotool({"type", text});
+    xdotool({"sleep", "0.25", "keydown", "Return", "sleep", "0.25", "keyup", "Return", "sleep", "0.25"});
+}
+
+class InWindow : public MachineTest {
+protected:
+    void SetUp() override {
+        if (std::getenv("MOTE_TEST_DISPLAY") == nullptr) {
+            GTEST_SKIP() << "this moves the mouse, so it runs only with MOTE_TEST_DISPLAY=1 on a display of its own";
+        }
+        ASSERT_TRUE(capture({0, 0, 1920, 1080})) << "there is no X display";
+        point_at(1270, 715);
+        mote_.emplace(mote_command({"-n", "20k", "--size", "1280x720", "--json"}));
+        ASSERT_TRUE(title_has("20k particles"));
+    }
+
+    void TearDown() override {
+        if (!mote_ || HasFatalFailure()) return;
+        point_at(600, 20);
+        press("q");
+        const Outcome outcome = mote_->wait();
+        EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+        EXPECT_THAT(outcome.out, ::testing::HasSubstr("checksum"));
+    }
+
+    static Image pause() {
+        click(55, 67);
+        EXPECT_TRUE(title_has("paused"));
+        return settled(scene_area);
+    }
+
+    [[nodiscard]] bool has_saved(const char* name) const { return mote_ && std::filesystem::exists(mote_->folder() / name); }
+
+private:
+    std::optional<Process> mote_;
+};
+
+TEST_F(InWindow, ShowsMovingParticlesAndPausesStepsAndResets) {
+    EXPECT_TRUE(eventually([] { return lit_pixels(seen(scene_area)) > 3000; }));
+    EXPECT_TRUE(changes_from(scene_area, seen(scene_area)));
+    pause();
+    click(208, 67);
+    EXPECT_TRUE(title_has("paused at step 0\n"));
+    const Image first = settled(scene_area);
+    click(132, 67);
+    press("n");
+    EXPECT_TRUE(title_has("paused at step 2\n"));
+    EXPECT_TRUE(changes_from(scene_area, first));
+    press("r");
+    EXPECT_TRUE(returns_to(scene_area, first));
+}
+
+TEST_F(InWindow, OrbitsPansAndZooms) {
+    const Image home = pause();
+    for (const int button : {1, 3, 4}) {
+        drag(button, 600, 300, 680, 340);
+        EXPECT_TRUE(changes_from(scene_area, home)) << button;
+        press("c");
+        EXPECT_TRUE(returns_to(scene_area, home)) << button;
+    }
+}
+
+TEST_F(InWindow, ClicksSwitchToEveryModeThatWorksWithNoJump) {
+    const Image picture = pause();
+    Mode expected = machine().best_mode(true);
+    for (const Mode mode : {Mode::device, Mode::pinned, Mode::pageable, Mode::zero_copy, Mode::managed, Mode::cpu, Mode::interop}) {
+        click_mode(mode);
+        if (!machine().obstacle({mode})) expected = mode;
+        EXPECT_TRUE(title_has(std::string(mote::to_string(expected)) + ", paused")) << mote::to_string(mode);
+        point_at(600, 20);
+        EXPECT_TRUE(returns_to(scene_area, picture)) << mote::to_string(mode);
+    }
+}
+
+TEST_F(InWindow, TakesACountAndSurvivesOneThatDoesNotFit) {
+    pause();
+    const int count_row = machine().interop_problem ? 401 : 380; // below the reason for what is greyed out
+    click(180, count_row);
+    enter("5k");
+    EXPECT_TRUE(title_has("5000 particles"));
+    constexpr Area notice_area{700, 660, 300, 40};
+    const Image quiet = settled(notice_area);
+    click(180, count_row);
+    enter("9e11");
+    EXPECT_TRUE(changes_from(notice_area, quiet));
+    press("n");
+    EXPECT_TRUE(title_has("5000 particles"));
+    EXPECT_TRUE(title_has("at step 1\n"));
+}
+
+TEST_F(InWindow, TheDumpIsLiveScrollsAndJumps) {
+    press("d");
+    constexpr Area index_column{850, 120, 45, 560};
+    constexpr Area values{910, 120, 320, 560};
+    EXPECT_TRUE(eventually([&] { return lit_pixels(seen(dump_area)) > 5000; }));
+    EXPECT_TRUE(changes_from(values, seen(values)));
+    pause();
+    const Image read_side = settled(values);
+    click(1200, 32);
+    EXPECT_TRUE(changes_from(values, read_side));
+
+    const Image top = settled(index_column);
+    drag(5, 1250, 60, 1250, 60);
+    EXPECT_TRUE(changes_from(index_column, top));
+    drag(1, 1250, 300, 1250, 715);
+    const Image bottom = settled(index_column);
+    drag(1, 1250, 300, 1250, 5);
+    EXPECT_TRUE(returns_to(index_column, top));
+    click(930, 59);
+    enter("19999");
+    constexpr Area above_the_mark{850, 120, 45, 500};
+    const auto rows_above = static_cast<std::ptrdiff_t>(seen(above_the_mark).rgb.size());
+    EXPECT_TRUE(eventually([&] { return std::equal(bottom.rgb.begin(), bottom.rgb.begin() + rows_above, seen(above_the_mark).rgb.begin()); }));
+}
+
+TEST_F(InWindow, KeysHidePanelsListKeysAndSaveScreenshots) {
+    const Image picture = pause();
+    press("k");
+    EXPECT_TRUE(changes_from(scene_area, picture));
+    press("Escape");
+    EXPECT_TRUE(returns_to(scene_area, picture));
+    press("s");
+    EXPECT_TRUE(eventually([&] { return has_saved("mote-001.png"); }));
+    press("s");
+    EXPECT_TRUE(eventually([&] { return has_saved("mote-002.png"); }));
+    constexpr Area corner{14, 14, 150, 70};
+    EXPECT_GT(lit_pixels(seen(corner)), 200U);
+    press("h");
+    EXPECT_TRUE(eventually([&] { return lit_pixels(seen(corner)) == 0; }));
+}
+
+TEST_F(InWindow, FollowsAResizeAndGoesFullscreen) {
+    pause();
+    constexpr Area beyond{1290, 100, 400, 800};
+    EXPECT_EQ(lit_pixels(seen(beyond)), 0U);
+    xdotool({"search", "--name", "^mote", "windowsize", "1900", "1000"});
+    EXPECT_TRUE(eventually([&] { return lit_pixels(seen(beyond)) > 1000; }));
+    xdotool({"search", "--name", "^mote", "windowsize", "1280", "720"});
+    EXPECT_TRUE(eventually([&] { return lit_pixels(seen(beyond)) == 0; }));
+    point_at(600, 20);
+    const std::size_t panel_ink = lit_pixels(settled({14, 14, 80, 40}));
+    press("f");
+    EXPECT_TRUE(eventually([&] { return lit_pixels(seen(beyond)) > 1000; }));
+    EXPECT_GT(lit_pixels(settled({14, 14, 80, 40})), panel_ink); // the panel grows with the screen
+    press("Escape");
+    EXPECT_TRUE(eventually([&] { return lit_pixels(seen(beyond)) == 0; }));
+}
+
+} // namespace
+} // namespace mote::test

@@ -1,0 +1,25 @@
+#include "support/machine.hpp"
+
+#include <cstdlib>
+#include <string_view>
+
+namespace mote::test {
+
+void skip_or_fail(const char* demand, const std::string& reason) {
+    const char* value = std::getenv(demand);
+    if (value != nullptr && std::string_view(value) == "1") FAIL() << demand << " is set, but " << reason;
+    GTEST_SKIP() << reason;
+}
+
+bool MachineTest::can_use(Mode mode) const {
+    const auto problem = machine().obstacle({mode});
+    if (problem) skip_or_fail("MOTE_REQUIRE_GPU", std::string("this needs mode ") + to_string(mode) + ", and " + problem->cause);
+    return !problem;
+}
+
+bool MachineTest::can_use(const Memory& memory) const {
+    if (memory.kind() == MemoryKind::vbo) return can_use(Mode::interop);
+    return can_use(memory.uses_cuda() ? Mode::pinned : Mode::cpu);
+}
+
+} // namespace mote::test

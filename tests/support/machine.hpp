@@ -1,0 +1,48 @@
+#pragma once
+
+#include <gtest/gtest.h>
+#include <optional>
+#include <string>
+#include <mote/core/error.hpp>
+#include "headless.hpp"
+
+namespace mote::test {
+
+/// Skips the running test, or fails it where the environment variable `demand` is set to 1.
+void skip_or_fail(const char* demand, const std::string& reason);
+
+/// A test with an OpenGL context, and the probe's findings.
+class MachineTest : public ::testing::Test {
+protected:
+    [[nodiscard]] const Machine& machine() const { return headless_.machine(); }
+
+    /// False, with the test marked as skipped, where the mode cannot work. MOTE_REQUIRE_GPU=1 fails it instead.
+    [[nodiscard]] bool can_use(Mode mode) const;
+    [[nodiscard]] bool can_use(const Memory& memory) const;
+
+private:
+    app::Headless headless_;
+};
+
+/// Needs CUDA, and OpenGL interop with it.
+class GpuTest : public MachineTest {
+protected:
+    void SetUp() override { static_cast<void>(can_use(Mode::interop)); }
+};
+
+/// Whether `action` throws an `Exception` whose message has `words` in it.
+template <class Exception, class Action>
+::testing::AssertionResult throws(const Action& action, const std::string& words) {
+    try {
+        action();
+    } catch (const Exception& error) {
+        if (std::string(error.what()).find(words) != std::string::npos) return ::testing::AssertionSuccess();
+        return ::testing::AssertionFailure() << "'" << words << "' is not in: " << error.what();
+    }
+    return ::testing::AssertionFailure() << "nothing was thrown";
+}
+
+} // namespace mote::test
+
+#define EXPECT_REFUSED(statement, Exception, words) \
+    EXPECT_TRUE(::mote::test::throws<Exception>([&] { static_cast<void>(statement); }, words))

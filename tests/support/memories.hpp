@@ -1,0 +1,44 @@
+#pragma once
+
+#include <ostream>
+#include <vector>
+#include <mote/interop/vbo.hpp>
+#include "support/machine.hpp"
+
+namespace mote::test {
+
+struct NamedMemory {
+    const char* name;
+    Memory memory;
+
+    friend std::ostream& operator<<(std::ostream& out, const NamedMemory& named) { return out << named.name; }
+};
+
+inline std::vector<NamedMemory> all_memories() {
+    return {{"host", host_memory()},
+            {"host_vbo", host_vbo_memory()},
+            {"pinned", pinned_memory()},
+            {"zero_copy", zero_copy_memory()},
+            {"write_combined", zero_copy_memory({.write_combined = true})},
+            {"managed", managed_memory()},
+            {"device", device_memory()},
+            {"vbo", vbo_memory()}};
+}
+
+/// Runs once for each kind of memory that it is instantiated with.
+class MemoryTest : public MachineTest, public ::testing::WithParamInterface<NamedMemory> {
+protected:
+    void SetUp() override { static_cast<void>(can_use(memory())); }
+    static Memory memory() { return GetParam().memory; }
+
+    /// The kinds that work here, to move to and from.
+    [[nodiscard]] std::vector<NamedMemory> usable_memories() const {
+        std::vector<NamedMemory> usable = all_memories();
+        std::erase_if(usable, [&](const NamedMemory& named) { return named.memory.uses_cuda() && machine().interop_problem; });
+        return usable;
+    }
+};
+
+inline auto both_kinds_of_vbo() { return ::testing::Values(NamedMemory{"host_vbo", host_vbo_memory()}, NamedMemory{"vbo", vbo_memory()}); }
+
+} // namespace mote::test
