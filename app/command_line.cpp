@@ -1,9 +1,12 @@
 #include "command_line.hpp"
 
 #include <CLI/CLI.hpp>
+
 #include <algorithm>
 #include <iostream>
+
 #include <mote/core/error.hpp>
+
 #include "commands/bench.hpp"
 #include "commands/doctor.hpp"
 #include "commands/run.hpp"
@@ -16,20 +19,32 @@ enum ExitCode : std::uint8_t { done = 0, bad_input = 2, machine_cannot = 3 };
 CLI::App* add_run(CLI::App& app, RunOptions& options) {
     CLI::App* run = app.add_subcommand("run", "Run a scene. This is the default command.");
     run->add_option("scene", options.scene, "The scene: " + scene_names())->type_name("SCENE");
-    CLI::Option* count = run->add_option("-n,--count", options.count, "Particles, such as 16M, 1e6 or 250k; the default suits the machine")->type_name("COUNT");
-    run->add_option("--mode", options.mode, "auto, interop, device, pinned, pageable, zero-copy, managed or cpu")->type_name("MODE");
+    CLI::Option* count = run->add_option("-n,--count", options.count,
+                                         "Particles, such as 16M, 1e6 or 250k; the default suits the machine")
+                             ->type_name("COUNT");
+    run->add_option("--mode", options.mode,
+                    "auto, interop, device, pinned, pageable, zero-copy, managed or cpu")
+        ->type_name("MODE");
     run->add_option("--renderer", options.renderer, "auto, gl, or none to draw nothing")->type_name("NAME");
     run->add_option("--seed", options.seed, "Chooses the first state")->type_name("N");
     run->add_option("--preset", options.preset, "A named set of the scene's parameters")->type_name("NAME");
-    run->add_option("--set", options.assignments, "One parameter; may be repeated")->type_name("KEY=VALUE")->allow_extra_args(false);
-    run->add_option("--from", options.from, "Start from the points in an Nx3 or Nx4 .npy file")->type_name("FILE")->excludes(count);
+    run->add_option("--set", options.assignments, "One parameter; may be repeated")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    run->add_option("--from", options.from, "Start from the points in an Nx3 or Nx4 .npy file")
+        ->type_name("FILE")
+        ->excludes(count);
     run->add_option("--substeps", options.substeps, "Steps in each frame of the window")->type_name("N");
     run->add_option("--block-size", options.block_size, "Threads in each block of a kernel")->type_name("N");
     run->add_flag("--write-combined", options.write_combined, "Make zero-copy memory write-combined");
-    run->add_option("--ui-scale", options.ui_scale, "The size of the panels, from 0.5 to 4; the default follows the display")->type_name("X");
+    run->add_option("--ui-scale", options.ui_scale,
+                    "The size of the panels, from 0.5 to 4; the default follows the display")
+        ->type_name("X");
     run->add_flag("--headless", options.headless, "Run without a window or a display");
-    run->add_option("--steps", options.steps, "Stop after this many steps; 100 when headless")->type_name("N");
-    run->add_option("--size", options.size, "Of the window or picture; 1280x720 by default")->type_name("WxH");
+    run->add_option("--steps", options.steps, "Stop after this many steps; 100 when headless")
+        ->type_name("N");
+    run->add_option("--size", options.size, "Of the window or picture; 1280x720 by default")
+        ->type_name("WxH");
     run->add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("FILE.png");
     run->add_flag("--json", options.json, "Print the result as one JSON object");
     return run;
@@ -37,8 +52,10 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
 
 CLI::App* add_bench(CLI::App& app, BenchOptions& options) {
     CLI::App* bench = app.add_subcommand("bench", "Measure this machine.");
-    bench->add_option("suite", options.suite, "One of " + bench_suite_names() + "; all of them by default")->type_name("SUITE");
-    bench->add_option("-n,--count", options.count, "Particles, in place of each suite's own counts")->type_name("COUNT");
+    bench->add_option("suite", options.suite, "One of " + bench_suite_names() + "; all of them by default")
+        ->type_name("SUITE");
+    bench->add_option("-n,--count", options.count, "Particles, in place of each suite's own counts")
+        ->type_name("COUNT");
     CLI::Option* json = bench->add_flag("--json", options.json, "Print one JSON object");
     bench->add_flag("--csv", options.csv, "Print CSV")->excludes(json);
     return bench;
@@ -64,8 +81,9 @@ ExitCode dispatch(std::vector<std::string>& arguments) {
         ->callback([&] { doctor(doctor_json); })
         ->add_flag("--json", doctor_json, "Print one JSON object");
 
-    if (arguments.empty() || !names_a_command(app, arguments.front())) arguments.insert(arguments.begin(), "run");
-    std::ranges::reverse(arguments); // as CLI11 wants them
+    if (arguments.empty() || !names_a_command(app, arguments.front()))
+        arguments.insert(arguments.begin(), "run");
+    std::ranges::reverse(arguments);  // as CLI11 wants them
     try {
         app.parse(arguments);
     } catch (const CLI::ParseError& error) {
@@ -74,7 +92,7 @@ ExitCode dispatch(std::vector<std::string>& arguments) {
     return done;
 }
 
-} // namespace
+}  // namespace
 
 int run_command_line(std::vector<std::string> arguments) noexcept {
     try {
@@ -93,4 +111,4 @@ int run_command_line(std::vector<std::string> arguments) noexcept {
     return machine_cannot;
 }
 
-} // namespace mote::app
+}  // namespace mote::app

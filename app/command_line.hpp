@@ -8,4 +8,4 @@ namespace mote::app {
 /// Runs the command that the arguments name, and returns the exit code. Nothing is thrown.
 int run_command_line(std::vector<std::string> arguments) noexcept;
 
-} // namespace mote::app
+}  // namespace mote::app

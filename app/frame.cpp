@@ -1,6 +1,7 @@
 // The frame loop. Start reading here.
 #include <algorithm>
 #include <utility>
+
 #include "visualizer.hpp"
 
 namespace mote::app {
@@ -9,7 +10,8 @@ using Clock = PhaseTimer::Clock;
 
 void Visualizer::frame(unsigned steps, const Target& target) {
     const Clock worker = placement_.mode == Mode::cpu ? Clock::host : Clock::cuda;
-    const bool has_vbos = std::ranges::any_of(to_map_, [](const AnyBuffer& buffer) { return buffer.memory().is_vbo(); });
+    const bool has_vbos =
+        std::ranges::any_of(to_map_, [](const AnyBuffer& buffer) { return buffer.memory().is_vbo(); });
     const Clock hand_over = has_vbos ? worker : Clock::none;
     if (steps > 0) timer_.begin_frame(stream(), placement_.drawn && !machine_.draws_in_software());
 
@@ -51,7 +53,8 @@ std::size_t Visualizer::carry_to_screen(Side newest, const Mapping& mapping) {
     if (!changed || route_->carrier() == Route::Carrier::nobody) return 0;
 
     const bool by_host = route_->carrier() == Route::Carrier::host;
-    if (by_host) stream().synchronize(); // the host must wait for the kernels anyway, and that is not copying
+    if (by_host)
+        stream().synchronize();  // the host must wait for the kernels anyway, and that is not copying
     timer_.start(Phase::copy, by_host ? Clock::host_or_gl : Clock::cuda);
     const std::size_t bus_bytes = route_->carry(scene_->particles(), newest, mapping);
     timer_.stop(Phase::copy);
@@ -77,7 +80,8 @@ void Visualizer::draw(const Camera& camera, const Target& target) {
     // A software renderer works on the host, whenever it likes, and its timer queries miss most of that.
     const bool software = machine_.draws_in_software();
     timer_.start(Phase::draw, software ? Clock::host : Clock::gl);
-    renderer_->draw({route_->vbo(scene_->particles()), count()}, scene_->appearance(settings_.parameters), camera, look_, target);
+    renderer_->draw({route_->vbo(scene_->particles()), count()}, scene_->appearance(settings_.parameters),
+                    camera, look_, target);
     if (software) finish_gl();
     timer_.stop(Phase::draw);
 }
@@ -89,7 +93,8 @@ std::size_t Visualizer::kernel_bus_bytes() const {
 
 void Visualizer::collect_results() {
     row_fetcher_.poll();
-    while (const auto times = timer_.take_finished()) history_.add(placement_.mode, {*times, bus_bytes_, count()});
+    while (const auto times = timer_.take_finished())
+        history_.add(placement_.mode, {*times, bus_bytes_, count()});
 }
 
-} // namespace mote::app
+}  // namespace mote::app

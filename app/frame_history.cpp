@@ -32,8 +32,9 @@ void FrameHistory::start_new_series() {
 PhaseTimes FrameHistory::series_mean() const {
     PhaseTimes mean{};
     const auto frames = static_cast<double>(std::max<std::size_t>(series_length_, 1));
-    std::ranges::transform(series_sum_, mean.begin(), [&](double sum) { return static_cast<float>(sum / frames); });
+    std::ranges::transform(series_sum_, mean.begin(),
+                           [&](double sum) { return static_cast<float>(sum / frames); });
     return mean;
 }
 
-} // namespace mote::app
+}  // namespace mote::app

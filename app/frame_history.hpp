@@ -3,6 +3,7 @@
 #include <array>
 #include <deque>
 #include <optional>
+
 #include <mote/interop/mode.hpp>
 #include <mote/interop/phase_timer.hpp>
 
@@ -11,7 +12,7 @@ namespace mote::app {
 struct ModeFigures {
     PhaseTimes times{};
     std::size_t bus_bytes = 0;
-    std::size_t count = 0; ///< of particles, when these were measured
+    std::size_t count = 0;  ///< of particles, when these were measured
 };
 
 /// What the phase timer has measured.
@@ -26,7 +27,9 @@ public:
     /// Oldest first, across changes of mode.
     [[nodiscard]] const std::deque<PhaseTimes>& recent() const { return recent_; }
     /// Smoothed over the last frames that ran in `mode`.
-    [[nodiscard]] const std::optional<ModeFigures>& last_in(Mode mode) const { return by_mode_.at(index_of(mode)); }
+    [[nodiscard]] const std::optional<ModeFigures>& last_in(Mode mode) const {
+        return by_mode_.at(index_of(mode));
+    }
     [[nodiscard]] PhaseTimes series_mean() const;
 
 private:
@@ -36,4 +39,4 @@ private:
     std::size_t series_length_ = 0;
 };
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -22,4 +22,4 @@ bool has_display() {
     return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
 }
 
-} // namespace mote::app
+}  // namespace mote::app

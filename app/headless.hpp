@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+
 #include <mote/gl/headless_context.hpp>
 #include <mote/interop/probe.hpp>
 
@@ -26,4 +27,4 @@ private:
 
 bool has_display();
 
-} // namespace mote::app
+}  // namespace mote::app

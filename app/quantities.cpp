@@ -1,9 +1,11 @@
 #include "quantities.hpp"
 
 #include <fmt/core.h>
+
 #include <charconv>
 #include <cmath>
 #include <optional>
+
 #include <mote/core/error.hpp>
 
 namespace mote::app {
@@ -31,18 +33,21 @@ std::optional<double> number_with_suffix(std::string_view text) {
     return std::nullopt;
 }
 
-} // namespace
+}  // namespace
 
-std::uint64_t parse_whole(std::string_view what, std::string_view text, std::uint64_t least, std::uint64_t most) {
+std::uint64_t parse_whole(std::string_view what, std::string_view text, std::uint64_t least,
+                          std::uint64_t most) {
     const std::string action = fmt::format("use '{}' as {}", text, what);
     const std::optional<double> number = number_with_suffix(without_spaces(text));
     // 1.1 times a million is not exactly whole in binary.
-    if (!number || !std::isfinite(*number) || std::abs(*number - std::round(*number)) > 1e-15 * std::abs(*number)) {
+    if (!number || !std::isfinite(*number) ||
+        std::abs(*number - std::round(*number)) > 1e-15 * std::abs(*number)) {
         throw InputError(action, "write a whole number without separators, such as 4096, 250k, 1.5M or 1e9");
     }
     const double whole = std::round(*number);
     if (whole < static_cast<double>(least) || whole > static_cast<double>(most)) {
-        throw InputError(action, fmt::format("the valid range is {} to {}", format_count(least), format_count(most)));
+        throw InputError(action,
+                         fmt::format("the valid range is {} to {}", format_count(least), format_count(most)));
     }
     return static_cast<std::uint64_t>(whole);
 }
@@ -56,11 +61,12 @@ std::string format_count(std::uint64_t count) {
 }
 
 Extent parse_extent(std::string_view text) {
-    constexpr std::uint64_t longest_side = 16384; // what OpenGL 4.5 guarantees
+    constexpr std::uint64_t longest_side = 16384;  // what OpenGL 4.5 guarantees
     const std::size_t cross = text.find_first_of("xX");
-    if (cross == std::string_view::npos) throw InputError(fmt::format("use '{}' as a size", text), "write it as 1920x1080");
+    if (cross == std::string_view::npos)
+        throw InputError(fmt::format("use '{}' as a size", text), "write it as 1920x1080");
     return {static_cast<int>(parse_whole("the width", text.substr(0, cross), 1, longest_side)),
             static_cast<int>(parse_whole("the height", text.substr(cross + 1), 1, longest_side))};
 }
 
-} // namespace mote::app
+}  // namespace mote::app

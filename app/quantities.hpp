@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+
 #include <mote/gl/extent.hpp>
 
 namespace mote::app {
@@ -12,9 +13,12 @@ namespace mote::app {
 inline constexpr std::uint64_t most_particles = 1'000'000'000'000;
 
 /// "4096", "250k", "1.5M", "1e9": a whole number from `least` to `most`. `what` names it in errors.
-std::uint64_t parse_whole(std::string_view what, std::string_view text, std::uint64_t least, std::uint64_t most);
+std::uint64_t parse_whole(std::string_view what, std::string_view text, std::uint64_t least,
+                          std::uint64_t most);
 
-inline std::size_t parse_count(std::string_view text) { return parse_whole("the count", text, 1, most_particles); }
+inline std::size_t parse_count(std::string_view text) {
+    return parse_whole("the count", text, 1, most_particles);
+}
 
 /// The shortest exact form that `parse_whole` reads: "16M", "250k", "4096".
 std::string format_count(std::uint64_t count);
@@ -22,4 +26,4 @@ std::string format_count(std::uint64_t count);
 /// "1920x1080".
 Extent parse_extent(std::string_view text);
 
-} // namespace mote::app
+}  // namespace mote::app

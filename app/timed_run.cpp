@@ -3,7 +3,7 @@
 namespace mote::app {
 
 void warm_up(Visualizer& visualizer, const Target& target) {
-    static_cast<void>(visualizer.kernels()); // CUDA loads a kernel when it is first asked about
+    static_cast<void>(visualizer.kernels());  // CUDA loads a kernel when it is first asked about
     visualizer.frame(0, target);
     visualizer.drain();
 }
@@ -16,4 +16,4 @@ double time_frames(Visualizer& visualizer, std::uint64_t frames, const Target& t
     return stopwatch.milliseconds() / static_cast<double>(frames);
 }
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+
 #include "visualizer.hpp"
 
 namespace mote::app {
@@ -22,4 +23,4 @@ void warm_up(Visualizer& visualizer, const Target& target);
 /// Runs `frames` frames of one step each. Returns the milliseconds of wall time a frame, the GPU drained.
 double time_frames(Visualizer& visualizer, std::uint64_t frames, const Target& target);
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -2,7 +2,9 @@
 #include "visualizer.hpp"
 
 #include <fmt/core.h>
+
 #include <utility>
+
 #include <mote/inspect/checksum.hpp>
 
 namespace mote::app {
@@ -14,7 +16,7 @@ BufferList list_of(const std::vector<NamedBuffer>& buffers) {
     return list;
 }
 
-} // namespace
+}  // namespace
 
 std::size_t default_count(const SceneType& type, const Machine& machine, Mode mode) {
     const DefaultCounts& counts = type.default_counts;
@@ -23,21 +25,25 @@ std::size_t default_count(const SceneType& type, const Machine& machine, Mode mo
     return machine.gl && machine.interop_problem ? counts.through_host : counts.on_gpu;
 }
 
-Visualizer::Visualizer(Machine machine, const SceneType& type, SceneSettings settings, const Placement& placement)
+Visualizer::Visualizer(Machine machine, const SceneType& type, SceneSettings settings,
+                       const Placement& placement)
     : machine_(std::move(machine)), placement_(placement) {
     require_possible(placement);
     if (machine_.device) stream_.emplace();
     if (placement.drawn) renderer_.emplace();
-    if (machine_.draws_in_software()) look_.bloom = 0; // it would halve the frame rate
+    if (machine_.draws_in_software()) look_.bloom = 0;  // it would halve the frame rate
     load(type, std::move(settings));
     reset_camera();
 }
 
-StreamRef Visualizer::stream_for(Mode mode) const { return stream_ && mode != Mode::cpu ? StreamRef(*stream_) : StreamRef(); }
+StreamRef Visualizer::stream_for(Mode mode) const {
+    return stream_ && mode != Mode::cpu ? StreamRef(*stream_) : StreamRef();
+}
 
 void Visualizer::require_possible(const Placement& placement) const {
     if (const auto problem = machine_.obstacle(placement)) {
-        throw Error(fmt::format("use mode {}", to_string(placement.mode)), fmt::format("{}. {}", problem->cause, problem->remedy));
+        throw Error(fmt::format("use mode {}", to_string(placement.mode)),
+                    fmt::format("{}. {}", problem->cause, problem->remedy));
     }
 }
 
@@ -75,7 +81,8 @@ void Visualizer::place(const Placement& placement) {
     const Memory memory = memory_for(placement);
     const bool moves = memory != scene_->particles().memory();
     if (moves || placement.mode != placement_.mode) {
-        require_room(placement, moves ? count() * type_->state_bytes_per_particle : 0, count() * sizeof(Vec4));
+        require_room(placement, moves ? count() * type_->state_bytes_per_particle : 0,
+                     count() * sizeof(Vec4));
         drain();
         std::unique_ptr<Route> route = make_route(placement, count(), machine_.shared_staging);
         move_together(list_of(scene_->state()), memory);
@@ -101,11 +108,14 @@ void Visualizer::set_count(std::size_t count) {
     load(*type_, std::move(settings));
 }
 
-void Visualizer::set_parameter(std::string_view name, double value) { settings_.parameters.set(name, value); }
+void Visualizer::set_parameter(std::string_view name, double value) {
+    settings_.parameters.set(name, value);
+}
 
 void Visualizer::set_block_size(unsigned block_size) {
     if (block_size == 0 || block_size > largest_block_size) {
-        throw InputError(fmt::format("use blocks of {} threads", block_size), fmt::format("the valid range is 1 to {}", largest_block_size));
+        throw InputError(fmt::format("use blocks of {} threads", block_size),
+                         fmt::format("the valid range is 1 to {}", largest_block_size));
     }
     block_size_ = block_size;
 }
@@ -140,4 +150,4 @@ Image Visualizer::picture(Extent size) {
     return read_pixels(canvas.target());
 }
 
-} // namespace mote::app
+}  // namespace mote::app

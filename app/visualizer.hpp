@@ -2,11 +2,13 @@
 
 #include <memory>
 #include <optional>
+
 #include <mote/inspect/row_fetcher.hpp>
 #include <mote/interop/probe.hpp>
 #include <mote/interop/route.hpp>
 #include <mote/render/gl_renderer.hpp>
 #include <mote/sim/scene.hpp>
+
 #include "frame_history.hpp"
 
 namespace mote::app {
@@ -102,4 +104,4 @@ private:
     std::size_t bus_bytes_ = 0;
 };
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -1,4 +1,5 @@
 #include <mote/cuda/copy.hpp>
+
 #include "bench/suites.hpp"
 #include "headless.hpp"
 
@@ -34,14 +35,19 @@ void bench_bandwidth(Bench& bench) {
             ++context.step;
         };
         const auto plain_copy = [&] { copy(particles.write(), particles.read(), stream); };
-        const auto times = race({[&] { return milliseconds_each(step); }, [&] { return milliseconds_each(plain_copy); }}, 7);
+        const auto times =
+            race({[&] { return milliseconds_each(step); }, [&] { return milliseconds_each(plain_copy); }}, 7);
 
         const double megabytes = 2 * static_cast<double>(particles.size_bytes()) / 1e6;
-        const bool is_attractor = field != "curl"; // noise is bound by arithmetic
-        bench.add(field, {{"count", particles.size()}, {"step_ms", times[0]}, {"step_gb_per_s", megabytes / times[0]},
-                          {"copy_gb_per_s", megabytes / times[1]}, {"share_of_copy", times[1] / times[0]}},
+        const bool is_attractor = field != "curl";  // noise is bound by arithmetic
+        bench.add(field,
+                  {{"count", particles.size()},
+                   {"step_ms", times[0]},
+                   {"step_gb_per_s", megabytes / times[0]},
+                   {"copy_gb_per_s", megabytes / times[1]},
+                   {"share_of_copy", times[1] / times[0]}},
                   is_attractor ? std::optional(Goal{"share_of_copy", 0.9}) : std::nullopt);
     }
 }
 
-} // namespace mote::app
+}  // namespace mote::app

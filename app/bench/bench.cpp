@@ -6,21 +6,26 @@ namespace mote::app {
 
 bool BenchRow::goal_met() const {
     return goal && std::ranges::any_of(figures, [&](const auto& figure) {
-        return figure.first == goal->figure && (goal->is_ceiling ? figure.second <= goal->bound : figure.second >= goal->bound);
-    });
+               return figure.first == goal->figure &&
+                      (goal->is_ceiling ? figure.second <= goal->bound : figure.second >= goal->bound);
+           });
 }
 
 void Bench::use(const Machine& machine, const std::optional<Placement>& needed) {
     if (machine.device) gpu = machine.device->name;
     if (machine.gl) opengl = machine.gl->renderer;
-    if (const auto problem = needed ? machine.obstacle(*needed) : std::nullopt) throw Error("measure " + suite, problem->cause);
+    if (const auto problem = needed ? machine.obstacle(*needed) : std::nullopt)
+        throw Error("measure " + suite, problem->cause);
 }
 
-void Bench::add(std::string name, std::vector<std::pair<std::string, double>> figures, std::optional<Goal> goal) {
+void Bench::add(std::string name, std::vector<std::pair<std::string, double>> figures,
+                std::optional<Goal> goal) {
     rows.push_back({std::move(name), std::move(figures), std::move(goal), {}});
 }
 
-void Bench::skip(std::string name, std::string reason) { rows.push_back({std::move(name), {}, {}, std::move(reason)}); }
+void Bench::skip(std::string name, std::string reason) {
+    rows.push_back({std::move(name), {}, {}, std::move(reason)});
+}
 
 std::vector<double> race(const std::vector<std::function<double()>>& contenders, int rounds) {
     std::vector<std::vector<double>> samples(contenders.size());
@@ -43,4 +48,4 @@ SceneSettings flow_settings(std::size_t count) {
     return settings;
 }
 
-} // namespace mote::app
+}  // namespace mote::app

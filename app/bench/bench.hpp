@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 #include <vector>
+
 #include <mote/interop/probe.hpp>
 #include <mote/sim/scene.hpp>
 
@@ -21,18 +22,20 @@ struct BenchRow {
     std::string name;
     std::vector<std::pair<std::string, double>> figures;
     std::optional<Goal> goal;
-    std::string skipped; ///< the reason, if it could not be measured
+    std::string skipped;  ///< the reason, if it could not be measured
 
     [[nodiscard]] bool goal_met() const;
 };
 
 /// One suite's run: what it is told, and what it found.
 struct Bench {
-    Bench(std::string suite_name, std::optional<std::size_t> count_given) : suite(std::move(suite_name)), count(count_given) {}
+    Bench(std::string suite_name, std::optional<std::size_t> count_given)
+        : suite(std::move(suite_name)), count(count_given) {}
 
     /// Notes what the figures are measured on, and throws if `needed` cannot work there.
     void use(const Machine& machine, const std::optional<Placement>& needed = {});
-    void add(std::string name, std::vector<std::pair<std::string, double>> figures, std::optional<Goal> goal = {});
+    void add(std::string name, std::vector<std::pair<std::string, double>> figures,
+             std::optional<Goal> goal = {});
     void skip(std::string name, std::string reason);
 
     std::string suite;
@@ -53,4 +56,4 @@ void print_table(const Bench& bench);
 void print_json(const std::vector<Bench>& benches);
 void print_csv(const std::vector<Bench>& benches);
 
-} // namespace mote::app
+}  // namespace mote::app

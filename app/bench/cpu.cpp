@@ -11,7 +11,8 @@ void bench_cpu(Bench& bench) {
     constexpr std::uint64_t frames = 200;
     const SceneSettings settings = flow_settings(bench.count.value_or(20'000));
     const auto record = [&](const char* where, double ms_per_frame) {
-        bench.add(format_count(settings.count) + where, {{"ms_per_frame", ms_per_frame}, {"frames_per_s", 1000 / ms_per_frame}},
+        bench.add(format_count(settings.count) + where,
+                  {{"ms_per_frame", ms_per_frame}, {"frames_per_s", 1000 / ms_per_frame}},
                   Goal{"frames_per_s", 30});
     };
 
@@ -20,7 +21,8 @@ void bench_cpu(Bench& bench) {
         window.set_vsync(false);
         Visualizer visualizer(probe_gl_only(), scene_types().front(), settings, {Mode::cpu});
         bench.use(visualizer.machine());
-        record(" in a window", run_desktop(window, visualizer, {.steps = frames, .show_panels = false}).ms_per_frame);
+        record(" in a window",
+               run_desktop(window, visualizer, {.steps = frames, .show_panels = false}).ms_per_frame);
     } else {
         const Headless headless({.cuda = false});
         bench.use(headless.machine(), Placement{Mode::cpu});
@@ -31,4 +33,4 @@ void bench_cpu(Bench& bench) {
     }
 }
 
-} // namespace mote::app
+}  // namespace mote::app

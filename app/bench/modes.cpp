@@ -1,4 +1,5 @@
 #include <algorithm>
+
 #include "bench/suites.hpp"
 #include "headless.hpp"
 #include "timed_run.hpp"
@@ -15,18 +16,20 @@ void measure(Bench& bench, const Machine& machine, Mode mode, std::size_t count,
 
     std::vector<std::pair<std::string, double>> figures{{"count", count}, {"ms_per_frame", ms_per_frame}};
     const PhaseTimes times = visualizer.history().last_in(mode).value_or(ModeFigures{}).times;
-    for (std::size_t i = 0; i < times.size(); ++i) figures.emplace_back(std::string(phase_names.at(i)) + "_ms", times.at(i));
+    for (std::size_t i = 0; i < times.size(); ++i)
+        figures.emplace_back(std::string(phase_names.at(i)) + "_ms", times.at(i));
     figures.emplace_back("bus_bytes_per_frame", visualizer.bus_bytes());
     bench.add(to_string(mode), std::move(figures));
 }
 
-} // namespace
+}  // namespace
 
 void bench_modes(Bench& bench) {
     const Headless headless;
     const Machine& machine = headless.machine();
     bench.use(machine, Placement{Mode::cpu});
-    const std::size_t count = bench.count.value_or(default_count(scene_types().front(), machine, machine.best_mode(true)));
+    const std::size_t count =
+        bench.count.value_or(default_count(scene_types().front(), machine, machine.best_mode(true)));
     const GlFramebuffer canvas = make_canvas({1920, 1080});
     for (const ModeInfo& mode : modes) {
         if (const auto problem = machine.obstacle({mode.mode})) {
@@ -41,4 +44,4 @@ void bench_modes(Bench& bench) {
     }
 }
 
-} // namespace mote::app
+}  // namespace mote::app

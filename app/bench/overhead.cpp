@@ -1,9 +1,12 @@
 #include <GL/glew.h>
+
 #include <cuda_gl_interop.h>
+
 #include <mote/cuda/check.hpp>
 #include <mote/gl/buffer.hpp>
 #include <mote/sim/flow/setup.hpp>
 #include <mote/sim/flow/steppers.hpp>
+
 #include "bench/suites.hpp"
 #include "headless.hpp"
 #include "quantities.hpp"
@@ -12,7 +15,8 @@
 namespace mote::app {
 namespace {
 
-/// The same kernel and shaders as mote's frame, with the CUDA calls made by hand, and no timers or checks of state.
+/// The same kernel and shaders as mote's frame, with the CUDA calls made by hand, and no timers or checks of
+/// state.
 class BareLoop {
 public:
     BareLoop(const SceneSettings& settings, bool drawn)
@@ -20,9 +24,12 @@ public:
           field_(flow::field_at(settings.parameters, 0)),
           clock_(flow::clockwork_at(settings.parameters, count_, settings.seed, 0)),
           appearance_(flow::appearance_of(settings.parameters)),
-          vbos_{GlBuffer("bare", count_ * sizeof(Vec4), GlBuffer::Use::gpu), GlBuffer("bare", count_ * sizeof(Vec4), GlBuffer::Use::gpu)} {
+          vbos_{GlBuffer("bare", count_ * sizeof(Vec4), GlBuffer::Use::gpu),
+                GlBuffer("bare", count_ * sizeof(Vec4), GlBuffer::Use::gpu)} {
         for (std::size_t side = 0; side < 2; ++side) {
-            check(cudaGraphicsGLRegisterBuffer(&resources_.at(side), vbos_.at(side).name(), cudaGraphicsRegisterFlagsNone), "register a VBO");
+            check(cudaGraphicsGLRegisterBuffer(&resources_.at(side), vbos_.at(side).name(),
+                                               cudaGraphicsRegisterFlagsNone),
+                  "register a VBO");
         }
         check(cudaGraphicsMapResources(2, resources_.data(), stream_.handle()), "map");
         flow::start_on_gpu(field_, clock_, mapped(read_), stream_, default_block_size);
@@ -33,7 +40,8 @@ public:
     BareLoop(const BareLoop&) = delete;
     BareLoop& operator=(const BareLoop&) = delete;
     ~BareLoop() {
-        for (cudaGraphicsResource* resource : resources_) detail::ignore(cudaGraphicsUnregisterResource(resource));
+        for (cudaGraphicsResource* resource : resources_)
+            detail::ignore(cudaGraphicsUnregisterResource(resource));
     }
 
     double time_frames(std::uint64_t frames, const Look& look, const Target& target) {
@@ -44,7 +52,8 @@ public:
             flow::step_on_gpu(field_, clock_, mapped(read_), mapped(1 - read_), stream_, default_block_size);
             check(cudaGraphicsUnmapResources(2, resources_.data(), stream_.handle()), "unmap");
             read_ = 1 - read_;
-            if (renderer_) renderer_->draw({vbos_.at(read_).name(), count_}, appearance_, camera_, look, target);
+            if (renderer_)
+                renderer_->draw({vbos_.at(read_).name(), count_}, appearance_, camera_, look, target);
         }
         stream_.synchronize();
         glFinish();
@@ -55,7 +64,8 @@ private:
     Span<Vec4> mapped(std::size_t side) {
         void* address = nullptr;
         std::size_t bytes = 0;
-        check(cudaGraphicsResourceGetMappedPointer(&address, &bytes, resources_.at(side)), "find the address");
+        check(cudaGraphicsResourceGetMappedPointer(&address, &bytes, resources_.at(side)),
+              "find the address");
         return {static_cast<Vec4*>(address), count_};
     }
 
@@ -71,24 +81,28 @@ private:
     Camera camera_;
 };
 
-} // namespace
+}  // namespace
 
 void bench_overhead(Bench& bench) {
     const Headless headless;
     bench.use(headless.machine(), Placement{Mode::interop});
     const GlFramebuffer canvas = make_canvas({1920, 1080});
     const Target target = canvas.target();
-    for (const std::size_t count : bench.count ? std::vector{*bench.count} : std::vector<std::size_t>{64'000, 16'000'000}) {
+    for (const std::size_t count :
+         bench.count ? std::vector{*bench.count} : std::vector<std::size_t>{64'000, 16'000'000}) {
         for (const bool drawn : {false, true}) {
-            Visualizer visualizer(headless.machine(), scene_types().front(), flow_settings(count), {Mode::interop, drawn});
+            Visualizer visualizer(headless.machine(), scene_types().front(), flow_settings(count),
+                                  {Mode::interop, drawn});
             BareLoop bare(flow_settings(count), drawn);
             const std::uint64_t frames = drawn && count > 1'000'000 ? 10 : 200;
             const auto times = race({[&] { return time_frames(visualizer, frames, target); },
-                                     [&] { return bare.time_frames(frames, visualizer.look(), target); }}, 7);
+                                     [&] { return bare.time_frames(frames, visualizer.look(), target); }},
+                                    7);
             bench.add(format_count(count) + (drawn ? " drawn" : " not drawn"),
-                      {{"mote_ms", times[0]}, {"bare_ms", times[1]}, {"ratio", times[0] / times[1]}}, Goal{"ratio", 1.1, true});
+                      {{"mote_ms", times[0]}, {"bare_ms", times[1]}, {"ratio", times[0] / times[1]}},
+                      Goal{"ratio", 1.1, true});
         }
     }
 }
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+
 #include <algorithm>
 #include <cstdio>
+
 #include "bench/bench.hpp"
 
 namespace mote::app {
@@ -21,7 +23,7 @@ std::string csv_text(std::string_view text) {
     return quoted + '"';
 }
 
-} // namespace
+}  // namespace
 
 void print_table(const Bench& bench) {
     fmt::print("{}", bench.suite);
@@ -31,7 +33,9 @@ void print_table(const Bench& bench) {
 
     std::size_t name_width = 0;
     for (const BenchRow& row : bench.rows) name_width = std::max(name_width, row.name.size());
-    const auto width_of = [](const std::string& figure) { return std::max<std::size_t>(figure.size(), 9) + 2; };
+    const auto width_of = [](const std::string& figure) {
+        return std::max<std::size_t>(figure.size(), 9) + 2;
+    };
     std::vector<std::string> heading;
     for (const BenchRow& row : bench.rows) {
         if (row.skipped.empty() && figure_names(row) != heading) {
@@ -45,12 +49,13 @@ void print_table(const Bench& bench) {
             fmt::print("{:>{}.{}f}", value, width_of(name), value >= 1000 || value == 0 ? 0 : 3);
         }
         if (row.goal) {
-            fmt::print("   target {} {}: {}", row.goal->is_ceiling ? "<=" : ">=", row.goal->bound, row.goal_met() ? "met" : "MISSED");
+            fmt::print("   target {} {}: {}", row.goal->is_ceiling ? "<=" : ">=", row.goal->bound,
+                       row.goal_met() ? "met" : "MISSED");
         }
         fmt::print("{}\n", row.skipped.empty() ? "" : "  skipped: " + row.skipped);
     }
     fmt::print("\n");
-    static_cast<void>(std::fflush(stdout)); // the next suite may take a while
+    static_cast<void>(std::fflush(stdout));  // the next suite may take a while
 }
 
 void print_json(const std::vector<Bench>& benches) {
@@ -63,12 +68,15 @@ void print_json(const std::vector<Bench>& benches) {
             Json entry{{"name", row.name}};
             for (const auto& [name, value] : row.figures) entry[name] = value;
             if (row.goal) {
-                entry["target"] = {{"figure", row.goal->figure}, {row.goal->is_ceiling ? "at_most" : "at_least", row.goal->bound}, {"met", row.goal_met()}};
+                entry["target"] = {{"figure", row.goal->figure},
+                                   {row.goal->is_ceiling ? "at_most" : "at_least", row.goal->bound},
+                                   {"met", row.goal_met()}};
             }
             if (!row.skipped.empty()) entry["skipped"] = row.skipped;
             rows.push_back(entry);
         }
-        suites[bench.suite] = {{"gpu", text_or_null(bench.gpu)}, {"opengl", text_or_null(bench.opengl)}, {"rows", rows}};
+        suites[bench.suite] = {
+            {"gpu", text_or_null(bench.gpu)}, {"opengl", text_or_null(bench.opengl)}, {"rows", rows}};
     }
     fmt::print("{}\n", suites.dump(2, ' ', false, Json::error_handler_t::replace));
 }
@@ -77,12 +85,14 @@ void print_csv(const std::vector<Bench>& benches) {
     fmt::print("suite,name,figure,value,gpu,opengl\n");
     for (const Bench& bench : benches) {
         for (const BenchRow& row : bench.rows) {
-            if (!row.skipped.empty()) fmt::print(stderr, "mote: skipped {} {}: {}\n", bench.suite, row.name, row.skipped);
+            if (!row.skipped.empty())
+                fmt::print(stderr, "mote: skipped {} {}: {}\n", bench.suite, row.name, row.skipped);
             for (const auto& [name, value] : row.figures) {
-                fmt::print("{},{},{},{},{},{}\n", bench.suite, csv_text(row.name), name, value, csv_text(bench.gpu), csv_text(bench.opengl));
+                fmt::print("{},{},{},{},{},{}\n", bench.suite, csv_text(row.name), name, value,
+                           csv_text(bench.gpu), csv_text(bench.opengl));
             }
         }
     }
 }
 
-} // namespace mote::app
+}  // namespace mote::app

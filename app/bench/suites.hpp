@@ -15,4 +15,4 @@ void bench_upload(Bench& bench);
 /// The frame rate in `cpu` mode, in a window where there is a display.
 void bench_cpu(Bench& bench);
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -1,7 +1,10 @@
 #include <GL/glew.h>
+
 #include <cstring>
+
 #include <mote/cuda/check.hpp>
 #include <mote/gl/buffer.hpp>
+
 #include "bench/suites.hpp"
 #include "headless.hpp"
 #include "quantities.hpp"
@@ -33,7 +36,8 @@ void bench_upload(Bench& bench) {
     const GlBuffer vbo("plain upload", bytes, GlBuffer::Use::gpu);
     const auto by_hand = [&] {
         const Stopwatch stopwatch;
-        check(cudaMemcpy(pinned.view().data(), particles.read().data(), bytes, cudaMemcpyDeviceToHost), "copy");
+        check(cudaMemcpy(pinned.view().data(), particles.read().data(), bytes, cudaMemcpyDeviceToHost),
+              "copy");
         glNamedBufferSubData(vbo.name(), 0, static_cast<GLsizeiptr>(bytes), pinned.view().data());
         glFinish();
         return stopwatch.milliseconds();
@@ -42,9 +46,12 @@ void bench_upload(Bench& bench) {
 
     std::vector<std::byte> arrived(bytes);
     GlBuffer::wrap(route->vbo(particles)).download(0, arrived.data(), bytes);
-    if (std::memcmp(arrived.data(), pinned.view().data(), bytes) != 0) throw Error("measure upload", "the wrong bytes reached OpenGL");
-    bench.add(format_count(particles.size()), {{"pinned_ms", times[0]}, {"memcpy_and_subdata_ms", times[1]}, {"speedup", times[1] / times[0]}},
-              Goal{"speedup", 3});
+    if (std::memcmp(arrived.data(), pinned.view().data(), bytes) != 0)
+        throw Error("measure upload", "the wrong bytes reached OpenGL");
+    bench.add(
+        format_count(particles.size()),
+        {{"pinned_ms", times[0]}, {"memcpy_and_subdata_ms", times[1]}, {"speedup", times[1] / times[0]}},
+        Goal{"speedup", 3});
 }
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -1,10 +1,15 @@
 // The suites that call the CUDA runtime themselves, in a build without it.
 #include <mote/cuda/detail/without_cuda.hpp>
+
 #include "bench/suites.hpp"
 
 namespace mote::app {
 
-void bench_overhead(Bench& /*bench*/) { detail::refuse_without_cuda(); }
-void bench_upload(Bench& /*bench*/) { detail::refuse_without_cuda(); }
+void bench_overhead(Bench& /*bench*/) {
+    detail::refuse_without_cuda();
+}
+void bench_upload(Bench& /*bench*/) {
+    detail::refuse_without_cuda();
+}
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -1,7 +1,9 @@
 #include "commands/bench.hpp"
 
 #include <fmt/core.h>
+
 #include <mote/core/detail/names.hpp>
+
 #include "bench/suites.hpp"
 #include "quantities.hpp"
 
@@ -21,7 +23,7 @@ constexpr std::array<Suite, 5> suites{{
     {"cpu", bench_cpu},
 }};
 
-} // namespace
+}  // namespace
 
 std::string bench_suite_names() {
     std::string names;
@@ -30,8 +32,11 @@ std::string bench_suite_names() {
 }
 
 void bench(const BenchOptions& options) {
-    const Suite* only = options.suite ? &suites.at(detail::find_name("suite", *options.suite, suites, &Suite::name)) : nullptr;
-    const std::optional<std::size_t> count = options.count ? std::optional(parse_count(*options.count)) : std::nullopt;
+    const Suite* only = options.suite
+                            ? &suites.at(detail::find_name("suite", *options.suite, suites, &Suite::name))
+                            : nullptr;
+    const std::optional<std::size_t> count =
+        options.count ? std::optional(parse_count(*options.count)) : std::nullopt;
 
     std::vector<Bench> results;
     for (const Suite& suite : suites) {
@@ -49,4 +54,4 @@ void bench(const BenchOptions& options) {
     if (options.csv) print_csv(results);
 }
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -16,4 +16,4 @@ std::string bench_suite_names();
 
 void bench(const BenchOptions& options);
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+
 #include <mote/core/detail/sizes.hpp>
 #include <mote/gl/window.hpp>
 #include <mote/interop/diagnosis.hpp>
 #include <mote/render/glow_pass.hpp>
+
 #include "headless.hpp"
 
 namespace mote::app {
@@ -15,7 +17,7 @@ using Json = nlohmann::ordered_json;
 
 struct Examination {
     Machine machine;
-    std::optional<float> content_scale; ///< where a window opened
+    std::optional<float> content_scale;  ///< where a window opened
     std::optional<Problem> window_problem;
 };
 
@@ -27,7 +29,8 @@ Examination examine() {
             const Window window({.visible = false});
             return {probe_machine(), window.content_scale(), std::nullopt};
         } catch (const Error& error) {
-            problem = {error.summary(), "Check that DISPLAY names a running display with OpenGL 4.5, or use --headless."};
+            problem = {error.summary(),
+                       "Check that DISPLAY names a running display with OpenGL 4.5, or use --headless."};
         }
     }
     return {Headless().machine(), std::nullopt, problem};
@@ -41,7 +44,9 @@ Json to_json(const std::optional<Problem>& problem) {
 void print_json(const Examination& examination) {
     const Machine& machine = examination.machine;
     const auto version = [](int number) { return number == 0 ? Json() : Json(format_cuda_version(number)); };
-    Json report{{"driver", version(machine.versions.driver)}, {"runtime", version(machine.versions.runtime)}, {"gpus", Json::array()}};
+    Json report{{"driver", version(machine.versions.driver)},
+                {"runtime", version(machine.versions.runtime)},
+                {"gpus", Json::array()}};
     for (const Device& device : machine.devices) {
         report["gpus"].push_back({{"name", device.name},
                                   {"compute_capability", device.compute_capability},
@@ -60,7 +65,9 @@ void print_json(const Examination& examination) {
     fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
 }
 
-void print_row(std::string_view label, std::string_view text) { fmt::print("{:<11}{}\n", label, text); }
+void print_row(std::string_view label, std::string_view text) {
+    fmt::print("{:<11}{}\n", label, text);
+}
 
 void print_check(std::string_view label, const std::optional<Problem>& problem, std::string_view success) {
     print_row(label, problem ? "NO: " + problem->cause : success);
@@ -70,38 +77,48 @@ void print_check(std::string_view label, const std::optional<Problem>& problem, 
 void print_text(const Examination& examination) {
     const Machine& machine = examination.machine;
     const auto [driver, runtime] = machine.versions;
-    if (runtime != 0) print_row("Driver", driver == 0 ? "none" : "supports CUDA " + format_cuda_version(driver));
+    if (runtime != 0)
+        print_row("Driver", driver == 0 ? "none" : "supports CUDA " + format_cuda_version(driver));
     print_row("Runtime", runtime == 0 ? "none" : "CUDA " + format_cuda_version(runtime));
     for (const Device& device : machine.devices) {
         const bool selected = machine.device && machine.device->index == device.index;
-        print_row(fmt::format("GPU {}", device.index), fmt::format("{}, sm_{}, {}{}", device.name, device.compute_capability,
-                                                                   detail::format_bytes(device.memory_bytes), selected ? " (selected)" : ""));
+        print_row(fmt::format("GPU {}", device.index),
+                  fmt::format("{}, sm_{}, {}{}", device.name, device.compute_capability,
+                              detail::format_bytes(device.memory_bytes), selected ? " (selected)" : ""));
     }
     print_check("CUDA", machine.cuda_problem, "works: a kernel wrote, and the values came back");
     const GlInfo gl = machine.gl.value_or(GlInfo{});
     print_check("OpenGL", machine.gl_problem, fmt::format("{}; {}", gl.renderer, gl.version));
     if (machine.device && machine.gl) {
-        print_check("Interop", machine.interop_problem, "works: a kernel wrote into a VBO, and OpenGL read the values back");
-        print_row("Staging", machine.shared_staging ? "shared: mode pinned reaches OpenGL by DMA alone" : "not shared: mode pinned uploads with glBufferSubData");
+        print_check("Interop", machine.interop_problem,
+                    "works: a kernel wrote into a VBO, and OpenGL read the values back");
+        print_row("Staging", machine.shared_staging ? "shared: mode pinned reaches OpenGL by DMA alone"
+                                                    : "not shared: mode pinned uploads with glBufferSubData");
     } else {
         print_row("Interop", "NO: it needs both CUDA and OpenGL");
     }
     print_check("Window", examination.window_problem,
-                fmt::format("opens, at content scale {}; if the panels are too small, use --ui-scale 2", examination.content_scale.value_or(1)));
+                fmt::format("opens, at content scale {}; if the panels are too small, use --ui-scale 2",
+                            examination.content_scale.value_or(1)));
     if (machine.gl) {
-        print_row("Sprites", fmt::format("this driver crops points at {} pixels; mote draws quads above {}", gl.max_point_size, largest_point_sprite));
+        print_row("Sprites", fmt::format("this driver crops points at {} pixels; mote draws quads above {}",
+                                         gl.max_point_size, largest_point_sprite));
     }
 
     fmt::print("\nModes\n");
     for (const ModeInfo& mode : modes) {
         const auto problem = machine.obstacle({mode.mode});
         const bool chosen = mode.mode == machine.best_mode(true);
-        fmt::print("  {:<11}{}\n", mode.name, problem ? "no: " + problem->cause : std::string("works") + (chosen ? " (auto chooses this)" : ""));
+        fmt::print("  {:<11}{}\n", mode.name,
+                   problem ? "no: " + problem->cause
+                           : std::string("works") + (chosen ? " (auto chooses this)" : ""));
     }
 }
 
-} // namespace
+}  // namespace
 
-void doctor(bool json) { (json ? print_json : print_text)(examine()); }
+void doctor(bool json) {
+    (json ? print_json : print_text)(examine());
+}
 
-} // namespace mote::app
+}  // namespace mote::app

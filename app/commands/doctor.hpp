@@ -4,4 +4,4 @@ namespace mote::app {
 
 void doctor(bool json);
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+
 #include <mote/core/detail/sizes.hpp>
+
 #include "commands/run_plan.hpp"
 #include "desktop/desktop.hpp"
 #include "headless.hpp"
@@ -19,10 +21,12 @@ Mode choose_mode(const RunPlan& plan, const Machine& machine) {
     const Mode mode = machine.best_mode(plan.drawn);
     if (const auto problem = machine.obstacle({Mode::interop, plan.drawn})) {
         if (!machine.obstacle({mode, plan.drawn})) {
-            fmt::print(stderr, "mote: mode {}, because {}. `mote doctor` says more.\n", to_string(mode), problem->cause);
+            fmt::print(stderr, "mote: mode {}, because {}. `mote doctor` says more.\n", to_string(mode),
+                       problem->cause);
         }
     } else if (machine.device) {
-        fmt::print(stderr, "mote: mode interop, because CUDA and OpenGL share buffers on {}.\n", machine.device->name);
+        fmt::print(stderr, "mote: mode interop, because CUDA and OpenGL share buffers on {}.\n",
+                   machine.device->name);
     }
     return mode;
 }
@@ -30,10 +34,13 @@ Mode choose_mode(const RunPlan& plan, const Machine& machine) {
 std::unique_ptr<Visualizer> start(const RunPlan& plan, const RunOptions& options, const Machine& machine) {
     const Mode mode = choose_mode(plan, machine);
     SceneSettings settings = plan.settings;
-    if (settings.count == 0 && settings.from.empty()) settings.count = default_count(*plan.scene, machine, mode);
-    auto visualizer = std::make_unique<Visualizer>(machine, *plan.scene, settings, Placement{mode, plan.drawn, options.write_combined});
+    if (settings.count == 0 && settings.from.empty())
+        settings.count = default_count(*plan.scene, machine, mode);
+    auto visualizer = std::make_unique<Visualizer>(machine, *plan.scene, settings,
+                                                   Placement{mode, plan.drawn, options.write_combined});
     visualizer->set_block_size(plan.block_size);
-    if (const std::string remark = visualizer->remark(); !remark.empty()) fmt::print(stderr, "mote: {}.\n", remark);
+    if (const std::string remark = visualizer->remark(); !remark.empty())
+        fmt::print(stderr, "mote: {}.\n", remark);
     return visualizer;
 }
 
@@ -57,20 +64,25 @@ void print_text(Visualizer& visualizer, std::uint64_t steps, double ms_per_frame
     fmt::print("{}: {} particles, {} steps, mode {}\n{:.3f} ms a frame (", visualizer.scene_type().name,
                format_count(visualizer.count()), steps, to_string(visualizer.placement().mode), ms_per_frame);
     const PhaseTimes times = visualizer.history().series_mean();
-    for (std::size_t i = 0; i < times.size(); ++i) fmt::print("{}{} {:.3f}", i == 0 ? "" : ", ", phase_names.at(i), times.at(i));
-    fmt::print("), {} across the bus\nchecksum {}\n", detail::format_bytes(visualizer.bus_bytes()), visualizer.checksum());
+    for (std::size_t i = 0; i < times.size(); ++i)
+        fmt::print("{}{} {:.3f}", i == 0 ? "" : ", ", phase_names.at(i), times.at(i));
+    fmt::print("), {} across the bus\nchecksum {}\n", detail::format_bytes(visualizer.bus_bytes()),
+               visualizer.checksum());
 }
 
 void save_screenshot(Visualizer& visualizer, const std::filesystem::path& path, Extent size) {
     if (path.empty()) return;
     write_png(path, visualizer.picture(size));
-    fmt::print(stderr, "mote: saved the picture as {}\n", std::filesystem::absolute(path).lexically_normal().string());
+    fmt::print(stderr, "mote: saved the picture as {}\n",
+               std::filesystem::absolute(path).lexically_normal().string());
 }
 
 void run_headless(const RunPlan& plan, const RunOptions& options) {
-    const Headless headless({.opengl = plan.drawn || plan.mode.value_or(Mode::interop) == Mode::interop, .cuda = plan.mode != Mode::cpu});
+    const Headless headless({.opengl = plan.drawn || plan.mode.value_or(Mode::interop) == Mode::interop,
+                             .cuda = plan.mode != Mode::cpu});
     const auto visualizer = start(plan, options, headless.machine());
-    const std::optional<GlFramebuffer> canvas = plan.drawn ? std::optional(make_canvas(plan.size)) : std::nullopt;
+    const std::optional<GlFramebuffer> canvas =
+        plan.drawn ? std::optional(make_canvas(plan.size)) : std::nullopt;
     const Target target = canvas ? canvas->target() : Target{};
 
     const std::uint64_t steps = plan.steps.value_or(default_headless_steps);
@@ -81,15 +93,18 @@ void run_headless(const RunPlan& plan, const RunOptions& options) {
 }
 
 void run_in_window(const RunPlan& plan, const RunOptions& options) {
-    if (!has_display()) throw Error("open a window", "there is no display; add --headless --screenshot mote.png for a picture");
+    if (!has_display())
+        throw Error("open a window",
+                    "there is no display; add --headless --screenshot mote.png for a picture");
     Window window({.size = plan.size, .follow_content_scale = !options.size});
     const auto visualizer = start(plan, options, probe_machine());
-    const DesktopResult result = run_desktop(window, *visualizer, {plan.substeps, plan.steps, options.ui_scale});
+    const DesktopResult result =
+        run_desktop(window, *visualizer, {plan.substeps, plan.steps, options.ui_scale});
     save_screenshot(*visualizer, plan.screenshot, options.size ? plan.size : result.last_size);
     if (options.json) print_json(*visualizer, result.steps, result.ms_per_frame);
 }
 
-} // namespace
+}  // namespace
 
 std::string scene_names() {
     std::string names;
@@ -102,4 +117,4 @@ void run(const RunOptions& options) {
     (options.headless ? run_headless : run_in_window)(plan, options);
 }
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -22,4 +22,4 @@ std::string scene_names();
 
 void run(const RunOptions& options);
 
-} // namespace mote::app
+}  // namespace mote::app

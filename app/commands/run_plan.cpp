@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 #include <unistd.h>
+
 #include <cerrno>
 #include <cmath>
 #include <cstring>
 #include <limits>
+
 #include <mote/core/detail/names.hpp>
+
 #include "quantities.hpp"
 #include "visualizer.hpp"
 
@@ -27,7 +30,8 @@ Parameters parameters_of(const SceneType& scene, const RunOptions& options) {
     const auto assign = [&](const std::vector<std::string>& assignments) {
         for (const std::string& assignment : assignments) parameters.assign(assignment);
     };
-    if (options.preset) assign(scene.presets[find_name("preset", *options.preset, scene.presets, &Preset::name)].assignments);
+    if (options.preset)
+        assign(scene.presets[find_name("preset", *options.preset, scene.presets, &Preset::name)].assignments);
     if (options.from) assign(scene.assignments_from_file);
     assign(options.assignments);
     return parameters;
@@ -36,20 +40,24 @@ Parameters parameters_of(const SceneType& scene, const RunOptions& options) {
 /// Checked now, and not after a run of an hour.
 std::filesystem::path writable_png(const std::filesystem::path& path) {
     const std::string action = fmt::format("save a screenshot as '{}'", path.string());
-    if (!detail::same_name(path.extension().string(), ".png")) throw InputError(action, "the name must end in .png");
+    if (!detail::same_name(path.extension().string(), ".png"))
+        throw InputError(action, "the name must end in .png");
     const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
-    if (access(folder.c_str(), W_OK) != 0) throw InputError(action, fmt::format("{}: {}", folder.string(), std::strerror(errno)));
+    if (access(folder.c_str(), W_OK) != 0)
+        throw InputError(action, fmt::format("{}: {}", folder.string(), std::strerror(errno)));
     return path;
 }
 
-} // namespace
+}  // namespace
 
 RunPlan::RunPlan(const RunOptions& options) : scene(&scene_types().front()) {
-    if (options.scene) scene = &scene_types()[find_name("scene", *options.scene, scene_types(), &SceneType::name)];
+    if (options.scene)
+        scene = &scene_types()[find_name("scene", *options.scene, scene_types(), &SceneType::name)];
     settings.parameters = parameters_of(*scene, options);
     if (options.count) settings.count = parse_count(*options.count);
     if (options.seed) {
-        settings.seed = static_cast<std::uint32_t>(parse_whole("the seed", *options.seed, 0, std::numeric_limits<std::uint32_t>::max()));
+        settings.seed = static_cast<std::uint32_t>(
+            parse_whole("the seed", *options.seed, 0, std::numeric_limits<std::uint32_t>::max()));
     }
     if (options.from) {
         if (options.from->empty()) throw InputError("start from a file", "its name is empty");
@@ -61,8 +69,12 @@ RunPlan::RunPlan(const RunOptions& options) : scene(&scene_types().front()) {
         constexpr std::array<std::string_view, 3> renderers{"auto", "gl", "none"};
         drawn = renderers.at(find_name("renderer", *options.renderer, renderers)) != "none";
     }
-    if (options.substeps) substeps = static_cast<unsigned>(parse_whole("the number of substeps", *options.substeps, 1, most_substeps));
-    if (options.block_size) block_size = static_cast<unsigned>(parse_whole("the block size", *options.block_size, 1, largest_block_size));
+    if (options.substeps)
+        substeps =
+            static_cast<unsigned>(parse_whole("the number of substeps", *options.substeps, 1, most_substeps));
+    if (options.block_size)
+        block_size =
+            static_cast<unsigned>(parse_whole("the block size", *options.block_size, 1, largest_block_size));
     if (options.steps) steps = parse_whole("the number of steps", *options.steps, 0, 1'000'000'000'000);
     if (options.size) size = parse_extent(*options.size);
     if (options.screenshot) screenshot = writable_png(*options.screenshot);
@@ -71,10 +83,11 @@ RunPlan::RunPlan(const RunOptions& options) : scene(&scene_types().front()) {
         throw InputError(fmt::format("use {} as the UI scale", scale), "the valid range is 0.5 to 4");
     }
     if (!drawn && options.screenshot) throw InputError("save a screenshot", "--renderer none draws nothing");
-    if (!drawn && !options.headless) throw InputError("open a window", "--renderer none draws nothing; add --headless");
+    if (!drawn && !options.headless)
+        throw InputError("open a window", "--renderer none draws nothing; add --headless");
     if (options.write_combined && options.headless && mode != Mode::zero_copy) {
         throw InputError("use --write-combined", "it applies only to --mode zero-copy");
     }
 }
 
-} // namespace mote::app
+}  // namespace mote::app

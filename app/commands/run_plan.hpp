@@ -1,9 +1,11 @@
 #pragma once
 
 #include <filesystem>
+
 #include <mote/gl/extent.hpp>
 #include <mote/interop/mode.hpp>
 #include <mote/sim/scene.hpp>
+
 #include "commands/run.hpp"
 
 namespace mote::app {
@@ -13,7 +15,7 @@ struct RunPlan {
     explicit RunPlan(const RunOptions& options);
 
     const SceneType* scene = nullptr;
-    SceneSettings settings; ///< a count of 0 is left to the machine
+    SceneSettings settings;  ///< a count of 0 is left to the machine
     std::optional<Mode> mode;
     bool drawn = true;
     unsigned substeps = 1;
@@ -23,4 +25,4 @@ struct RunPlan {
     std::filesystem::path screenshot;
 };
 
-} // namespace mote::app
+}  // namespace mote::app

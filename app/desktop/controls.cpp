@@ -1,6 +1,7 @@
 #include "desktop/controls.hpp"
 
 #include <fmt/core.h>
+
 #include <cctype>
 #include <filesystem>
 #include <utility>
@@ -31,7 +32,7 @@ unsigned Controls::take_steps() {
 void Controls::save_screenshot() {
     attempt([&] {
         std::filesystem::path path;
-        std::error_code unreadable; // writing will then fail, and say why
+        std::error_code unreadable;  // writing will then fail, and say why
         for (int number = 1; path.empty() || std::filesystem::exists(path, unreadable); ++number) {
             path = fmt::format("mote-{:03}.png", number);
         }
@@ -40,4 +41,4 @@ void Controls::save_screenshot() {
     });
 }
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -2,7 +2,9 @@
 
 #include <functional>
 #include <string>
+
 #include <mote/gl/window.hpp>
+
 #include "timed_run.hpp"
 
 namespace mote::app {
@@ -38,4 +40,4 @@ struct Controls {
     void save_screenshot();
 };
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -1,8 +1,10 @@
 #include "desktop/desktop.hpp"
 
 #include <fmt/core.h>
+
 #include <algorithm>
 #include <thread>
+
 #include "desktop/input.hpp"
 #include "desktop/ui_context.hpp"
 #include "panels/panels.hpp"
@@ -14,18 +16,19 @@ namespace {
 
 std::string title_of(const Controls& controls) {
     const Visualizer& visualizer = controls.visualizer;
-    return fmt::format("mote: {}, {} particles, {}{}", visualizer.scene_type().name, format_count(visualizer.count()),
-                       to_string(visualizer.placement().mode), controls.paused ? fmt::format(", paused at step {}", visualizer.step()) : "");
+    return fmt::format("mote: {}, {} particles, {}{}", visualizer.scene_type().name,
+                       format_count(visualizer.count()), to_string(visualizer.placement().mode),
+                       controls.paused ? fmt::format(", paused at step {}", visualizer.step()) : "");
 }
 
-} // namespace
+}  // namespace
 
 DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopOptions& options) {
     Controls controls{visualizer, window};
     controls.substeps = options.substeps;
     controls.show_panels = options.show_panels;
     controls.notify(visualizer.remark());
-    Input input(window); // before ImGui, which passes events on to the callbacks it finds
+    Input input(window);  // before ImGui, which passes events on to the callbacks it finds
     std::optional<UiContext> ui;
     Panels panels;
     std::string title;
@@ -36,7 +39,7 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
     const Stopwatch stopwatch;
     while (window.poll() && !controls.quit && result.steps != options.steps) {
         const Extent size = window.size();
-        if (size.width == 0 || size.height == 0) { // minimised
+        if (size.width == 0 || size.height == 0) {  // minimised
             std::this_thread::sleep_for(std::chrono::milliseconds(30));
             continue;
         }
@@ -48,7 +51,8 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
         panels.show(controls);
 
         unsigned steps = controls.take_steps();
-        if (options.steps) steps = static_cast<unsigned>(std::min<std::uint64_t>(steps, *options.steps - result.steps));
+        if (options.steps)
+            steps = static_cast<unsigned>(std::min<std::uint64_t>(steps, *options.steps - result.steps));
         visualizer.frame(steps, {0, size});
         UiContext::end_frame();
         window.present();
@@ -63,4 +67,4 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
     return result;
 }
 
-} // namespace mote::app
+}  // namespace mote::app

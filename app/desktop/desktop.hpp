@@ -2,14 +2,16 @@
 
 #include <cstdint>
 #include <optional>
+
 #include <mote/gl/window.hpp>
+
 #include "visualizer.hpp"
 
 namespace mote::app {
 
 struct DesktopOptions {
     unsigned substeps = 1;
-    std::optional<std::uint64_t> steps; ///< closes after this many
+    std::optional<std::uint64_t> steps;  ///< closes after this many
     std::optional<float> ui_scale;
     bool show_panels = true;
 };
@@ -23,4 +25,4 @@ struct DesktopResult {
 /// Shows `visualizer` in `window`, with its panels, until the user closes it.
 DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopOptions& options);
 
-} // namespace mote::app
+}  // namespace mote::app

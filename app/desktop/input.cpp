@@ -3,6 +3,7 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <imgui.h>
+
 #include <utility>
 
 namespace mote::app {
@@ -32,7 +33,8 @@ constexpr std::array table{
     Binding{"1 to 7", "Switch the memory mode", GLFW_KEY_1, modes.size(), switch_mode},
     Binding{"D", "Show the buffer dump", GLFW_KEY_D, 1, [](Controls& c, int) { c.show_dump = !c.show_dump; }},
     Binding{"H", "Hide the panels", GLFW_KEY_H, 1, [](Controls& c, int) { c.show_panels = !c.show_panels; }},
-    Binding{"F", "Fullscreen", GLFW_KEY_F, 1, [](Controls& c, int) { c.window.set_fullscreen(!c.window.fullscreen()); }},
+    Binding{"F", "Fullscreen", GLFW_KEY_F, 1,
+            [](Controls& c, int) { c.window.set_fullscreen(!c.window.fullscreen()); }},
     Binding{"V", "Vsync on or off", GLFW_KEY_V, 1, toggle_vsync},
     Binding{"S", "Save a screenshot", GLFW_KEY_S, 1, [](Controls& c, int) { c.save_screenshot(); }},
     Binding{"K", "Show this list", GLFW_KEY_K, 1, [](Controls& c, int) { c.show_keys = !c.show_keys; }},
@@ -51,31 +53,39 @@ void move_camera(Camera& camera) {
     if (io.WantCaptureMouse) return;
     camera.zoom(io.MouseWheel);
     // On the frame of the click, the movement is the one that led up to it.
-    const auto dragging = [](ImGuiMouseButton button) { return ImGui::IsMouseDown(button) && !ImGui::IsMouseClicked(button); };
+    const auto dragging = [](ImGuiMouseButton button) {
+        return ImGui::IsMouseDown(button) && !ImGui::IsMouseClicked(button);
+    };
     const float right = io.MouseDelta.x / io.DisplaySize.y;
     const float down = io.MouseDelta.y / io.DisplaySize.y;
-    if (dragging(ImGuiMouseButton_Right) || dragging(ImGuiMouseButton_Middle) || (dragging(ImGuiMouseButton_Left) && io.KeyShift)) {
+    if (dragging(ImGuiMouseButton_Right) || dragging(ImGuiMouseButton_Middle) ||
+        (dragging(ImGuiMouseButton_Left) && io.KeyShift)) {
         camera.pan(right, down);
     } else if (dragging(ImGuiMouseButton_Left)) {
         camera.orbit(right, down);
     }
 }
 
-} // namespace
+}  // namespace
 
-std::span<const Binding> bindings() { return table; }
+std::span<const Binding> bindings() {
+    return table;
+}
 
 Input::Input(Window& window) : window_(&window) {
     glfwSetWindowUserPointer(window.handle(), this);
-    glfwSetKeyCallback(window.handle(), [](GLFWwindow* handle, int key, int scancode, int action, int /*modifiers*/) {
-        key = as_labelled(key, scancode);
-        if (action == GLFW_PRESS || (action == GLFW_REPEAT && key == GLFW_KEY_N)) {
-            static_cast<Input*>(glfwGetWindowUserPointer(handle))->pressed_.push_back(key);
-        }
-    });
+    glfwSetKeyCallback(window.handle(),
+                       [](GLFWwindow* handle, int key, int scancode, int action, int /*modifiers*/) {
+                           key = as_labelled(key, scancode);
+                           if (action == GLFW_PRESS || (action == GLFW_REPEAT && key == GLFW_KEY_N)) {
+                               static_cast<Input*>(glfwGetWindowUserPointer(handle))->pressed_.push_back(key);
+                           }
+                       });
 }
 
-Input::~Input() { glfwSetKeyCallback(window_->handle(), nullptr); }
+Input::~Input() {
+    glfwSetKeyCallback(window_->handle(), nullptr);
+}
 
 void Input::apply(Controls& controls) {
     move_camera(controls.visualizer.camera());
@@ -83,9 +93,10 @@ void Input::apply(Controls& controls) {
         if (ImGui::GetIO().WantTextInput) break;
         for (const Binding& binding : table) {
             const int offset = key - binding.first_key;
-            if (offset >= 0 && offset < binding.key_count) controls.attempt([&] { binding.act(controls, offset); });
+            if (offset >= 0 && offset < binding.key_count)
+                controls.attempt([&] { binding.act(controls, offset); });
         }
     }
 }
 
-} // namespace mote::app
+}  // namespace mote::app

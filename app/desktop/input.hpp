@@ -2,6 +2,7 @@
 
 #include <span>
 #include <vector>
+
 #include "desktop/controls.hpp"
 
 namespace mote::app {
@@ -10,7 +11,7 @@ namespace mote::app {
 struct Binding {
     const char* label;
     const char* help;
-    int first_key = 0; ///< a GLFW key, or 0 for a gesture
+    int first_key = 0;  ///< a GLFW key, or 0 for a gesture
     int key_count = 0;
     void (*act)(Controls& controls, int key_offset) = nullptr;
 };
@@ -33,4 +34,4 @@ private:
     std::vector<int> pressed_;
 };
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -1,6 +1,7 @@
 #include "desktop/theme.hpp"
 
 #include <fontconfig/fontconfig.h>
+
 #include <cmath>
 #include <memory>
 #include <string>
@@ -54,7 +55,7 @@ void set_colours(ImGuiStyle& style) {
     colours[ImGuiCol_TableRowBgAlt] = white(0.035F);
 }
 
-} // namespace
+}  // namespace
 
 void apply_theme(float scale) {
     // In the order of Font.
@@ -74,6 +75,8 @@ void apply_theme(float scale) {
     style.ScaleAllSizes(scale);
 }
 
-void push_font(Font font) { ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)]); }
+void push_font(Font font) {
+    ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)]);
+}
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <imgui.h>
+
 #include <array>
 #include <cstdint>
 
@@ -12,9 +13,12 @@ namespace colour {
 inline const ImVec4 accent{0.42F, 0.72F, 1.00F, 1};
 inline const ImVec4 warning{1.00F, 0.72F, 0.35F, 1};
 /// Indexed by Phase.
-inline const std::array<ImVec4, 5> phases{{{0.72F, 0.58F, 1.00F, 1}, {0.40F, 0.88F, 0.58F, 1}, {1.00F, 0.58F, 0.32F, 1},
-                                           {1.00F, 0.56F, 0.78F, 1}, {0.36F, 0.66F, 1.00F, 1}}};
-} // namespace colour
+inline const std::array<ImVec4, 5> phases{{{0.72F, 0.58F, 1.00F, 1},
+                                           {0.40F, 0.88F, 0.58F, 1},
+                                           {1.00F, 0.58F, 0.32F, 1},
+                                           {1.00F, 0.56F, 0.78F, 1},
+                                           {0.36F, 0.66F, 1.00F, 1}}};
+}  // namespace colour
 
 /// Loads the fonts and sets the style of the current ImGui context.
 void apply_theme(float scale);
@@ -23,6 +27,8 @@ void apply_theme(float scale);
 void push_font(Font font);
 
 /// A length in heights of the current font, so that layouts follow the scale.
-inline float em(float count) { return count * ImGui::GetFontSize(); }
+inline float em(float count) {
+    return count * ImGui::GetFontSize();
+}
 
-} // namespace mote::app
+}  // namespace mote::app

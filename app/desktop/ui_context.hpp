@@ -23,4 +23,4 @@ private:
     float scale_;
 };
 
-} // namespace mote::app
+}  // namespace mote::app

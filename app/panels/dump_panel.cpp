@@ -1,9 +1,12 @@
 #include "panels/dump_panel.hpp"
 
 #include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
+
 #include <mote/core/detail/sizes.hpp>
+
 #include "desktop/theme.hpp"
 #include "panels/widgets.hpp"
 #include "quantities.hpp"
@@ -20,11 +23,12 @@ std::string cell_text(const Field& field, const std::byte* element, bool hex) {
     return everyday ? fmt::format("{:.5f}", value) : fmt::format("{:.3e}", value);
 }
 
-} // namespace
+}  // namespace
 
 void DumpPanel::show(Controls& controls) {
     Visualizer& visualizer = controls.visualizer;
-    if (ImGui::Begin("dump", nullptr, fixed_panel | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse)) {
+    if (ImGui::Begin("dump", nullptr,
+                     fixed_panel | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse)) {
         wanted_.buffer = std::min(wanted_.buffer, visualizer.buffers().size() - 1);
         show_choices(controls);
         const NamedBuffer& named = visualizer.buffers()[wanted_.buffer];
@@ -70,15 +74,17 @@ void DumpPanel::show_choices(Controls& controls) {
     }
     ImGui::SameLine();
     ImGui::Checkbox("Hex", &hex_);
-    wrapped_text(dim_colour(), fmt::format("{} × {} B = {} in {} memory", format_count(buffer.size()), buffer.element_size(),
-                                   detail::format_bytes(buffer.size_bytes()), to_string(buffer.memory().kind())));
+    wrapped_text(dim_colour(), fmt::format("{} × {} B = {} in {} memory", format_count(buffer.size()),
+                                           buffer.element_size(), detail::format_bytes(buffer.size_bytes()),
+                                           to_string(buffer.memory().kind())));
     ImGui::Separator();
 }
 
 // The rows are a frame or two old, so they are shown under their own indices and not the wanted ones.
 void DumpPanel::show_table(const NamedBuffer& named, const RowFetcher& fetched, float width) const {
     const auto& fields = named.layout.fields;
-    if (!ImGui::BeginTable("rows", static_cast<int>(fields.size()) + 1, ImGuiTableFlags_RowBg, {width, 0})) return;
+    if (!ImGui::BeginTable("rows", static_cast<int>(fields.size()) + 1, ImGuiTableFlags_RowBg, {width, 0}))
+        return;
     const float index_width = ImGui::CalcTextSize(fmt::format("{:5}", named.buffer->size()).c_str()).x;
     ImGui::TableSetupColumn("index", ImGuiTableColumnFlags_WidthFixed, index_width);
     ImGui::TableNextColumn();
@@ -91,14 +97,16 @@ void DumpPanel::show_table(const NamedBuffer& named, const RowFetcher& fetched, 
     const Rows& rows = fetched.rows();
     for (std::size_t row = 0; rows.buffer == wanted_.buffer && row < rows.count; ++row) {
         ImGui::TableNextRow();
-        if (rows.first + row == marked_) ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg1, ImGui::GetColorU32(ImGuiCol_Header));
+        if (rows.first + row == marked_)
+            ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg1, ImGui::GetColorU32(ImGuiCol_Header));
         ImGui::TableNextColumn();
         right_aligned_text(dim_colour(), std::to_string(rows.first + row));
         const std::byte* element = &fetched.bytes()[row * named.layout.stride];
         for (const Field& field : fields) {
             ImGui::TableNextColumn();
             right_aligned_text(ImGui::GetStyleColorVec4(ImGuiCol_Text), cell_text(field, element, hex_));
-            if (ImGui::IsItemHovered()) tooltip(format_field(field, element) + "\n" + format_field(field, element, true));
+            if (ImGui::IsItemHovered())
+                tooltip(format_field(field, element) + "\n" + format_field(field, element, true));
         }
     }
     ImGui::EndTable();
@@ -110,17 +118,19 @@ void DumpPanel::scroll(std::size_t size, float height) {
     if (ImGui::IsWindowHovered()) {
         constexpr float rows_per_notch = 3;
         float whole_rows = 0;
-        wheel_remainder_ = std::modf(wheel_remainder_ - (ImGui::GetIO().MouseWheel * rows_per_notch), &whole_rows);
+        wheel_remainder_ =
+            std::modf(wheel_remainder_ - (ImGui::GetIO().MouseWheel * rows_per_notch), &whole_rows);
         first += whole_rows;
     }
     if (last_first > 0) {
         constexpr double top = 0;
         ImGui::PushStyleVar(ImGuiStyleVar_GrabMinSize, em(2.5F));
-        ImGui::VSliderScalar("##scroll", {ImGui::GetContentRegionAvail().x, height}, ImGuiDataType_Double, &first, &last_first, &top, "",
+        ImGui::VSliderScalar("##scroll", {ImGui::GetContentRegionAvail().x, height}, ImGuiDataType_Double,
+                             &first, &last_first, &top, "",
                              ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
         ImGui::PopStyleVar();
     }
     wanted_.first = static_cast<std::size_t>(std::clamp(first, 0.0, last_first));
 }
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+
 #include "desktop/controls.hpp"
 
 namespace mote::app {
@@ -22,4 +23,4 @@ private:
     float wheel_remainder_ = 0;
 };
 
-} // namespace mote::app
+}  // namespace mote::app

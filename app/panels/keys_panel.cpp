@@ -20,4 +20,4 @@ void show_keys(Controls& controls) {
     ImGui::End();
 }
 
-} // namespace mote::app
+}  // namespace mote::app

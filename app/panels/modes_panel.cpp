@@ -1,6 +1,9 @@
 #include <fmt/core.h>
+
 #include <algorithm>
+
 #include <mote/core/detail/sizes.hpp>
+
 #include "desktop/theme.hpp"
 #include "panels/panels.hpp"
 #include "panels/widgets.hpp"
@@ -17,7 +20,9 @@ std::string format_milliseconds(float milliseconds) {
 
 void show_heading() {
     ImGui::TableSetupColumn("mode", ImGuiTableColumnFlags_WidthFixed, ImGui::CalcTextSize("zero-copy").x);
-    for (const char* name : phase_names) ImGui::TableSetupColumn(name, ImGuiTableColumnFlags_WidthStretch, std::max(ImGui::CalcTextSize(name).x, ImGui::CalcTextSize("8.88").x));
+    for (const char* name : phase_names)
+        ImGui::TableSetupColumn(name, ImGuiTableColumnFlags_WidthStretch,
+                                std::max(ImGui::CalcTextSize(name).x, ImGui::CalcTextSize("8.88").x));
     ImGui::TableSetupColumn("bus", ImGuiTableColumnFlags_WidthFixed, ImGui::CalcTextSize("888 MiB").x);
     ImGui::TableNextColumn();
     text(dim_colour(), "ms/frame");
@@ -39,13 +44,15 @@ void show_row(Controls& controls, const ModeInfo& mode) {
     ImGui::TableNextRow();
     ImGui::TableNextColumn();
     ImGui::BeginDisabled(problem.has_value());
-    if (ImGui::Selectable(mode.name, mode.mode == visualizer.placement().mode, ImGuiSelectableFlags_SpanAllColumns)) {
+    if (ImGui::Selectable(mode.name, mode.mode == visualizer.placement().mode,
+                          ImGuiSelectableFlags_SpanAllColumns)) {
         controls.attempt([&] { visualizer.set_mode(mode.mode); });
     }
     ImGui::EndDisabled();
     std::string help = mode.summary;
     if (problem) help += fmt::format("\n\nNot here: {}. {}", problem->cause, problem->remedy);
-    if (other_count) help += fmt::format("\n\nLast measured with {} particles.", format_count(figures->count));
+    if (other_count)
+        help += fmt::format("\n\nLast measured with {} particles.", format_count(figures->count));
     tooltip(help);
 
     if (!figures) return;
@@ -58,7 +65,7 @@ void show_row(Controls& controls, const ModeInfo& mode) {
     right_aligned_text(ink, detail::format_bytes(figures->bus_bytes));
 }
 
-} // namespace
+}  // namespace
 
 void show_modes(Controls& controls) {
     Visualizer& visualizer = controls.visualizer;
@@ -75,8 +82,9 @@ void show_modes(Controls& controls) {
         if (bool on = visualizer.placement().write_combined; ImGui::Checkbox("Write-combined", &on)) {
             controls.attempt([&] { visualizer.set_write_combined(on); });
         }
-        tooltip("Host memory that bypasses the CPU's caches. The upload has to read it, which can be very slow.");
+        tooltip(
+            "Host memory that bypasses the CPU's caches. The upload has to read it, which can be very slow.");
     }
 }
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -1,7 +1,9 @@
 #include "panels/panels.hpp"
 
 #include <fmt/core.h>
+
 #include <algorithm>
+
 #include "desktop/theme.hpp"
 #include "panels/widgets.hpp"
 
@@ -16,9 +18,11 @@ void show_header(Controls& controls) {
     ImGui::PopFont();
     ImGui::SameLine();
     ImGui::SetCursorPosY(top + em(0.4F));
-    right_aligned_text(dim_colour(), fmt::format("step {}  ·  {:.0f} frames/s", visualizer.step(), ImGui::GetIO().Framerate));
+    right_aligned_text(dim_colour(), fmt::format("step {}  ·  {:.0f} frames/s", visualizer.step(),
+                                                 ImGui::GetIO().Framerate));
 
-    if (shared_button(controls.paused ? "Resume###pause" : "Pause###pause", 0, 5, controls.paused)) controls.paused = !controls.paused;
+    if (shared_button(controls.paused ? "Resume###pause" : "Pause###pause", 0, 5, controls.paused))
+        controls.paused = !controls.paused;
     if (shared_button("Step", 1, 5)) controls.step_once();
     if (shared_button("Reset", 2, 5)) controls.attempt([&] { visualizer.reset(); });
     if (shared_button("Dump", 3, 5, controls.show_dump)) controls.show_dump = !controls.show_dump;
@@ -28,7 +32,8 @@ void show_header(Controls& controls) {
 
 void show_main_panel(Controls& controls, float margin, float width) {
     ImGui::SetNextWindowPos({margin, margin});
-    ImGui::SetNextWindowSizeConstraints({width, 0}, {width, std::max(ImGui::GetIO().DisplaySize.y - (2 * margin), em(4))});
+    ImGui::SetNextWindowSizeConstraints(
+        {width, 0}, {width, std::max(ImGui::GetIO().DisplaySize.y - (2 * margin), em(4))});
     if (ImGui::Begin("mote", nullptr, fixed_panel | ImGuiWindowFlags_AlwaysAutoResize)) {
         show_header(controls);
         if (section("Memory mode", true)) {
@@ -45,7 +50,9 @@ void show_notice(const Notice& notice, float centre) {
     const double lifetime = notice.is_refusal ? 9000 : 4000;
     if (notice.text.empty() || notice.age.milliseconds() > lifetime) return;
     ImGui::SetNextWindowPos({centre, ImGui::GetIO().DisplaySize.y - em(1.5F)}, ImGuiCond_Always, {0.5F, 1});
-    if (ImGui::Begin("notice", nullptr, fixed_panel | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing)) {
+    if (ImGui::Begin("notice", nullptr,
+                     fixed_panel | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoInputs |
+                         ImGuiWindowFlags_NoFocusOnAppearing)) {
         ImGui::PushTextWrapPos(em(23));
         text(notice.is_refusal ? colour::warning : ImGui::GetStyleColorVec4(ImGuiCol_Text), notice.text);
         ImGui::PopTextWrapPos();
@@ -53,7 +60,7 @@ void show_notice(const Notice& notice, float centre) {
     ImGui::End();
 }
 
-} // namespace
+}  // namespace
 
 void Panels::show(Controls& controls) {
     const float screen_width = ImGui::GetIO().DisplaySize.x;
@@ -74,4 +81,4 @@ void Panels::show(Controls& controls) {
     controls.visualizer.camera().set_margins(main_width / screen_width, dump_width / screen_width);
 }
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -22,4 +22,4 @@ void show_view(Controls& controls);
 
 void show_keys(Controls& controls);
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -1,4 +1,5 @@
 #include <algorithm>
+
 #include "desktop/theme.hpp"
 #include "panels/panels.hpp"
 #include "panels/widgets.hpp"
@@ -16,7 +17,8 @@ void show_count(Controls& controls) {
     }
     tooltip("Type a count, such as 250k or 16M, and press Enter. The scene starts again.");
     ImGui::SameLine();
-    if (shared_button("÷ 2", 0, 2)) controls.attempt([&] { visualizer.set_count(std::max<std::size_t>(visualizer.count() / 2, 1)); });
+    if (shared_button("÷ 2", 0, 2))
+        controls.attempt([&] { visualizer.set_count(std::max<std::size_t>(visualizer.count() / 2, 1)); });
     if (shared_button("× 2", 1, 2)) controls.attempt([&] { visualizer.set_count(visualizer.count() * 2); });
 }
 
@@ -28,14 +30,17 @@ std::optional<double> edit(const Parameter& parameter) {
     }
     if (parameter.choices.empty()) {
         double value = parameter.value;
-        const bool changed = ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &parameter.min, &parameter.max, "%.3g",
-                                                 ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
+        const bool changed =
+            ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &parameter.min, &parameter.max,
+                                "%.3g", ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
         return changed ? std::optional(value) : std::nullopt;
     }
     std::optional<double> chosen;
     const auto count = static_cast<int>(parameter.choices.size());
     for (int i = 0; i < count; ++i) {
-        if (shared_button(parameter.choices[static_cast<std::size_t>(i)].c_str(), i, count, i == parameter.value)) chosen = i;
+        if (shared_button(parameter.choices[static_cast<std::size_t>(i)].c_str(), i, count,
+                          i == parameter.value))
+            chosen = i;
     }
     return chosen;
 }
@@ -55,7 +60,7 @@ void show_parameter(Controls& controls, const Parameter& parameter) {
     });
 }
 
-} // namespace
+}  // namespace
 
 void show_scene(Controls& controls) {
     show_count(controls);
@@ -65,9 +70,10 @@ void show_scene(Controls& controls) {
     }
     row_label("substeps");
     auto substeps = static_cast<int>(controls.substeps);
-    ImGui::SliderInt("##substeps", &substeps, 1, most_substeps, "%d", ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_Logarithmic);
+    ImGui::SliderInt("##substeps", &substeps, 1, most_substeps, "%d",
+                     ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_Logarithmic);
     controls.substeps = static_cast<unsigned>(substeps);
     tooltip("Steps in each frame. They all share the frame's one mapping.");
 }
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -1,8 +1,10 @@
 #include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <vector>
+
 #include "desktop/theme.hpp"
 #include "panels/panels.hpp"
 #include "panels/widgets.hpp"
@@ -25,7 +27,7 @@ float scale_for(const std::deque<PhaseTimes>& frames) {
     return 10 * decade;
 }
 
-} // namespace
+}  // namespace
 
 void show_timing(const Visualizer& visualizer) {
     const auto& frames = visualizer.history().recent();
@@ -34,7 +36,8 @@ void show_timing(const Visualizer& visualizer) {
     const ImVec2 size{ImGui::GetContentRegionAvail().x, em(4)};
     const float bottom = corner.y + size.y;
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
-    canvas.AddRectFilled(corner, {corner.x + size.x, bottom}, ImGui::GetColorU32(ImGuiCol_FrameBg), ImGui::GetStyle().FrameRounding);
+    canvas.AddRectFilled(corner, {corner.x + size.x, bottom}, ImGui::GetColorU32(ImGuiCol_FrameBg),
+                         ImGui::GetStyle().FrameRounding);
 
     const float bar_width = size.x / FrameHistory::length;
     float left = corner.x + size.x - (bar_width * static_cast<float>(frames.size()));
@@ -44,15 +47,19 @@ void show_timing(const Visualizer& visualizer) {
             const float top = std::max(base - (size.y * times.at(phase) / scale), corner.y);
             ImVec4 ink = colour::phases.at(phase);
             ink.w = 0.8F;
-            if (top < base) canvas.AddRectFilled({left, top}, {left + bar_width, base}, ImGui::GetColorU32(ink));
+            if (top < base)
+                canvas.AddRectFilled({left, top}, {left + bar_width, base}, ImGui::GetColorU32(ink));
             base = top;
         }
         left += bar_width;
     }
-    canvas.AddText({corner.x + em(0.4F), corner.y + em(0.1F)}, ImGui::GetColorU32(ImGuiCol_Text), fmt::format("{:g} ms", scale).c_str());
+    canvas.AddText({corner.x + em(0.4F), corner.y + em(0.1F)}, ImGui::GetColorU32(ImGuiCol_Text),
+                   fmt::format("{:g} ms", scale).c_str());
     ImGui::Dummy(size);
-    tooltip("The phases of the last frames, stacked, in the colours of the table. They are timed on the GPU and read "
-            "a few frames later, so that measuring holds nothing up.");
+    tooltip(
+        "The phases of the last frames, stacked, in the colours of the table. They are timed on the GPU and "
+        "read "
+        "a few frames later, so that measuring holds nothing up.");
 }
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+
 #include "panels/panels.hpp"
 #include "panels/widgets.hpp"
 
@@ -9,7 +10,8 @@ void show_view(Controls& controls) {
     row_label("exposure");
     ImGui::SliderFloat("##exposure", &look.exposure, -4, 4, "%+.1f stops", ImGuiSliderFlags_AlwaysClamp);
     row_label("sprite size");
-    ImGui::SliderFloat("##sprite", &look.sprite_size, 0.25F, 32, "× %.2f", ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_Logarithmic);
+    ImGui::SliderFloat("##sprite", &look.sprite_size, 0.25F, 32, "× %.2f",
+                       ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_Logarithmic);
     row_label("bloom");
     ImGui::SliderFloat("##bloom", &look.bloom, 0, 1.5F, "%.2f", ImGuiSliderFlags_AlwaysClamp);
 
@@ -24,4 +26,4 @@ void show_view(Controls& controls) {
     if (machine.device) wrapped_text(dim_colour(), "CUDA on " + machine.device->name);
 }
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -2,13 +2,18 @@
 
 #include <algorithm>
 #include <array>
+
 #include "desktop/theme.hpp"
 
 namespace mote::app {
 
-const ImVec4& dim_colour() { return ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled); }
+const ImVec4& dim_colour() {
+    return ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled);
+}
 
-void text(std::string_view words) { ImGui::TextUnformatted(words.begin(), words.end()); }
+void text(std::string_view words) {
+    ImGui::TextUnformatted(words.begin(), words.end());
+}
 
 void text(const ImVec4& colour, std::string_view words) {
     ImGui::PushStyleColor(ImGuiCol_Text, colour);
@@ -40,8 +45,9 @@ void tooltip(std::string_view words) {
 bool section(const char* title, bool open_at_first) {
     ImGui::Separator();
     ImGui::PushStyleColor(ImGuiCol_Text, colour::accent);
-    const bool open = ImGui::TreeNodeEx(title, ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth |
-                                                   (open_at_first ? ImGuiTreeNodeFlags_DefaultOpen : 0));
+    const bool open =
+        ImGui::TreeNodeEx(title, ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth |
+                                     (open_at_first ? ImGuiTreeNodeFlags_DefaultOpen : 0));
     ImGui::PopStyleColor();
     return open;
 }
@@ -58,19 +64,22 @@ void row_label(std::string_view label) {
 bool shared_button(const char* label, int index, int count, bool highlighted) {
     if (index > 0) ImGui::SameLine();
     const auto left = static_cast<float>(count - index);
-    const float width = (ImGui::GetContentRegionAvail().x - ((left - 1) * ImGui::GetStyle().ItemSpacing.x)) / left;
-    ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(highlighted ? ImGuiCol_ButtonHovered : ImGuiCol_Button));
+    const float width =
+        (ImGui::GetContentRegionAvail().x - ((left - 1) * ImGui::GetStyle().ItemSpacing.x)) / left;
+    ImGui::PushStyleColor(ImGuiCol_Button,
+                          ImGui::GetStyleColorVec4(highlighted ? ImGuiCol_ButtonHovered : ImGuiCol_Button));
     const bool pressed = ImGui::Button(label, {width, 0});
     ImGui::PopStyleColor();
     return pressed;
 }
 
 std::optional<std::string> text_entry(const char* id, const std::string& shown, const char* hint) {
-    std::array<char, 40> typed{}; // ImGui keeps its own copy while the field is being edited
+    std::array<char, 40> typed{};  // ImGui keeps its own copy while the field is being edited
     shown.copy(typed.data(), typed.size() - 1);
-    const bool entered = ImGui::InputTextWithHint(id, hint, typed.data(), typed.size(),
-                                                  ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+    const bool entered =
+        ImGui::InputTextWithHint(id, hint, typed.data(), typed.size(),
+                                 ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     return entered ? std::optional<std::string>(typed.data()) : std::nullopt;
 }
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -3,13 +3,15 @@
 // Small helpers over ImGui. Text given to them is never taken as a format.
 
 #include <imgui.h>
+
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace mote::app {
 
-inline constexpr ImGuiWindowFlags fixed_panel = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove;
+inline constexpr ImGuiWindowFlags fixed_panel =
+    ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove;
 
 const ImVec4& dim_colour();
 
@@ -33,4 +35,4 @@ bool shared_button(const char* label, int index, int count, bool highlighted = f
 /// A field that shows `shown`, and returns what was typed over it when Enter is pressed.
 std::optional<std::string> text_entry(const char* id, const std::string& shown, const char* hint = "");
 
-} // namespace mote::app
+}  // namespace mote::app

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 #include <png.h>
+
 #include "support/machine.hpp"
 #include "support/pictures.hpp"
 #include "support/process.hpp"
@@ -11,7 +12,9 @@ namespace {
 using ::testing::HasSubstr;
 using Json = nlohmann::ordered_json;
 
-Outcome run_mote(const Words& arguments) { return Process(mote_command(arguments)).wait(); }
+Outcome run_mote(const Words& arguments) {
+    return Process(mote_command(arguments)).wait();
+}
 
 /// `changes` are as `env` takes them.
 Outcome run_with(Words changes, const Words& arguments) {
@@ -20,7 +23,9 @@ Outcome run_with(Words changes, const Words& arguments) {
     return Process(changes).wait();
 }
 
-Words no_display() { return {"-u", "DISPLAY", "-u", "WAYLAND_DISPLAY"}; }
+Words no_display() {
+    return {"-u", "DISPLAY", "-u", "WAYLAND_DISPLAY"};
+}
 
 Json json_of(const Words& arguments) {
     const Outcome outcome = run_mote(arguments);
@@ -37,8 +42,10 @@ Words keys_of(const Json& object) {
 using CommandLine = MachineTest;
 
 TEST_F(CommandLine, JsonHasTheContractsKeys) {
-    const Json result = json_of({"run", "flow", "-n", "2k", "--headless", "--steps", "7", "--size", "64x48", "--json"});
-    EXPECT_EQ(keys_of(result), (Words{"scene", "count", "steps", "mode", "renderer", "checksum", "ms_per_frame", "phases_ms", "bus_bytes_per_frame"}));
+    const Json result =
+        json_of({"run", "flow", "-n", "2k", "--headless", "--steps", "7", "--size", "64x48", "--json"});
+    EXPECT_EQ(keys_of(result), (Words{"scene", "count", "steps", "mode", "renderer", "checksum",
+                                      "ms_per_frame", "phases_ms", "bus_bytes_per_frame"}));
     EXPECT_EQ(keys_of(result["phases_ms"]), (Words{"map", "kernel", "copy", "unmap", "draw"}));
     EXPECT_EQ(result["scene"], "flow");
     EXPECT_EQ(result["count"], 2000);
@@ -63,7 +70,8 @@ TEST_F(CommandLine, TheChecksumFollowsTheSimulationAndNothingElse) {
 TEST_F(CommandLine, AScreenshotIsAPngOfTheSizeAskedFor) {
     const Scratch scratch;
     const std::string path = scratch / "100% {a} $(b).png";
-    const Outcome outcome = run_mote({"-n", "5k", "--headless", "--steps", "2", "--size", "321x200", "--screenshot", path});
+    const Outcome outcome =
+        run_mote({"-n", "5k", "--headless", "--steps", "2", "--size", "321x200", "--screenshot", path});
     EXPECT_THAT(outcome.err, HasSubstr(path));
     png_image png{.version = PNG_IMAGE_VERSION};
     ASSERT_NE(png_image_begin_read_from_file(&png, path.c_str()), 0);
@@ -76,7 +84,8 @@ TEST_F(CommandLine, AScreenshotIsAPngOfTheSizeAskedFor) {
 
 TEST_F(CommandLine, StartsFromThePublicSample) {
     if (!std::filesystem::exists(sample(""))) GTEST_SKIP() << "the sample files are absent";
-    EXPECT_EQ(json_of({"--from", sample("bcc_f64.npy"), "--headless", "--steps", "3", "--json"})["count"], 250);
+    EXPECT_EQ(json_of({"--from", sample("bcc_f64.npy"), "--headless", "--steps", "3", "--json"})["count"],
+              250);
 }
 
 TEST_F(CommandLine, BadInputExitsWithTwoAndSaysWhy) {
@@ -129,5 +138,5 @@ TEST_F(CommandLine, DoctorAndBenchAgreeWithTheProbe) {
     EXPECT_THAT(run_mote({"doctor"}).out, HasSubstr("(auto chooses this)"));
 }
 
-} // namespace
-} // namespace mote::test
+}  // namespace
+}  // namespace mote::test

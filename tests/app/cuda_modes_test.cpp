@@ -1,7 +1,10 @@
 // The six CUDA modes, held against what the runtime itself says and sees.
 #include <cuda_runtime_api.h>
+
 #include <set>
+
 #include <mote/memory/detail/storage.hpp>
+
 #include "support/machine.hpp"
 #include "support/scenes.hpp"
 #include "support/spy.hpp"
@@ -11,11 +14,14 @@ namespace {
 
 using app::Visualizer;
 
-constexpr std::array cuda_modes{Mode::interop, Mode::device, Mode::pinned, Mode::pageable, Mode::zero_copy, Mode::managed};
+constexpr std::array cuda_modes{Mode::interop,  Mode::device,    Mode::pinned,
+                                Mode::pageable, Mode::zero_copy, Mode::managed};
 
 class CudaModes : public GpuTest {
 protected:
-    [[nodiscard]] Visualizer start(Mode mode, std::size_t count) const { return {machine(), scene_types().front(), flow_with(count), {mode}}; }
+    [[nodiscard]] Visualizer start(Mode mode, std::size_t count) const {
+        return {machine(), scene_types().front(), flow_with(count), {mode}};
+    }
     [[nodiscard]] Target target() const { return canvas_.target(); }
 
     /// The calls of one frame, once everything that is made on first use has been.
@@ -64,7 +70,7 @@ INSTANTIATE_TEST_SUITE_P(, CudaModesAtSize, ::testing::Values(10'007, 16'000'000
                          [](const auto& test) { return test.index == 0 ? "Small" : "Large"; });
 
 TEST_F(CudaModes, ASwitchLeavesThePictureAsItWas) {
-    Visualizer visualizer = start(Mode::interop, 1'100'000); // more than one chunk of shared staging
+    Visualizer visualizer = start(Mode::interop, 1'100'000);  // more than one chunk of shared staging
     for (const ModeInfo& mode : modes) {
         visualizer.frame(3, target());
         const Image before = read_pixels(target());
@@ -75,8 +81,9 @@ TEST_F(CudaModes, ASwitchLeavesThePictureAsItWas) {
 }
 
 TEST_F(CudaModes, EachWorksOnTheMemoryThatItClaims) {
-    constexpr std::array expected{cudaMemoryTypeDevice, cudaMemoryTypeDevice, cudaMemoryTypeDevice, cudaMemoryTypeDevice,
-                                  cudaMemoryTypeHost,   cudaMemoryTypeManaged, cudaMemoryTypeUnregistered};
+    constexpr std::array expected{cudaMemoryTypeDevice,      cudaMemoryTypeDevice, cudaMemoryTypeDevice,
+                                  cudaMemoryTypeDevice,      cudaMemoryTypeHost,   cudaMemoryTypeManaged,
+                                  cudaMemoryTypeUnregistered};
     Visualizer visualizer = start(Mode::cpu, 1000);
     for (const ModeInfo& mode : modes) {
         visualizer.set_mode(mode.mode);
@@ -85,7 +92,8 @@ TEST_F(CudaModes, EachWorksOnTheMemoryThatItClaims) {
         EXPECT_EQ(buffer.mapped(), mode.mode == Mode::interop || mode.mode == Mode::cpu) << mode.name;
         for (const Side side : {Side::read, Side::write}) {
             cudaPointerAttributes attributes{};
-            ASSERT_EQ(cudaPointerGetAttributes(&attributes, detail::storage_of(buffer, side)->address()), cudaSuccess);
+            ASSERT_EQ(cudaPointerGetAttributes(&attributes, detail::storage_of(buffer, side)->address()),
+                      cudaSuccess);
             EXPECT_EQ(attributes.type, expected.at(index_of(mode.mode))) << mode.name;
         }
     }
@@ -97,7 +105,10 @@ TEST_F(CudaModes, WriteCombiningIsOffUntilSwitchedOn) {
     for (const bool on : {false, true, false}) {
         visualizer.set_write_combined(on);
         unsigned flags = 0;
-        ASSERT_EQ(cudaHostGetFlags(&flags, detail::storage_of(*visualizer.buffers().front().buffer, Side::read)->address()), cudaSuccess);
+        ASSERT_EQ(
+            cudaHostGetFlags(&flags,
+                             detail::storage_of(*visualizer.buffers().front().buffer, Side::read)->address()),
+            cudaSuccess);
         EXPECT_EQ((flags & cudaHostAllocWriteCombined) != 0, on);
         EXPECT_EQ(visualizer.checksum(), checksum);
     }
@@ -151,8 +162,10 @@ TEST_F(CudaModes, ASwitchTooLargeToFitIsRefusedAndTheRunGoesOn) {
     visualizer.frame(3, target());
     const std::string before = visualizer.checksum();
     {
-        const Buffer<char> hog(device_memory_use().free_bytes - (count * sizeof(Vec4)), device_memory(), uninitialized);
-        for (const Mode mode : {Mode::device, Mode::pinned, Mode::managed}) EXPECT_REFUSED(visualizer.set_mode(mode), AllocationError, "is free");
+        const Buffer<char> hog(device_memory_use().free_bytes - (count * sizeof(Vec4)), device_memory(),
+                               uninitialized);
+        for (const Mode mode : {Mode::device, Mode::pinned, Mode::managed})
+            EXPECT_REFUSED(visualizer.set_mode(mode), AllocationError, "is free");
         EXPECT_EQ(visualizer.placement().mode, Mode::interop);
         EXPECT_EQ(visualizer.checksum(), before);
         visualizer.frame(1, target());
@@ -161,5 +174,5 @@ TEST_F(CudaModes, ASwitchTooLargeToFitIsRefusedAndTheRunGoesOn) {
     EXPECT_EQ(visualizer.step(), 4U);
 }
 
-} // namespace
-} // namespace mote::test
+}  // namespace
+}  // namespace mote::test

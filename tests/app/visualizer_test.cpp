@@ -1,5 +1,7 @@
 #include <GL/glew.h>
+
 #include <algorithm>
+
 #include "support/files.hpp"
 #include "support/machine.hpp"
 #include "support/pictures.hpp"
@@ -102,7 +104,8 @@ TEST_P(InMode, StartsFromAFile) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, InMode,
-                         ::testing::Values(Mode::interop, Mode::device, Mode::pinned, Mode::pageable, Mode::zero_copy, Mode::managed, Mode::cpu),
+                         ::testing::Values(Mode::interop, Mode::device, Mode::pinned, Mode::pageable,
+                                           Mode::zero_copy, Mode::managed, Mode::cpu),
                          [](const auto& test) {
                              std::string name = to_string(test.param);
                              std::ranges::replace(name, '-', '_');
@@ -117,10 +120,11 @@ TEST_F(Switching, ToAModeThatCannotWorkIsRefusedWithItsReason) {
     without_cuda.cuda_problem = Problem{"the card is unplugged", "Plug it in."};
     Visualizer visualizer(without_cuda, scene_types().front(), flow_with(100), {Mode::cpu});
     const std::string before = visualizer.checksum();
-    EXPECT_REFUSED(visualizer.set_mode(Mode::managed), Error, "cannot use mode managed: the card is unplugged. Plug it in.");
+    EXPECT_REFUSED(visualizer.set_mode(Mode::managed), Error,
+                   "cannot use mode managed: the card is unplugged. Plug it in.");
     EXPECT_EQ(visualizer.placement().mode, Mode::cpu);
     EXPECT_EQ(visualizer.checksum(), before);
 }
 
-} // namespace
-} // namespace mote::test
+}  // namespace
+}  // namespace mote::test

@@ -1,8 +1,10 @@
 // The real window, worked with xdotool as a person would work it. It needs a 1920x1080 X display of its own,
 // with no window manager, so that the window is at the origin.
 #include <gmock/gmock.h>
+
 #include <cstdlib>
 #include <thread>
+
 #include "support/machine.hpp"
 #include "support/pictures.hpp"
 #include "support/process.hpp"
@@ -26,7 +28,9 @@ bool eventually(const Condition& condition) {
     return false;
 }
 
-Image seen(const Area& area) { return capture(area).value_or(Image{}); }
+Image seen(const Area& area) {
+    return capture(area).value_or(Image{});
+}
 
 /// The picture there once it has stopped changing.
 Image settled(const Area& area) {
@@ -39,8 +43,12 @@ Image settled(const Area& area) {
     return image;
 }
 
-bool changes_from(const Area& area, const Image& before) { return eventually([&] { return seen(area).rgb != before.rgb; }); }
-bool returns_to(const Area& area, const Image& before) { return eventually([&] { return seen(area).rgb == before.rgb; }); }
+bool changes_from(const Area& area, const Image& before) {
+    return eventually([&] { return seen(area).rgb != before.rgb; });
+}
+bool returns_to(const Area& area, const Image& before) {
+    return eventually([&] { return seen(area).rgb == before.rgb; });
+}
 
 std::string xdotool(Words arguments) {
     arguments.insert(arguments.begin(), "xdotool");
@@ -48,11 +56,15 @@ std::string xdotool(Words arguments) {
 }
 
 bool title_has(const std::string& words) {
-    return eventually([&] { return xdotool({"search", "--name", "^mote", "getwindowname"}).find(words) != std::string::npos; });
+    return eventually([&] {
+        return xdotool({"search", "--name", "^mote", "getwindowname"}).find(words) != std::string::npos;
+    });
 }
 
 // ImGui looks at the mouse once a frame, so each move and press has to last longer than one.
-void point_at(int x, int y) { xdotool({"mousemove", to_string(x), to_string(y), "sleep", "0.25"}); }
+void point_at(int x, int y) {
+    xdotool({"mousemove", to_string(x), to_string(y), "sleep", "0.25"});
+}
 
 void drag(int button, int x, int y, int to_x, int to_y) {
     point_at(x, y);
@@ -61,9 +73,15 @@ void drag(int button, int x, int y, int to_x, int to_y) {
     xdotool({"mouseup", to_string(button), "sleep", "0.25"});
 }
 
-void click(int x, int y) { drag(1, x, y, x, y); }
-void press(const std::string& key) { xdotool({"key", key}); }
-void click_mode(Mode mode) { click(60, 140 + (20 * static_cast<int>(mode))); }
+void click(int x, int y) {
+    drag(1, x, y, x, y);
+}
+void press(const std::string& key) {
+    xdotool({"key", key});
+}
+void click_mode(Mode mode) {
+    click(60, 140 + (20 * static_cast<int>(mode)));
+}
 
 void enter(const std::string& text) {
     xdotool({"type", text});
@@ -74,7 +92,8 @@ class InWindow : public MachineTest {
 protected:
     void SetUp() override {
         if (std::getenv("MOTE_TEST_DISPLAY") == nullptr) {
-            GTEST_SKIP() << "this moves the mouse, so it runs only with MOTE_TEST_DISPLAY=1 on a display of its own";
+            GTEST_SKIP()
+                << "this moves the mouse, so it runs only with MOTE_TEST_DISPLAY=1 on a display of its own";
         }
         ASSERT_TRUE(capture({0, 0, 1920, 1080})) << "there is no X display";
         point_at(1270, 715);
@@ -97,7 +116,9 @@ protected:
         return settled(scene_area);
     }
 
-    [[nodiscard]] bool has_saved(const char* name) const { return mote_ && std::filesystem::exists(mote_->folder() / name); }
+    [[nodiscard]] bool has_saved(const char* name) const {
+        return mote_ && std::filesystem::exists(mote_->folder() / name);
+    }
 
 private:
     std::optional<Process> mote_;
@@ -131,7 +152,8 @@ TEST_F(InWindow, OrbitsPansAndZooms) {
 TEST_F(InWindow, ClicksSwitchToEveryModeThatWorksWithNoJump) {
     const Image picture = pause();
     Mode expected = machine().best_mode(true);
-    for (const Mode mode : {Mode::device, Mode::pinned, Mode::pageable, Mode::zero_copy, Mode::managed, Mode::cpu, Mode::interop}) {
+    for (const Mode mode : {Mode::device, Mode::pinned, Mode::pageable, Mode::zero_copy, Mode::managed,
+                            Mode::cpu, Mode::interop}) {
         click_mode(mode);
         if (!machine().obstacle({mode})) expected = mode;
         EXPECT_TRUE(title_has(std::string(mote::to_string(expected)) + ", paused")) << mote::to_string(mode);
@@ -142,7 +164,7 @@ TEST_F(InWindow, ClicksSwitchToEveryModeThatWorksWithNoJump) {
 
 TEST_F(InWindow, TakesACountAndSurvivesOneThatDoesNotFit) {
     pause();
-    const int count_row = machine().interop_problem ? 401 : 380; // below the reason for what is greyed out
+    const int count_row = machine().interop_problem ? 401 : 380;  // below the reason for what is greyed out
     click(180, count_row);
     enter("5k");
     EXPECT_TRUE(title_has("5000 particles"));
@@ -178,7 +200,10 @@ TEST_F(InWindow, TheDumpIsLiveScrollsAndJumps) {
     enter("19999");
     constexpr Area above_the_mark{850, 120, 45, 500};
     const auto rows_above = static_cast<std::ptrdiff_t>(seen(above_the_mark).rgb.size());
-    EXPECT_TRUE(eventually([&] { return std::equal(bottom.rgb.begin(), bottom.rgb.begin() + rows_above, seen(above_the_mark).rgb.begin()); }));
+    EXPECT_TRUE(eventually([&] {
+        return std::equal(bottom.rgb.begin(), bottom.rgb.begin() + rows_above,
+                          seen(above_the_mark).rgb.begin());
+    }));
 }
 
 TEST_F(InWindow, KeysHidePanelsListKeysAndSaveScreenshots) {
@@ -209,10 +234,10 @@ TEST_F(InWindow, FollowsAResizeAndGoesFullscreen) {
     const std::size_t panel_ink = lit_pixels(settled({14, 14, 80, 40}));
     press("f");
     EXPECT_TRUE(eventually([&] { return lit_pixels(seen(beyond)) > 1000; }));
-    EXPECT_GT(lit_pixels(settled({14, 14, 80, 40})), panel_ink); // the panel grows with the screen
+    EXPECT_GT(lit_pixels(settled({14, 14, 80, 40})), panel_ink);  // the panel grows with the screen
     press("Escape");
     EXPECT_TRUE(eventually([&] { return lit_pixels(seen(beyond)) == 0; }));
 }
 
-} // namespace
-} // namespace mote::test
+}  // namespace
+}  // namespace mote::test

@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
+
 #include <array>
 #include <set>
+
 #include <mote/inspect/checksum.hpp>
 #include <mote/memory/buffer.hpp>
 
@@ -14,7 +16,7 @@ std::string checksum_of(const AnyBuffer& buffer) {
 }
 
 TEST(Checksum, EveryBitOfEveryByteCounts) {
-    Buffer<std::array<unsigned char, 3>> buffer(21, host_memory()); // it ends inside a word
+    Buffer<std::array<unsigned char, 3>> buffer(21, host_memory());  // it ends inside a word
     std::set<std::string> seen{checksum_of(buffer)};
     for (auto& element : buffer.view()) {
         for (unsigned char& byte : element) {
@@ -29,7 +31,9 @@ TEST(Checksum, EveryBitOfEveryByteCounts) {
 
 TEST(Checksum, OrderLengthAndTheFarEndCount) {
     using Words = std::vector<std::uint64_t>;
-    const auto of = [](const Words& words) { return checksum_of(Buffer<std::uint64_t>(words, host_memory())); };
+    const auto of = [](const Words& words) {
+        return checksum_of(Buffer<std::uint64_t>(words, host_memory()));
+    };
     EXPECT_NE(of({1, 2}), of({2, 1}));
     EXPECT_NE(of({1}), of({1, 0}));
     Words many(2'500'000);
@@ -38,5 +42,5 @@ TEST(Checksum, OrderLengthAndTheFarEndCount) {
     EXPECT_NE(of(many), before);
 }
 
-} // namespace
-} // namespace mote::test
+}  // namespace
+}  // namespace mote::test

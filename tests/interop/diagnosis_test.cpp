@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+
 #include <mote/interop/diagnosis.hpp>
 
 namespace mote::test {
@@ -34,15 +35,18 @@ TEST(Diagnosis, AContainerGetsTheRendererAndTheMissingLibrary) {
 }
 
 TEST(Diagnosis, TwoNvidiaCardsAreBothNamed) {
-    const Problem problem = diagnose_interop(with_opengl_on("NVIDIA Corporation", "NVIDIA T400"), "other values came back");
-    EXPECT_THAT(problem.cause, AllOf(HasSubstr("T400"), HasSubstr("RTX 4060"), HasSubstr("other values came back")));
+    const Problem problem =
+        diagnose_interop(with_opengl_on("NVIDIA Corporation", "NVIDIA T400"), "other values came back");
+    EXPECT_THAT(problem.cause,
+                AllOf(HasSubstr("T400"), HasSubstr("RTX 4060"), HasSubstr("other values came back")));
     EXPECT_THAT(problem.remedy, HasSubstr("CUDA_VISIBLE_DEVICES"));
 }
 
 TEST(Diagnosis, NoToolkitNoDriverAndAnOldDriverAreToldApart) {
     EXPECT_THAT(diagnose_cuda({.versions = {0, 0}}, "", 0).cause, HasSubstr("built without CUDA"));
     EXPECT_THAT(diagnose_cuda({.versions = {0, 13000}}, "", 35).cause, HasSubstr("no NVIDIA driver"));
-    EXPECT_THAT(diagnose_cuda({.versions = {12020, 13000}}, "", 35).cause, AllOf(HasSubstr("CUDA 12.2"), HasSubstr("CUDA 13.0")));
+    EXPECT_THAT(diagnose_cuda({.versions = {12020, 13000}}, "", 35).cause,
+                AllOf(HasSubstr("CUDA 12.2"), HasSubstr("CUDA 13.0")));
     EXPECT_THAT(diagnose_cuda({.versions = {13000, 13000}}, "", 0).cause, HasSubstr("finds no GPU"));
 }
 
@@ -64,5 +68,5 @@ TEST(Diagnosis, TheProbeSaysWhenNoContextIsCurrent) {
     EXPECT_TRUE(machine.interop_problem);
 }
 
-} // namespace
-} // namespace mote::test
+}  // namespace
+}  // namespace mote::test

@@ -1,6 +1,9 @@
 #include <GL/glew.h>
+
 #include <thread>
+
 #include <mote/interop/mapping.hpp>
+
 #include "support/memories.hpp"
 
 namespace mote::test {
@@ -8,7 +11,8 @@ namespace {
 
 std::vector<int> as_opengl_sees(const AnyBuffer& buffer, Side side = Side::read) {
     std::vector<int> values(buffer.size());
-    glGetNamedBufferSubData(vbo_name(buffer, side), 0, static_cast<GLsizeiptr>(buffer.size_bytes()), values.data());
+    glGetNamedBufferSubData(vbo_name(buffer, side), 0, static_cast<GLsizeiptr>(buffer.size_bytes()),
+                            values.data());
     return values;
 }
 
@@ -121,5 +125,5 @@ TEST_P(Mapped, OtherMemoryRidesAlong) {
 
 INSTANTIATE_TEST_SUITE_P(, Mapped, both_kinds_of_vbo(), ::testing::PrintToStringParamName());
 
-} // namespace
-} // namespace mote::test
+}  // namespace
+}  // namespace mote::test

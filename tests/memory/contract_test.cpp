@@ -2,16 +2,19 @@
 #include <array>
 #include <limits>
 #include <numeric>
+
 #include <mote/core/vector.hpp>
 #include <mote/interop/mapping.hpp>
-#include "support/memories.hpp"
+
 #include "support/bytes.hpp"
+#include "support/memories.hpp"
 
 namespace mote::test {
 namespace {
 
 static_assert(!std::is_copy_constructible_v<Buffer<int>> && !std::is_copy_assignable_v<PingPong<int>>);
-static_assert(std::is_nothrow_move_constructible_v<Buffer<int>> && std::is_nothrow_move_assignable_v<PingPong<int>>);
+static_assert(std::is_nothrow_move_constructible_v<Buffer<int>> &&
+              std::is_nothrow_move_assignable_v<PingPong<int>>);
 static_assert(std::is_same_v<decltype(std::declval<const Buffer<int>&>().view()), Span<const int>>);
 static_assert(!std::is_convertible_v<Span<const int>, Span<int>>);
 
@@ -20,7 +23,8 @@ template <class T>
 std::vector<T> pattern(std::size_t count, std::size_t salt = 0) {
     std::vector<T> elements(count);
     auto* bytes = reinterpret_cast<unsigned char*>(elements.data());
-    for (std::size_t i = 0; i < count * sizeof(T); ++i) bytes[i] = static_cast<unsigned char>(1 + ((i * 7 + salt) % 251));
+    for (std::size_t i = 0; i < count * sizeof(T); ++i)
+        bytes[i] = static_cast<unsigned char>(1 + ((i * 7 + salt) % 251));
     return elements;
 }
 
@@ -67,7 +71,8 @@ TEST_P(Contract, FillsWithWholeElements) {
             Buffer<T> buffer(count, memory());
             const T value = pattern<T>(1)[0];
             buffer.fill(value);
-            EXPECT_TRUE(same_bytes(buffer.to_vector(), std::vector<T>(count, value))) << count << " of " << sizeof(T);
+            EXPECT_TRUE(same_bytes(buffer.to_vector(), std::vector<T>(count, value)))
+                << count << " of " << sizeof(T);
         }
     });
 }
@@ -100,7 +105,8 @@ TEST_P(Contract, CopiesFromEveryOtherMemory) {
     for (const NamedMemory& other : usable_memories()) {
         Buffer<double> buffer(50, memory());
         buffer.copy_from(Buffer<double>(pattern<double>(50), other.memory));
-        EXPECT_REFUSED(buffer.copy_from(Buffer<double>(49, other.memory)), CopyError, "copy 49 elements into 50");
+        EXPECT_REFUSED(buffer.copy_from(Buffer<double>(49, other.memory)), CopyError,
+                       "copy 49 elements into 50");
         EXPECT_TRUE(same_bytes(buffer.to_vector(), pattern<double>(50))) << other;
     }
 }
@@ -165,7 +171,8 @@ TEST_P(Contract, WorksInAStream) {
     EXPECT_TRUE(std::equal(data.begin(), data.end(), pair.to_vector(Side::read, stream).begin()));
 }
 
-INSTANTIATE_TEST_SUITE_P(, Contract, ::testing::ValuesIn(all_memories()), ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, Contract, ::testing::ValuesIn(all_memories()),
+                         ::testing::PrintToStringParamName());
 
 TEST(HostBuffer, ViewsItsOwnElementsAndSwapsWithAnother) {
     Buffer<int> a(std::vector{1, 2, 3}, host_memory());
@@ -190,5 +197,5 @@ TEST(HostBuffer, AnErrorNamesTheCallersLine) {
     }
 }
 
-} // namespace
-} // namespace mote::test
+}  // namespace
+}  // namespace mote::test

@@ -1,7 +1,10 @@
 #include <GL/glew.h>
+
 #include <limits>
+
 #include <mote/interop/vbo.hpp>
 #include <mote/render/gl_renderer.hpp>
+
 #include "support/machine.hpp"
 #include "support/pictures.hpp"
 
@@ -24,7 +27,9 @@ protected:
         return read_pixels(canvas_.target());
     }
 
-    static int channel(const Image& image, std::size_t x, std::size_t y, std::size_t which) { return image.rgb[(((y * side) + x) * 3) + which]; }
+    static int channel(const Image& image, std::size_t x, std::size_t y, std::size_t which) {
+        return image.rgb[(((y * side) + x) * 3) + which];
+    }
 
 private:
     GlRenderer renderer_;
@@ -33,7 +38,7 @@ private:
 
 TEST_F(Rendering, PointsLandWhereTheyShouldInTheColourOfTheirValue) {
     const Image image = draw({{0, 0, 0.5F, 0}, {0, 0.5F, 0, 1}});
-    constexpr std::size_t offset = 38; // half the radius, which fills 1/1.3 of a square view
+    constexpr std::size_t offset = 38;  // half the radius, which fills 1/1.3 of a square view
     EXPECT_GT(channel(image, 100, 100 - offset, 2), 180);
     EXPECT_LT(channel(image, 100, 100 - offset, 0), 90);
     EXPECT_GT(channel(image, 100 + offset, 100, 0), 180);
@@ -42,7 +47,7 @@ TEST_F(Rendering, PointsLandWhereTheyShouldInTheColourOfTheirValue) {
 
 TEST_F(Rendering, LightAddsUpBeyondWhiteAndBlooms) {
     const std::vector<Vec4> pile(3000, Vec4{0, 0, 0, 0});
-    EXPECT_GT(channel(draw(pile), 100, 100, 0), 240); // pure blue, burnt to white
+    EXPECT_GT(channel(draw(pile), 100, 100, 0), 240);  // pure blue, burnt to white
     EXPECT_GT(channel(draw(pile, {.bloom = 1}), 112, 100, 2), channel(draw(pile), 112, 100, 2) + 30);
 }
 
@@ -56,5 +61,5 @@ TEST_F(Rendering, WhatIsBehindTheCameraOrNotANumberDrawsNothing) {
     EXPECT_EQ(lit_pixels(draw({{9, 0, 0, 0}, {std::numeric_limits<float>::quiet_NaN(), 0, 0, 0}})), 0U);
 }
 
-} // namespace
-} // namespace mote::test
+}  // namespace
+}  // namespace mote::test

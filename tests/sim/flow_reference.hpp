@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <functional>
+
 #include <mote/sim/flow/fields.hpp>
 
 namespace mote::test {
@@ -32,7 +33,8 @@ inline Velocity reference_for(const flow::Aizawa& /*defaults*/) {
         const double x = p[0] / 17;
         const double y = p[1] / 17;
         const double z = ((p[2] - 25) / 17) + 0.7;
-        const double dz = 0.6 + (0.95 * z) - (std::pow(z, 3) / 3) - ((x * x + y * y) * (1 + 0.25 * z)) + (0.1 * z * std::pow(x, 3));
+        const double dz = 0.6 + (0.95 * z) - (std::pow(z, 3) / 3) - ((x * x + y * y) * (1 + 0.25 * z)) +
+                          (0.1 * z * std::pow(x, 3));
         return Point{17 * ((z - 0.7) * x - 3.5 * y), 17 * (3.5 * x + (z - 0.7) * y), 17 * dz};
     };
 }
@@ -48,9 +50,11 @@ inline Point noise(const Point& q) {
             const unsigned high = (corner >> axis) & 1U;
             const double t = q[axis] - std::floor(q[axis]);
             weight *= high != 0 ? t * t * (3 - 2 * t) : 1 - (t * t * (3 - 2 * t));
-            key += (static_cast<std::uint32_t>(static_cast<int>(std::floor(q[axis]))) + high) * key_steps[axis];
+            key +=
+                (static_cast<std::uint32_t>(static_cast<int>(std::floor(q[axis]))) + high) * key_steps[axis];
         }
-        for (unsigned axis = 0; axis < 3; ++axis) sum[axis] += weight * (((scramble(key) >> (2 + 10 * axis)) & 1023U) / 511.5 - 1);
+        for (unsigned axis = 0; axis < 3; ++axis)
+            sum[axis] += weight * (((scramble(key) >> (2 + 10 * axis)) & 1023U) / 511.5 - 1);
     }
     return sum;
 }
@@ -74,4 +78,4 @@ inline Velocity reference_for(const flow::CurlNoise& field) {
     };
 }
 
-} // namespace mote::test
+}  // namespace mote::test

@@ -1,7 +1,10 @@
 #include <omp.h>
+
 #include <limits>
+
 #include <mote/sim/flow/setup.hpp>
 #include <mote/sim/flow/steppers.hpp>
+
 #include "sim/flow_reference.hpp"
 #include "support/machine.hpp"
 #include "support/scenes.hpp"
@@ -13,11 +16,16 @@ using app::Visualizer;
 
 class Flow : public MachineTest, public ::testing::WithParamInterface<std::string> {
 protected:
-    static SceneSettings settings(std::size_t count, const char* more = "recycle=on") { return flow_with(count, {"field=" + GetParam(), more}); }
+    static SceneSettings settings(std::size_t count, const char* more = "recycle=on") {
+        return flow_with(count, {"field=" + GetParam(), more});
+    }
 
-    [[nodiscard]] Visualizer start(Mode mode, const SceneSettings& with) const { return {machine(), scene_types().front(), with, {mode, false}}; }
+    [[nodiscard]] Visualizer start(Mode mode, const SceneSettings& with) const {
+        return {machine(), scene_types().front(), with, {mode, false}};
+    }
 
-    [[nodiscard]] std::string checksum_after(unsigned steps, Mode mode, const SceneSettings& with, unsigned block_size = 256) const {
+    [[nodiscard]] std::string checksum_after(unsigned steps, Mode mode, const SceneSettings& with,
+                                             unsigned block_size = 256) const {
         Visualizer visualizer = start(mode, with);
         visualizer.set_block_size(block_size);
         visualizer.reset();
@@ -32,7 +40,8 @@ protected:
         std::vector<Point> expected;
         for (const Vec4& p : particles_of(visualizer)) expected.push_back({p.x, p.y, p.z});
         for (std::uint64_t step = 0; step < 10; ++step) {
-            const Velocity velocity = std::visit([](const auto& field) { return reference_for(field); }, flow::field_at(with.parameters, step));
+            const Velocity velocity = std::visit([](const auto& field) { return reference_for(field); },
+                                                 flow::field_at(with.parameters, step));
             const double time = flow::clockwork_at(with.parameters, with.count, 1, step).time_step;
             for (Point& p : expected) p = midpoint_step(velocity, p, time);
         }
@@ -41,13 +50,18 @@ protected:
         const std::vector<Vec4> before = particles_of(visualizer, Side::write);
         const float time = flow::clockwork_at(with.parameters, with.count, 1, 0).time_step;
         for (std::size_t i = 0; i < found.size(); ++i) {
-            ASSERT_LT(std::hypot(found[i].x - expected[i][0], found[i].y - expected[i][1], found[i].z - expected[i][2]), 1e-4) << i;
+            ASSERT_LT(std::hypot(found[i].x - expected[i][0], found[i].y - expected[i][1],
+                                 found[i].z - expected[i][2]),
+                      1e-4)
+                << i;
             ASSERT_NEAR(found[i].w, length(xyz(found[i]) - xyz(before[i])) / time, 0.01) << i;
         }
     }
 };
 
-TEST_P(Flow, TheCpuFollowsDoublePrecision) { expect_to_follow_the_reference(Mode::cpu); }
+TEST_P(Flow, TheCpuFollowsDoublePrecision) {
+    expect_to_follow_the_reference(Mode::cpu);
+}
 
 TEST_P(Flow, TheGpuFollowsDoublePrecision) {
     if (can_use(Mode::pinned)) expect_to_follow_the_reference(Mode::pinned);
@@ -85,7 +99,9 @@ TEST_P(Flow, TheSimdLoopEqualsTheOneParticleFormulaAndRevivesStrays) {
         const auto clock = flow::clockwork_at(with.parameters, with.count, 1, step);
         flow::step_on_cpu(field, clock, before, after);
         for (std::size_t id = 0; id < before.size(); ++id) {
-            expected[id] = std::visit([&](const auto& chosen) { return flow::step_particle(chosen, before[id], id, clock); }, field);
+            expected[id] = std::visit(
+                [&](const auto& chosen) { return flow::step_particle(chosen, before[id], id, clock); },
+                field);
         }
         ASSERT_TRUE(same_bytes(after, expected)) << step;
         before.swap(after);
@@ -102,12 +118,14 @@ TEST_P(Flow, StaysFiniteAtTheEndsOfEveryRange) {
         Visualizer visualizer = start(Mode::cpu, with);
         for (const unsigned steps : {0U, 1000U}) {
             visualizer.frame(steps, {});
-            for (const Vec4& particle : particles_of(visualizer)) ASSERT_LT(length(xyz(particle)), flow::world_limit);
+            for (const Vec4& particle : particles_of(visualizer))
+                ASSERT_LT(length(xyz(particle)), flow::world_limit);
         }
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(, Flow, ::testing::Values("lorenz", "aizawa", "curl"), [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(, Flow, ::testing::Values("lorenz", "aizawa", "curl"),
+                         [](const auto& test) { return test.param; });
 
-} // namespace
-} // namespace mote::test
+}  // namespace
+}  // namespace mote::test

@@ -5,7 +5,8 @@ namespace mote::test {
 namespace {
 
 TEST(Parameters, AreReadAsPeopleTypeThem) {
-    const Parameters parameters = flow_with(1, {" RHO = +3.5e1 ", "Field=Aizawa", "recycle=False"}).parameters;
+    const Parameters parameters =
+        flow_with(1, {" RHO = +3.5e1 ", "Field=Aizawa", "recycle=False"}).parameters;
     EXPECT_EQ(parameters["rho"], 35);
     EXPECT_EQ(parameters.chosen("field"), "aizawa");
     EXPECT_EQ(parameters["recycle"], 0);
@@ -20,5 +21,5 @@ TEST(Parameters, MistakesListWhatIsValid) {
     EXPECT_REFUSED(flow_with(1, {"field={}"}), InputError, "'{}': the choices are lorenz, aizawa, curl");
 }
 
-} // namespace
-} // namespace mote::test
+}  // namespace
+}  // namespace mote::test

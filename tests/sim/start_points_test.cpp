@@ -1,5 +1,7 @@
 #include <limits>
+
 #include <mote/sim/flow/start_points.hpp>
+
 #include "support/bytes.hpp"
 #include "support/files.hpp"
 #include "support/machine.hpp"
@@ -30,8 +32,9 @@ TEST(StartPoints, OtherArraysAreRefusedWithTheCause) {
     EXPECT_REFUSED(points_in("(3, 2)", {1, 2, 3, 4, 5, 6}), InputError, "transpose");
     EXPECT_REFUSED(points_in("(3,)", {1, 2, 3}), InputError, "its shape is (3,)");
     EXPECT_REFUSED(points_in("(0, 3)", {}), InputError, "no rows");
-    EXPECT_REFUSED(points_in("(2, 3)", {1, 2, 3, 4, std::numeric_limits<double>::infinity(), 6}), InputError, "row 1, column 1 is inf");
+    EXPECT_REFUSED(points_in("(2, 3)", {1, 2, 3, 4, std::numeric_limits<double>::infinity(), 6}), InputError,
+                   "row 1, column 1 is inf");
 }
 
-} // namespace
-} // namespace mote::test
+}  // namespace
+}  // namespace mote::test

@@ -7,7 +7,8 @@ namespace mote::test {
 
 template <class T>
 bool same_bytes(const std::vector<T>& a, const std::vector<T>& b) {
-    return a.size() == b.size() && (a.empty() || std::memcmp(a.data(), b.data(), a.size() * sizeof(T)) == 0); // NOLINT(bugprone-suspicious-memory-comparison)
+    return a.size() == b.size() && (a.empty() || std::memcmp(a.data(), b.data(), a.size() * sizeof(T)) ==
+                                                     0);  // NOLINT(bugprone-suspicious-memory-comparison)
 }
 
-} // namespace mote::test
+}  // namespace mote::test

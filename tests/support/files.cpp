@@ -1,6 +1,7 @@
 #include "support/files.hpp"
 
 #include <unistd.h>
+
 #include <fstream>
 #include <sstream>
 
@@ -8,7 +9,8 @@ namespace mote::test {
 
 Scratch::Scratch() {
     static int made = 0;
-    folder_ = std::filesystem::temp_directory_path() / ("mote-test-" + std::to_string(getpid()) + "-" + std::to_string(++made));
+    folder_ = std::filesystem::temp_directory_path() /
+              ("mote-test-" + std::to_string(getpid()) + "-" + std::to_string(++made));
     std::filesystem::create_directories(folder_);
 }
 
@@ -31,11 +33,14 @@ std::string read_file(const std::filesystem::path& path) {
 std::string npy_bytes(const std::string& dictionary, std::string_view data, int version) {
     const std::size_t length = dictionary.size() + 1;
     std::string bytes = "\x93NUMPY";
-    bytes += {static_cast<char>(version), '\0', static_cast<char>(length % 256), static_cast<char>(length / 256)};
+    bytes +=
+        {static_cast<char>(version), '\0', static_cast<char>(length % 256), static_cast<char>(length / 256)};
     if (version > 1) bytes.append(2, '\0');
     return bytes.append(dictionary).append("\n").append(data);
 }
 
-std::filesystem::path sample(std::string_view name) { return std::filesystem::path(MOTE_SAMPLES) / name; }
+std::filesystem::path sample(std::string_view name) {
+    return std::filesystem::path(MOTE_SAMPLES) / name;
+}
 
-} // namespace mote::test
+}  // namespace mote::test

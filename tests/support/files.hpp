@@ -35,10 +35,12 @@ std::string_view bytes_of(const std::vector<Number>& numbers) {
 /// A well-formed little-endian array in C order; `shape` is such as "(2, 3)".
 template <class Number>
 std::string npy_of(const std::string& shape, const std::vector<Number>& numbers) {
-    return npy_bytes("{'descr': '<f" + std::to_string(sizeof(Number)) + "', 'fortran_order': False, 'shape': " + shape + ", }", bytes_of(numbers));
+    return npy_bytes("{'descr': '<f" + std::to_string(sizeof(Number)) +
+                         "', 'fortran_order': False, 'shape': " + shape + ", }",
+                     bytes_of(numbers));
 }
 
 /// A public sample file, which lives beside the repository and may be absent.
 std::filesystem::path sample(std::string_view name);
 
-} // namespace mote::test
+}  // namespace mote::test

@@ -13,7 +13,9 @@ void skip_or_fail(const char* demand, const std::string& reason) {
 
 bool MachineTest::can_use(Mode mode) const {
     const auto problem = machine().obstacle({mode});
-    if (problem) skip_or_fail("MOTE_REQUIRE_GPU", std::string("this needs mode ") + to_string(mode) + ", and " + problem->cause);
+    if (problem)
+        skip_or_fail("MOTE_REQUIRE_GPU",
+                     std::string("this needs mode ") + to_string(mode) + ", and " + problem->cause);
     return !problem;
 }
 
@@ -22,4 +24,4 @@ bool MachineTest::can_use(const Memory& memory) const {
     return can_use(memory.uses_cuda() ? Mode::pinned : Mode::cpu);
 }
 
-} // namespace mote::test
+}  // namespace mote::test

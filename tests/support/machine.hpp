@@ -1,9 +1,12 @@
 #pragma once
 
 #include <gtest/gtest.h>
+
 #include <optional>
 #include <string>
+
 #include <mote/core/error.hpp>
+
 #include "headless.hpp"
 
 namespace mote::test {
@@ -16,7 +19,8 @@ class MachineTest : public ::testing::Test {
 protected:
     [[nodiscard]] const Machine& machine() const { return headless_.machine(); }
 
-    /// False, with the test marked as skipped, where the mode cannot work. MOTE_REQUIRE_GPU=1 fails it instead.
+    /// False, with the test marked as skipped, where the mode cannot work. MOTE_REQUIRE_GPU=1 fails it
+    /// instead.
     [[nodiscard]] bool can_use(Mode mode) const;
     [[nodiscard]] bool can_use(const Memory& memory) const;
 
@@ -42,7 +46,7 @@ template <class Exception, class Action>
     return ::testing::AssertionFailure() << "nothing was thrown";
 }
 
-} // namespace mote::test
+}  // namespace mote::test
 
 #define EXPECT_REFUSED(statement, Exception, words) \
     EXPECT_TRUE(::mote::test::throws<Exception>([&] { static_cast<void>(statement); }, words))

@@ -2,7 +2,9 @@
 
 #include <ostream>
 #include <vector>
+
 #include <mote/interop/vbo.hpp>
+
 #include "support/machine.hpp"
 
 namespace mote::test {
@@ -34,11 +36,15 @@ protected:
     /// The kinds that work here, to move to and from.
     [[nodiscard]] std::vector<NamedMemory> usable_memories() const {
         std::vector<NamedMemory> usable = all_memories();
-        std::erase_if(usable, [&](const NamedMemory& named) { return named.memory.uses_cuda() && machine().interop_problem; });
+        std::erase_if(usable, [&](const NamedMemory& named) {
+            return named.memory.uses_cuda() && machine().interop_problem;
+        });
         return usable;
     }
 };
 
-inline auto both_kinds_of_vbo() { return ::testing::Values(NamedMemory{"host_vbo", host_vbo_memory()}, NamedMemory{"vbo", vbo_memory()}); }
+inline auto both_kinds_of_vbo() {
+    return ::testing::Values(NamedMemory{"host_vbo", host_vbo_memory()}, NamedMemory{"vbo", vbo_memory()});
+}
 
-} // namespace mote::test
+}  // namespace mote::test

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+
 #include <mote/io/png.hpp>
 
 namespace mote::test {
@@ -15,4 +16,4 @@ inline std::size_t lit_pixels(const Image& image) {
     return lit;
 }
 
-} // namespace mote::test
+}  // namespace mote::test

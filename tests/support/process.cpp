@@ -4,6 +4,7 @@
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
 #include <csignal>
 #include <cstdlib>
 #include <system_error>
@@ -35,7 +36,8 @@ Process::~Process() {
 Outcome Process::wait() {
     int status = 0;
     waitpid(std::exchange(id_, 0), &status, 0);
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(folder_ / "out"), read_file(folder_ / "err")};
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(folder_ / "out"),
+            read_file(folder_ / "err")};
 }
 
 Words mote_command(const Words& arguments) {
@@ -45,4 +47,4 @@ Words mote_command(const Words& arguments) {
     return command;
 }
 
-} // namespace mote::test
+}  // namespace mote::test

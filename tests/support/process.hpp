@@ -1,8 +1,10 @@
 #pragma once
 
 #include <sys/types.h>
+
 #include <string>
 #include <vector>
+
 #include "support/files.hpp"
 
 namespace mote::test {
@@ -15,7 +17,8 @@ struct Outcome {
     std::string err;
 };
 
-/// A child process, started without a shell in a folder of its own, and killed if it is still there at the end.
+/// A child process, started without a shell in a folder of its own, and killed if it is still there at the
+/// end.
 class Process {
 public:
     explicit Process(Words command);
@@ -34,4 +37,4 @@ private:
 /// The command that runs mote: MOTE_PROGRAM if that is set, or else the one in the build tree.
 Words mote_command(const Words& arguments);
 
-} // namespace mote::test
+}  // namespace mote::test

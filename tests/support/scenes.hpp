@@ -2,6 +2,7 @@
 
 #include <string>
 #include <vector>
+
 #include "support/bytes.hpp"
 #include "timed_run.hpp"
 
@@ -19,4 +20,4 @@ inline std::vector<Vec4> particles_of(const app::Visualizer& visualizer, Side si
     return particles;
 }
 
-} // namespace mote::test
+}  // namespace mote::test

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+
 #include <mote/io/png.hpp>
 
 namespace mote::test {
@@ -12,4 +13,4 @@ struct Area {
 /// What the X display shows there now, or nothing if there is no display.
 std::optional<Image> capture(const Area& area);
 
-} // namespace mote::test
+}  // namespace mote::test

@@ -10,7 +10,7 @@ struct Calls {
     int unmaps = 0;
     int mapped_resources = 0;
     int allocations = 0;
-    std::size_t device_to_device = 0; ///< bytes, as are the rest
+    std::size_t device_to_device = 0;  ///< bytes, as are the rest
     std::size_t device_to_pinned = 0;
     std::size_t device_to_pageable = 0;
     std::size_t other_cuda_copies = 0;
@@ -32,4 +32,4 @@ private:
     Calls calls_;
 };
 
-} // namespace mote::test
+}  // namespace mote::test

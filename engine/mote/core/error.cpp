@@ -1,7 +1,7 @@
-#include <mote/core/error.hpp>
-
 #include <utility>
+
 #include <mote/core/detail/text.hpp>
+#include <mote/core/error.hpp>
 
 namespace mote {
 namespace {
@@ -11,7 +11,7 @@ std::string sentence(const std::string& action, const std::string& cause, Caller
     return caller.file != nullptr ? detail::text(text, " (", caller.file, ':', caller.line, ')') : text;
 }
 
-} // namespace
+}  // namespace
 
 Error::Error(std::string action, std::string cause, Caller caller, CudaStatus status)
     : std::runtime_error(sentence(action, cause, caller)),
@@ -19,6 +19,8 @@ Error::Error(std::string action, std::string cause, Caller caller, CudaStatus st
       caller_(caller),
       status_(status) {}
 
-std::string Error::summary() const { return sentence(action(), cause(), {}); }
+std::string Error::summary() const {
+    return sentence(action(), cause(), {});
+}
 
-} // namespace mote
+}  // namespace mote

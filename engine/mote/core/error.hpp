@@ -18,9 +18,9 @@ struct Caller {
 
 /// What the CUDA runtime said. The codes are `cudaError_t` values; 0 means none.
 struct CudaStatus {
-    int code = 0;         ///< returned by the call that failed
-    int earlier_code = 0; ///< was already pending, unchecked, before that call
-    bool sticky = false;  ///< CUDA is unusable until the process restarts
+    int code = 0;          ///< returned by the call that failed
+    int earlier_code = 0;  ///< was already pending, unchecked, before that call
+    bool sticky = false;   ///< CUDA is unusable until the process restarts
 };
 
 /// The base of everything mote throws. `what()` reads "cannot ACTION: CAUSE (FILE:LINE)".
@@ -43,7 +43,7 @@ private:
         std::string action;
         std::string cause;
     };
-    std::shared_ptr<const Words> words_; // shared, so that copying an exception cannot throw
+    std::shared_ptr<const Words> words_;  // shared, so that copying an exception cannot throw
     Caller caller_;
     CudaStatus status_;
 };
@@ -78,4 +78,4 @@ struct InputError : Error {
     using Error::Error;
 };
 
-} // namespace mote
+}  // namespace mote

@@ -1,8 +1,8 @@
-#include <mote/core/layout.hpp>
-
 #include <array>
 #include <charconv>
 #include <cstring>
+
+#include <mote/core/layout.hpp>
 
 namespace mote {
 namespace {
@@ -21,7 +21,7 @@ std::string format_number(const std::byte* source, bool hex) {
     return {digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr};
 }
 
-} // namespace
+}  // namespace
 
 std::string format_field(const Field& field, const void* element, bool hex) {
     const std::byte* source = static_cast<const std::byte*>(element) + field.offset;
@@ -47,4 +47,4 @@ void detail::append_fields(Layout& layout, const std::string& name, const Layout
     }
 }
 
-} // namespace mote
+}  // namespace mote

@@ -35,12 +35,18 @@ namespace detail {
 template <class T>
 constexpr Scalar scalar_of() {
     static_assert(sizeof(T) <= 8, "numbers wider than 64 bits have no layout");
-    if constexpr (std::is_enum_v<T>) return scalar_of<std::underlying_type_t<T>>();
-    else if constexpr (std::is_floating_point_v<T>) return sizeof(T) == 4 ? Scalar::f32 : Scalar::f64;
-    else if constexpr (sizeof(T) == 1) return std::is_signed_v<T> ? Scalar::i8 : Scalar::u8;
-    else if constexpr (sizeof(T) == 2) return std::is_signed_v<T> ? Scalar::i16 : Scalar::u16;
-    else if constexpr (sizeof(T) == 4) return std::is_signed_v<T> ? Scalar::i32 : Scalar::u32;
-    else return std::is_signed_v<T> ? Scalar::i64 : Scalar::u64;
+    if constexpr (std::is_enum_v<T>)
+        return scalar_of<std::underlying_type_t<T>>();
+    else if constexpr (std::is_floating_point_v<T>)
+        return sizeof(T) == 4 ? Scalar::f32 : Scalar::f64;
+    else if constexpr (sizeof(T) == 1)
+        return std::is_signed_v<T> ? Scalar::i8 : Scalar::u8;
+    else if constexpr (sizeof(T) == 2)
+        return std::is_signed_v<T> ? Scalar::i16 : Scalar::u16;
+    else if constexpr (sizeof(T) == 4)
+        return std::is_signed_v<T> ? Scalar::i32 : Scalar::u32;
+    else
+        return std::is_signed_v<T> ? Scalar::i64 : Scalar::u64;
 }
 
 /// Adds the fields of `part`, which lies `offset` bytes into the element, under `name`.
@@ -50,7 +56,7 @@ void append_fields(Layout& layout, const std::string& name, const Layout& part, 
 template <class Struct>
 struct Member {
     template <class T>
-    Member(const char* member_name, T Struct::*pointer) : name(member_name), layout(layout_of<T>()) {
+    Member(const char* member_name, T Struct::* pointer) : name(member_name), layout(layout_of<T>()) {
         const Struct sample{};
         offset = static_cast<std::size_t>(reinterpret_cast<const char*>(&(sample.*pointer)) -
                                           reinterpret_cast<const char*>(&sample));
@@ -62,21 +68,33 @@ struct Member {
 
 template <class T>
 constexpr std::size_t component_count() {
-    return std::size_t{requires(T v) { v.x; }} + std::size_t{requires(T v) { v.y; }} +
-           std::size_t{requires(T v) { v.z; }} + std::size_t{requires(T v) { v.w; }};
+    return std::size_t{requires(T v){v.x;
+}
+}  // namespace detail
++ std::size_t{requires(T v){v.y;
+}  // namespace mote
+}
++ std::size_t{requires(T v){v.z;
+}
+}
++ std::size_t{requires(T v){v.w;
+}
+}
+;
 }
 
 /// Nothing but x, y, z and w, or the first few of them: float4, uint2, glm::vec3.
 template <class T>
 concept Vector = requires(T v) { requires sizeof(v.x) * component_count<T>() == sizeof(T); };
 
-} // namespace detail
+}  // namespace detail
 
 /// The layout of a struct: `describe<Body>({{"position", &Body::position}, {"mass", &Body::mass}})`.
 template <class Struct>
 Layout describe(std::initializer_list<detail::Member<Struct>> members) {
     Layout layout{{}, sizeof(Struct)};
-    for (const auto& member : members) detail::append_fields(layout, member.name, member.layout, member.offset);
+    for (const auto& member : members)
+        detail::append_fields(layout, member.name, member.layout, member.offset);
     return layout;
 }
 
@@ -104,4 +122,4 @@ Layout layout_of() {
     return layout;
 }
 
-} // namespace mote
+}  // namespace mote

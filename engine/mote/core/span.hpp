@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <type_traits>
 #include <utility>
+
 #include <mote/core/detail/sizes.hpp>
 #include <mote/core/host_device.hpp>
 
@@ -59,4 +60,4 @@ private:
 template <Contiguous Range>
 Span(Range&&) -> Span<detail::ElementOf<Range>>;
 
-} // namespace mote
+}  // namespace mote

@@ -1,6 +1,5 @@
-#include <mote/cuda/check.hpp>
-
 #include <mote/core/detail/text.hpp>
+#include <mote/cuda/check.hpp>
 #include <mote/cuda/launch.hpp>
 
 namespace mote {
@@ -33,7 +32,7 @@ std::string describe(cudaError_t error) {
     return detail::text(cudaGetErrorString(error), " (", cudaGetErrorName(error), ", ", int{error}, ')');
 }
 
-} // namespace
+}  // namespace
 
 detail::Failure detail::take_failure(cudaError_t result, cudaError_t pending_before) {
     cudaGetLastError();
@@ -66,4 +65,4 @@ void check_launch(std::string_view kernel, Caller caller) {
     throw LaunchError(detail::text("run kernel '", kernel, '\''), failure.cause, caller, failure.status);
 }
 
-} // namespace mote
+}  // namespace mote

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cuda_runtime_api.h>
+
 #include <concepts>
 #include <string_view>
+
 #include <mote/core/error.hpp>
 
 namespace mote {
@@ -43,7 +45,7 @@ inline void ignore(cudaError_t result) noexcept {
     if (result != cudaSuccess) cudaGetLastError();
 }
 
-} // namespace detail
+}  // namespace detail
 
 /// As above, but makes the call itself, and so can also report an error that was pending before it.
 template <std::invocable Call>
@@ -51,4 +53,4 @@ void check(const Call& call, std::string_view action, Caller caller = Caller::he
     detail::checked(action, caller, call);
 }
 
-} // namespace mote
+}  // namespace mote

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <type_traits>
+
 #include <mote/core/span.hpp>
 #include <mote/cuda/stream.hpp>
 
@@ -23,26 +24,27 @@ void fill_elements(void* destination, const void* value, std::size_t count, std:
                    StreamRef stream, Caller caller);
 
 template <class Range>
-concept Writable = Contiguous<Range> && std::is_trivially_copyable_v<ElementOf<Range>> &&
-                   !std::is_const_v<ElementOf<Range>>;
+concept Writable =
+    Contiguous<Range> && std::is_trivially_copyable_v<ElementOf<Range>> && !std::is_const_v<ElementOf<Range>>;
 
 template <class Source, class Destination>
 concept CopiesTo = Writable<Destination> && Contiguous<const Source> &&
                    std::is_same_v<const ElementOf<const Source>, const ElementOf<Destination>>;
 
-} // namespace detail
+}  // namespace detail
 
 /// The two must be equally long, or nothing is copied and a CopyError is thrown.
 template <class Destination, detail::CopiesTo<Destination> Source>
-void copy(Destination&& destination, const Source& source, StreamRef stream = {}, Caller caller = Caller::here()) {
+void copy(Destination&& destination, const Source& source, StreamRef stream = {},
+          Caller caller = Caller::here()) {
     detail::require_same_size(destination.size(), source.size(), caller);
     copy_elements(destination.data(), source.data(), source.size(), sizeof(*source.data()), stream, caller);
 }
 
 /// Copies as many elements as the shorter of the two holds, and returns that count.
 template <class Destination, detail::CopiesTo<Destination> Source>
-[[nodiscard]] std::size_t copy_what_fits(Destination&& destination, const Source& source, StreamRef stream = {},
-                                         Caller caller = Caller::here()) {
+[[nodiscard]] std::size_t copy_what_fits(Destination&& destination, const Source& source,
+                                         StreamRef stream = {}, Caller caller = Caller::here()) {
     const std::size_t count = std::min<std::size_t>(destination.size(), source.size());
     copy_elements(destination.data(), source.data(), count, sizeof(*source.data()), stream, caller);
     return count;
@@ -57,9 +59,10 @@ void fill(Destination&& destination, const detail::ElementOf<Destination>& value
 
 /// Sets every byte to `byte`, as memset does: 1 makes an int 0x01010101.
 template <detail::Writable Destination>
-void set_bytes(Destination&& destination, unsigned char byte, StreamRef stream = {}, Caller caller = Caller::here()) {
+void set_bytes(Destination&& destination, unsigned char byte, StreamRef stream = {},
+               Caller caller = Caller::here()) {
     const std::size_t bytes = detail::checked_bytes(destination.size(), sizeof(*destination.data()), caller);
     detail::set_bytes(destination.data(), byte, bytes, stream, caller);
 }
 
-} // namespace mote
+}  // namespace mote

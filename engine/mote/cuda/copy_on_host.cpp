@@ -1,6 +1,7 @@
 // The part of copy.hpp that needs no CUDA runtime.
 #include <algorithm>
 #include <cstring>
+
 #include <mote/core/detail/text.hpp>
 #include <mote/cuda/copy.hpp>
 #include <mote/cuda/detail/fill.hpp>
@@ -28,4 +29,4 @@ void fill_on_host(const FillRegion& region, const void* value) noexcept {
     }
 }
 
-} // namespace mote::detail
+}  // namespace mote::detail

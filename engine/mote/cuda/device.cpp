@@ -1,7 +1,6 @@
-#include <mote/cuda/device.hpp>
-
 #include <mote/core/detail/text.hpp>
 #include <mote/cuda/check.hpp>
+#include <mote/cuda/device.hpp>
 
 namespace mote {
 namespace {
@@ -10,7 +9,8 @@ using detail::checked;
 
 Device describe_device(int index, Caller caller) {
     cudaDeviceProp properties{};
-    checked("read a device's properties", caller, [&] { return cudaGetDeviceProperties(&properties, index); });
+    checked("read a device's properties", caller,
+            [&] { return cudaGetDeviceProperties(&properties, index); });
     return {.index = index,
             .name = properties.name,
             .compute_capability = (properties.major * 10) + properties.minor,
@@ -25,7 +25,7 @@ Device describe_device(int index, Caller caller) {
             .concurrent_managed_access = properties.concurrentManagedAccess != 0};
 }
 
-} // namespace
+}  // namespace
 
 CudaVersions cuda_versions() noexcept {
     CudaVersions versions{.driver = 0, .runtime = CUDART_VERSION};
@@ -50,7 +50,8 @@ std::vector<Device> list_devices(Caller caller) {
 }
 
 void select_device(int index, Caller caller) {
-    checked([&] { return detail::text("select CUDA device ", index); }, caller, [&] { return cudaSetDevice(index); });
+    checked([&] { return detail::text("select CUDA device ", index); }, caller,
+            [&] { return cudaSetDevice(index); });
 }
 
 Device current_device(Caller caller) {
@@ -61,10 +62,13 @@ Device current_device(Caller caller) {
 
 DeviceMemoryUse device_memory_use(Caller caller) {
     DeviceMemoryUse use;
-    checked("read the device's free memory", caller, [&] { return cudaMemGetInfo(&use.free_bytes, &use.total_bytes); });
+    checked("read the device's free memory", caller,
+            [&] { return cudaMemGetInfo(&use.free_bytes, &use.total_bytes); });
     return use;
 }
 
-void synchronize_device(Caller caller) { checked("wait for the device", caller, cudaDeviceSynchronize); }
+void synchronize_device(Caller caller) {
+    checked("wait for the device", caller, cudaDeviceSynchronize);
+}
 
-} // namespace mote
+}  // namespace mote

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 #include <vector>
+
 #include <mote/core/error.hpp>
 
 namespace mote {
@@ -16,7 +17,7 @@ struct CudaVersions {
 struct Device {
     int index = 0;
     std::string name;
-    int compute_capability = 0; ///< 90 for sm_90
+    int compute_capability = 0;  ///< 90 for sm_90
     int multiprocessors = 0;
     int max_threads_per_block = 0;
     int max_threads_per_multiprocessor = 0;
@@ -44,4 +45,4 @@ Device current_device(Caller caller = Caller::here());
 DeviceMemoryUse device_memory_use(Caller caller = Caller::here());
 void synchronize_device(Caller caller = Caller::here());
 
-} // namespace mote
+}  // namespace mote

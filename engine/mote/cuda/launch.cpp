@@ -1,10 +1,11 @@
-#include <mote/cuda/launch.hpp>
-
 #include <nvtx3/nvToolsExt.h>
+
 #include <limits>
+
 #include <mote/core/detail/text.hpp>
 #include <mote/cuda/check.hpp>
 #include <mote/cuda/device.hpp>
+#include <mote/cuda/launch.hpp>
 
 namespace mote {
 
@@ -20,7 +21,7 @@ void detail::launch_kernel(const Launch& launch, const void* kernel, void** argu
     }
 
     const bool synchronized = launches_are_synchronized();
-    if (synchronized) { // so that this kernel is not blamed for a fault of unchecked work before it
+    if (synchronized) {  // so that this kernel is not blamed for a fault of unchecked work before it
         checked([&] { return text("finish the work before kernel '", launch.name, '\''); }, launch.caller,
                 cudaDeviceSynchronize);
     }
@@ -34,15 +35,18 @@ void detail::launch_kernel(const Launch& launch, const void* kernel, void** argu
     });
 }
 
-KernelInfo detail::kernel_info(const void* kernel, unsigned block_size, std::size_t shared_bytes, Caller caller) {
+KernelInfo detail::kernel_info(const void* kernel, unsigned block_size, std::size_t shared_bytes,
+                               Caller caller) {
     constexpr unsigned warp_size = 32;
     if (block_size == 0) throw LaunchError("work out a kernel's occupancy", "the block size is zero", caller);
     cudaFuncAttributes attributes{};
-    checked<LaunchError>("read a kernel's attributes", caller, [&] { return cudaFuncGetAttributes(&attributes, kernel); });
+    checked<LaunchError>("read a kernel's attributes", caller,
+                         [&] { return cudaFuncGetAttributes(&attributes, kernel); });
     int blocks = 0;
     if (block_size <= static_cast<unsigned>(attributes.maxThreadsPerBlock)) {
         checked<LaunchError>("work out a kernel's occupancy", caller, [&] {
-            return cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, static_cast<int>(block_size), shared_bytes);
+            return cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel,
+                                                                 static_cast<int>(block_size), shared_bytes);
         });
     }
     const double resident_threads = blocks * static_cast<double>(padded_thread_count(block_size, warp_size));
@@ -57,4 +61,4 @@ KernelInfo detail::kernel_info(const void* kernel, unsigned block_size, std::siz
             .occupancy = resident_threads / current_device(caller).max_threads_per_multiprocessor};
 }
 
-} // namespace mote
+}  // namespace mote

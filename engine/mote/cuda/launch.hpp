@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <type_traits>
+
 #include <mote/core/error.hpp>
 #include <mote/cuda/stream.hpp>
 
@@ -43,24 +44,25 @@ struct Launch {
 
 struct KernelInfo {
     int registers = 0;
-    std::size_t shared_bytes = 0; ///< static, per block
-    std::size_t local_bytes = 0;  ///< per thread
+    std::size_t shared_bytes = 0;  ///< static, per block
+    std::size_t local_bytes = 0;   ///< per thread
     std::size_t constant_bytes = 0;
     int max_block_size = 0;
-    int ptx_version = 0; ///< 90 for compute_90
+    int ptx_version = 0;  ///< 90 for compute_90
     int binary_version = 0;
-    int blocks_per_multiprocessor = 0; ///< at the block size asked about
-    double occupancy = 0;              ///< resident warps over the most there can be, from 0 to 1
+    int blocks_per_multiprocessor = 0;  ///< at the block size asked about
+    double occupancy = 0;               ///< resident warps over the most there can be, from 0 to 1
 };
 
 namespace detail {
 void launch_kernel(const Launch& launch, const void* kernel, void** arguments);
 KernelInfo kernel_info(const void* kernel, unsigned block_size, std::size_t shared_bytes, Caller caller);
-} // namespace detail
+}  // namespace detail
 
 /// Starts `kernel` with at least `config.threads` threads, and does not wait. Zero threads launch nothing.
 template <class... Parameters>
-void launch(const Launch& config, void (*kernel)(Parameters...), std::type_identity_t<Parameters>... arguments) {
+void launch(const Launch& config, void (*kernel)(Parameters...),
+            std::type_identity_t<Parameters>... arguments) {
     std::array<void*, sizeof...(Parameters)> addresses{static_cast<void*>(&arguments)...};
     detail::launch_kernel(config, reinterpret_cast<const void*>(kernel), addresses.data());
 }
@@ -68,12 +70,15 @@ void launch(const Launch& config, void (*kernel)(Parameters...), std::type_ident
 template <class... Parameters>
 KernelInfo kernel_info(void (*kernel)(Parameters...), unsigned block_size = default_block_size,
                        std::size_t dynamic_shared_bytes = 0, Caller caller = Caller::here()) {
-    return detail::kernel_info(reinterpret_cast<const void*>(kernel), block_size, dynamic_shared_bytes, caller);
+    return detail::kernel_info(reinterpret_cast<const void*>(kernel), block_size, dynamic_shared_bytes,
+                               caller);
 }
 
 #ifdef __CUDACC__
 /// This thread's element in a one-dimensional launch. The usual 32-bit product wraps at 2^32.
-__device__ inline std::size_t thread_index() { return (std::size_t{blockIdx.x} * blockDim.x) + threadIdx.x; }
+__device__ inline std::size_t thread_index() {
+    return (std::size_t{blockIdx.x} * blockDim.x) + threadIdx.x;
+}
 #endif
 
-} // namespace mote
+}  // namespace mote

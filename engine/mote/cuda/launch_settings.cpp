@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <limits>
 #include <string_view>
+
 #include <mote/core/detail/text.hpp>
 #include <mote/cuda/launch.hpp>
 
@@ -17,7 +18,7 @@ std::atomic<bool>& synchronized() noexcept {
     return on;
 }
 
-} // namespace
+}  // namespace
 
 std::size_t block_count(std::size_t threads, unsigned block_size, Caller caller) {
     if (block_size == 0) throw LaunchError("size a launch", "the block size is zero", caller);
@@ -28,12 +29,17 @@ std::size_t block_count(std::size_t threads, unsigned block_size, Caller caller)
 std::size_t padded_thread_count(std::size_t threads, unsigned block_size, Caller caller) {
     const std::size_t blocks = block_count(threads, block_size, caller);
     if (blocks > std::numeric_limits<std::size_t>::max() / block_size) {
-        throw LaunchError(detail::text("pad ", threads, " threads to whole blocks"), "the count overflows", caller);
+        throw LaunchError(detail::text("pad ", threads, " threads to whole blocks"), "the count overflows",
+                          caller);
     }
     return blocks * block_size;
 }
 
-void synchronize_launches(bool on) noexcept { synchronized() = on; }
-bool launches_are_synchronized() noexcept { return synchronized(); }
+void synchronize_launches(bool on) noexcept {
+    synchronized() = on;
+}
+bool launches_are_synchronized() noexcept {
+    return synchronized();
+}
 
-} // namespace mote
+}  // namespace mote

@@ -1,13 +1,16 @@
-#include <mote/cuda/stream.hpp>
-
 #include <mote/cuda/check.hpp>
+#include <mote/cuda/stream.hpp>
 
 namespace mote {
 
 using detail::checked;
 
-void detail::CudaDeleter::operator()(CUstream_st* stream) const noexcept { ignore(cudaStreamDestroy(stream)); }
-void detail::CudaDeleter::operator()(CUevent_st* event) const noexcept { ignore(cudaEventDestroy(event)); }
+void detail::CudaDeleter::operator()(CUstream_st* stream) const noexcept {
+    ignore(cudaStreamDestroy(stream));
+}
+void detail::CudaDeleter::operator()(CUevent_st* event) const noexcept {
+    ignore(cudaEventDestroy(event));
+}
 
 void StreamRef::synchronize(Caller caller) const {
     checked("wait for a stream", caller, [&] { return cudaStreamSynchronize(handle_); });
@@ -44,7 +47,8 @@ void Event::synchronize(Caller caller) const {
 }
 
 void Event::block(StreamRef stream, Caller caller) const {
-    checked("order a stream after an event", caller, [&] { return cudaStreamWaitEvent(stream.handle(), handle(), 0); });
+    checked("order a stream after an event", caller,
+            [&] { return cudaStreamWaitEvent(stream.handle(), handle(), 0); });
 }
 
 float Event::milliseconds_since(const Event& start, Caller caller) const {
@@ -54,4 +58,4 @@ float Event::milliseconds_since(const Event& start, Caller caller) const {
     return milliseconds;
 }
 
-} // namespace mote
+}  // namespace mote

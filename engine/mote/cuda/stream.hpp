@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+
 #include <mote/core/error.hpp>
 
 // What cudaStream_t and cudaEvent_t point to. Naming them keeps this header usable without the toolkit.
@@ -30,7 +31,7 @@ struct CudaDeleter {
     void operator()(CUstream_st* stream) const noexcept;
     void operator()(CUevent_st* event) const noexcept;
 };
-} // namespace detail
+}  // namespace detail
 
 /// An owned stream on the current device. Blocking calls wait for it, as for any ordinary stream.
 class Stream {
@@ -63,4 +64,4 @@ private:
     std::unique_ptr<CUevent_st, detail::CudaDeleter> handle_;
 };
 
-} // namespace mote
+}  // namespace mote

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+
 #include <mote/gl/detail/object.hpp>
 
 namespace mote {
@@ -10,9 +11,9 @@ namespace mote {
 class GlBuffer : public detail::GlObject {
 public:
     enum class Use : std::uint8_t {
-        gpu,     ///< lives on the card; filled by kernels, uploads or copies
-        host,    ///< mapped for the CPU to read and write
-        staging, ///< in host memory, and mapped for life
+        gpu,      ///< lives on the card; filled by kernels, uploads or copies
+        host,     ///< mapped for the CPU to read and write
+        staging,  ///< in host memory, and mapped for life
     };
 
     GlBuffer(const char* label, std::size_t bytes, Use use, Caller caller = Caller::here());
@@ -37,4 +38,4 @@ private:
     Use use_ = Use::gpu;
 };
 
-} // namespace mote
+}  // namespace mote

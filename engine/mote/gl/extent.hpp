@@ -10,4 +10,4 @@ struct Extent {
     friend bool operator==(const Extent&, const Extent&) = default;
 };
 
-} // namespace mote
+}  // namespace mote

@@ -1,6 +1,6 @@
-#include <mote/gl/framebuffer.hpp>
-
 #include <GL/glew.h>
+
+#include <mote/gl/framebuffer.hpp>
 
 namespace mote {
 namespace {
@@ -11,7 +11,7 @@ GLuint create_framebuffer() {
     return name;
 }
 
-} // namespace
+}  // namespace
 
 void Target::bind() const {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
@@ -19,7 +19,9 @@ void Target::bind() const {
 }
 
 GlFramebuffer::GlFramebuffer(const char* label, Extent size, unsigned format, Caller caller)
-    : GlObject(GL_FRAMEBUFFER, label, create_framebuffer, [](GLuint name) { glDeleteFramebuffers(1, &name); }, caller),
+    : GlObject(
+          GL_FRAMEBUFFER, label, create_framebuffer, [](GLuint name) { glDeleteFramebuffers(1, &name); },
+          caller),
       texture_(label, size, format, caller) {
     glNamedFramebufferTexture(name(), GL_COLOR_ATTACHMENT0, texture_.name(), 0);
     if (glCheckNamedFramebufferStatus(name(), GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
@@ -27,4 +29,4 @@ GlFramebuffer::GlFramebuffer(const char* label, Extent size, unsigned format, Ca
     }
 }
 
-} // namespace mote
+}  // namespace mote

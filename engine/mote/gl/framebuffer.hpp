@@ -24,4 +24,4 @@ private:
     GlTexture texture_;
 };
 
-} // namespace mote
+}  // namespace mote

@@ -1,12 +1,13 @@
-#include <mote/gl/headless_context.hpp>
-
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+
 #include <array>
 #include <cstring>
 #include <vector>
+
 #include <mote/core/detail/text.hpp>
 #include <mote/gl/detail/context_link.hpp>
+#include <mote/gl/headless_context.hpp>
 
 namespace mote {
 namespace {
@@ -39,14 +40,16 @@ std::vector<EGLDisplay> cuda_displays() {
     return displays;
 }
 
-} // namespace
+}  // namespace
 
 HeadlessContext::HeadlessContext(Caller caller) {
     bool created = false;
     for (EGLDisplay display : cuda_displays()) created = created || try_display(display);
-    if (!created && !try_display(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr))) {
-        throw InteropError("create a headless OpenGL 4.5 context",
-                           detail::text("no EGL driver offers one (EGL error 0x", std::hex, eglGetError(), ')'), caller);
+    if (!created &&
+        !try_display(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr))) {
+        throw InteropError(
+            "create a headless OpenGL 4.5 context",
+            detail::text("no EGL driver offers one (EGL error 0x", std::hex, eglGetError(), ')'), caller);
     }
     try {
         make_current(caller);
@@ -59,9 +62,15 @@ HeadlessContext::HeadlessContext(Caller caller) {
 }
 
 bool HeadlessContext::try_display(void* display) {
-    constexpr std::array attributes{EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5,
-                                    EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
-    if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE || eglBindAPI(EGL_OPENGL_API) == EGL_FALSE) return false;
+    constexpr std::array attributes{EGL_CONTEXT_MAJOR_VERSION,
+                                    4,
+                                    EGL_CONTEXT_MINOR_VERSION,
+                                    5,
+                                    EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                    EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                    EGL_NONE};
+    if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE || eglBindAPI(EGL_OPENGL_API) == EGL_FALSE)
+        return false;
     display_ = display;
     context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
     return context_ != EGL_NO_CONTEXT;
@@ -84,10 +93,12 @@ HeadlessContext::~HeadlessContext() {
 }
 
 void HeadlessContext::make_current(Caller caller) const {
-    eglBindAPI(EGL_OPENGL_API); // a setting of the thread
+    eglBindAPI(EGL_OPENGL_API);  // a setting of the thread
     if (eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_FALSE) {
-        throw InteropError("make an OpenGL context current",
-                           detail::text("EGL error 0x", std::hex, eglGetError(), "; is it current on another thread?"), caller);
+        throw InteropError(
+            "make an OpenGL context current",
+            detail::text("EGL error 0x", std::hex, eglGetError(), "; is it current on another thread?"),
+            caller);
     }
 }
 
@@ -95,4 +106,4 @@ void HeadlessContext::release() const noexcept {
     eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
 }
 
-} // namespace mote
+}  // namespace mote

@@ -24,4 +24,4 @@ private:
     void* context_ = nullptr;
 };
 
-} // namespace mote
+}  // namespace mote

@@ -1,9 +1,10 @@
-#include <mote/gl/info.hpp>
-
 #include <GL/glew.h>
+
 #include <algorithm>
 #include <array>
+
 #include <mote/gl/detail/context_link.hpp>
+#include <mote/gl/info.hpp>
 
 namespace mote {
 
@@ -23,7 +24,11 @@ GlInfo gl_info() {
     return info;
 }
 
-void flush_gl() { glFlush(); }
-void finish_gl() { glFinish(); }
+void flush_gl() {
+    glFlush();
+}
+void finish_gl() {
+    glFinish();
+}
 
-} // namespace mote
+}  // namespace mote

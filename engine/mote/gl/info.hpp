@@ -24,4 +24,4 @@ void flush_gl();
 /// Waits until OpenGL has done all it was given.
 void finish_gl();
 
-} // namespace mote
+}  // namespace mote

@@ -1,9 +1,10 @@
-#include <mote/gl/program.hpp>
-
 #include <GL/glew.h>
+
 #include <array>
 #include <string>
+
 #include <mote/core/detail/text.hpp>
+#include <mote/gl/program.hpp>
 
 namespace mote {
 namespace {
@@ -17,21 +18,25 @@ void compile_into(GLuint program, GLenum stage, std::string_view source, const c
     glShaderSource(shader, 1, &characters, &length);
     glCompileShader(shader);
     glAttachShader(program, shader);
-    glDeleteShader(shader); // it now lives as long as the program
+    glDeleteShader(shader);  // it now lives as long as the program
 
     GLint compiled = GL_FALSE;
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     if (compiled == GL_TRUE) return;
     Log log{};
     glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
-    throw InteropError(detail::text("compile the ", stage == GL_VERTEX_SHADER ? "vertex" : "fragment", " shader of '", label, '\''),
+    throw InteropError(detail::text("compile the ", stage == GL_VERTEX_SHADER ? "vertex" : "fragment",
+                                    " shader of '", label, '\''),
                        log.data(), caller);
 }
 
-} // namespace
+}  // namespace
 
-Program::Program(const char* label, std::string_view vertex_source, std::string_view fragment_source, Caller caller)
-    : GlObject(GL_PROGRAM, label, [] { return glCreateProgram(); }, [](GLuint name) { glDeleteProgram(name); }, caller) {
+Program::Program(const char* label, std::string_view vertex_source, std::string_view fragment_source,
+                 Caller caller)
+    : GlObject(
+          GL_PROGRAM, label, [] { return glCreateProgram(); }, [](GLuint name) { glDeleteProgram(name); },
+          caller) {
     compile_into(name(), GL_VERTEX_SHADER, vertex_source, label, caller);
     compile_into(name(), GL_FRAGMENT_SHADER, fragment_source, label, caller);
     glLinkProgram(name());
@@ -49,4 +54,4 @@ void Program::use(Caller caller) const {
     glUseProgram(name());
 }
 
-} // namespace mote
+}  // namespace mote

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+
 #include <mote/gl/detail/object.hpp>
 
 namespace mote {
@@ -14,4 +15,4 @@ public:
     void use(Caller caller = Caller::here()) const;
 };
 
-} // namespace mote
+}  // namespace mote

@@ -1,6 +1,6 @@
-#include <mote/gl/sync.hpp>
-
 #include <GL/glew.h>
+
+#include <mote/gl/sync.hpp>
 
 namespace mote {
 namespace {
@@ -17,7 +17,7 @@ GLuint64 query_value(GLuint query, GLenum what) {
     return value;
 }
 
-} // namespace
+}  // namespace
 
 GlFence::GlFence(Caller caller)
     : context_("set an OpenGL fence", caller), sync_(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)) {
@@ -31,15 +31,21 @@ void GlFence::wait() const {
 }
 
 GlTimestamp::GlTimestamp(Caller caller)
-    : GlObject(GL_QUERY, "phase timer", create_query, [](GLuint name) { glDeleteQueries(1, &name); }, caller) {}
+    : GlObject(
+          GL_QUERY, "phase timer", create_query, [](GLuint name) { glDeleteQueries(1, &name); }, caller) {}
 
-void GlTimestamp::record() const { glQueryCounter(name(), GL_TIMESTAMP); }
+void GlTimestamp::record() const {
+    glQueryCounter(name(), GL_TIMESTAMP);
+}
 
-bool GlTimestamp::done() const { return query_value(name(), GL_QUERY_RESULT_AVAILABLE) != 0; }
+bool GlTimestamp::done() const {
+    return query_value(name(), GL_QUERY_RESULT_AVAILABLE) != 0;
+}
 
 float GlTimestamp::milliseconds_since(const GlTimestamp& start) const {
-    const GLuint64 nanoseconds = query_value(name(), GL_QUERY_RESULT) - query_value(start.name(), GL_QUERY_RESULT);
+    const GLuint64 nanoseconds =
+        query_value(name(), GL_QUERY_RESULT) - query_value(start.name(), GL_QUERY_RESULT);
     return static_cast<float>(nanoseconds) * 1e-6F;
 }
 
-} // namespace mote
+}  // namespace mote

@@ -2,7 +2,7 @@
 
 #include <mote/gl/detail/object.hpp>
 
-struct __GLsync; // NOLINT(bugprone-reserved-identifier): what GLsync points to
+struct __GLsync;  // NOLINT(bugprone-reserved-identifier): what GLsync points to
 
 namespace mote {
 
@@ -27,4 +27,4 @@ public:
     [[nodiscard]] float milliseconds_since(const GlTimestamp& start) const;
 };
 
-} // namespace mote
+}  // namespace mote

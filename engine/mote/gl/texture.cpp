@@ -1,7 +1,7 @@
-#include <mote/gl/texture.hpp>
-
 #include <GL/glew.h>
+
 #include <mote/core/detail/text.hpp>
+#include <mote/gl/texture.hpp>
 
 namespace mote {
 namespace {
@@ -12,24 +12,28 @@ GLuint create_texture() {
     return name;
 }
 
-} // namespace
+}  // namespace
 
 GlTexture::GlTexture(const char* label, Extent size, unsigned format, Caller caller)
-    : GlObject(GL_TEXTURE, label, create_texture, [](GLuint name) { glDeleteTextures(1, &name); }, caller),
+    : GlObject(
+          GL_TEXTURE, label, create_texture, [](GLuint name) { glDeleteTextures(1, &name); }, caller),
       size_(size),
       format_(format) {
     glTextureStorage2D(name(), 1, format, size.width, size.height);
     GLint width = 0;
     glGetTextureLevelParameteriv(name(), 0, GL_TEXTURE_WIDTH, &width);
     if (width != size.width) {
-        throw AllocationError(detail::text("allocate an image of ", size.width, 'x', size.height),
-                              detail::text("the driver refused (OpenGL error 0x", std::hex, glGetError(), ')'), caller);
+        throw AllocationError(
+            detail::text("allocate an image of ", size.width, 'x', size.height),
+            detail::text("the driver refused (OpenGL error 0x", std::hex, glGetError(), ')'), caller);
     }
     glTextureParameteri(name(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTextureParameteri(name(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTextureParameteri(name(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
-void GlTexture::bind(unsigned unit) const { glBindTextureUnit(unit, name()); }
+void GlTexture::bind(unsigned unit) const {
+    glBindTextureUnit(unit, name());
+}
 
-} // namespace mote
+}  // namespace mote

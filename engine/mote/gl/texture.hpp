@@ -20,4 +20,4 @@ private:
     unsigned format_;
 };
 
-} // namespace mote
+}  // namespace mote

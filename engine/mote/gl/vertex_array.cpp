@@ -1,6 +1,6 @@
-#include <mote/gl/vertex_array.hpp>
-
 #include <GL/glew.h>
+
+#include <mote/gl/vertex_array.hpp>
 
 namespace mote {
 namespace {
@@ -11,11 +11,15 @@ GLuint create_vertex_array() {
     return name;
 }
 
-} // namespace
+}  // namespace
 
 GlVertexArray::GlVertexArray(const char* label, Caller caller)
-    : GlObject(GL_VERTEX_ARRAY, label, create_vertex_array, [](GLuint name) { glDeleteVertexArrays(1, &name); }, caller) {}
+    : GlObject(
+          GL_VERTEX_ARRAY, label, create_vertex_array, [](GLuint name) { glDeleteVertexArrays(1, &name); },
+          caller) {}
 
-void GlVertexArray::bind() const { glBindVertexArray(name()); }
+void GlVertexArray::bind() const {
+    glBindVertexArray(name());
+}
 
-} // namespace mote
+}  // namespace mote

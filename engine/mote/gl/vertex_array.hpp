@@ -10,4 +10,4 @@ public:
     void bind() const;
 };
 
-} // namespace mote
+}  // namespace mote

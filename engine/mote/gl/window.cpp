@@ -2,7 +2,9 @@
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
+
 #include <span>
+
 #include <mote/gl/detail/context_link.hpp>
 
 namespace mote {
@@ -11,7 +13,8 @@ namespace {
 [[noreturn]] void throw_glfw_error(Caller caller) {
     const char* description = nullptr;
     glfwGetError(&description);
-    throw InteropError("open a window with OpenGL 4.5", description != nullptr ? description : "GLFW gave no reason", caller);
+    throw InteropError("open a window with OpenGL 4.5",
+                       description != nullptr ? description : "GLFW gave no reason", caller);
 }
 
 /// The monitor that holds a point of the desktop, such as the projector that a window was dragged to.
@@ -28,7 +31,7 @@ GLFWmonitor* monitor_at(int x, int y) {
     return glfwGetPrimaryMonitor();
 }
 
-} // namespace
+}  // namespace
 
 // GLFW is not terminated: the program may have windows of its own.
 void Window::Deleter::operator()(GLFWwindow* window) const noexcept {
@@ -47,8 +50,9 @@ Window::Window(const Options& options, Caller caller) {
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, options.follow_content_scale ? GLFW_TRUE : GLFW_FALSE);
     glfwWindowHint(GLFW_VISIBLE, options.visible ? GLFW_TRUE : GLFW_FALSE);
-    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE); // stay on the projector while the speaker uses the laptop
-    handle_.reset(glfwCreateWindow(options.size.width, options.size.height, options.title.c_str(), nullptr, nullptr));
+    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);  // stay on the projector while the speaker uses the laptop
+    handle_.reset(
+        glfwCreateWindow(options.size.width, options.size.height, options.title.c_str(), nullptr, nullptr));
     if (!handle_) throw_glfw_error(caller);
     glfwMakeContextCurrent(handle());
     detail::require_context("open a window", caller);
@@ -62,8 +66,12 @@ bool Window::poll() {
     return glfwWindowShouldClose(handle()) == GLFW_FALSE;
 }
 
-void Window::present() { glfwSwapBuffers(handle()); }
-void Window::set_title(const std::string& title) { glfwSetWindowTitle(handle(), title.c_str()); }
+void Window::present() {
+    glfwSwapBuffers(handle());
+}
+void Window::set_title(const std::string& title) {
+    glfwSetWindowTitle(handle(), title.c_str());
+}
 // NOLINTEND(readability-make-member-function-const)
 
 Extent Window::size() const {
@@ -78,7 +86,9 @@ float Window::content_scale() const {
     return scale > 0 ? scale : 1;
 }
 
-bool Window::fullscreen() const { return glfwGetWindowMonitor(handle()) != nullptr; }
+bool Window::fullscreen() const {
+    return glfwGetWindowMonitor(handle()) != nullptr;
+}
 
 void Window::set_fullscreen(bool on) {
     if (on == fullscreen()) return;
@@ -93,7 +103,7 @@ void Window::set_fullscreen(bool on) {
     } else {
         glfwSetWindowMonitor(handle(), nullptr, x, y, size.width, size.height, GLFW_DONT_CARE);
     }
-    set_vsync(vsync_); // some drivers forget it here
+    set_vsync(vsync_);  // some drivers forget it here
 }
 
 void Window::set_vsync(bool on) {
@@ -101,4 +111,4 @@ void Window::set_vsync(bool on) {
     glfwSwapInterval(on ? 1 : 0);
 }
 
-} // namespace mote
+}  // namespace mote

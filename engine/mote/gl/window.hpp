@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+
 #include <mote/core/error.hpp>
 #include <mote/gl/extent.hpp>
 
@@ -15,7 +16,7 @@ public:
     struct Options {
         std::string title = "mote";
         Extent size{1280, 720};
-        bool follow_content_scale = true; ///< grow with the display's scale factor
+        bool follow_content_scale = true;  ///< grow with the display's scale factor
         bool visible = true;
     };
 
@@ -54,4 +55,4 @@ private:
     bool vsync_ = true;
 };
 
-} // namespace mote
+}  // namespace mote

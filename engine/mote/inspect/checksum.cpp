@@ -1,8 +1,9 @@
-#include <mote/inspect/checksum.hpp>
-
 #include <fmt/core.h>
+
 #include <algorithm>
 #include <vector>
+
+#include <mote/inspect/checksum.hpp>
 
 namespace mote {
 
@@ -21,12 +22,14 @@ void Checksum::add(const AnyBuffer& buffer, Side side) {
     for (std::size_t first = 0; first < buffer.size(); first += chunk_elements) {
         const std::size_t count = std::min(chunk_elements, buffer.size() - first);
         words.resize(((count * buffer.element_size()) + 7) / 8);
-        words.back() = 0; // the elements may end inside it
+        words.back() = 0;  // the elements may end inside it
         buffer.download_elements(side, words.data(), first, count);
         for (const std::uint64_t word : words) add(word);
     }
 }
 
-std::string Checksum::text() const { return fmt::format("{:016x}", sum_); }
+std::string Checksum::text() const {
+    return fmt::format("{:016x}", sum_);
+}
 
-} // namespace mote
+}  // namespace mote

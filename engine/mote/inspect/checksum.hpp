@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+
 #include <mote/memory/any_buffer.hpp>
 
 namespace mote {
@@ -21,4 +22,4 @@ private:
     std::uint64_t position_ = 0;
 };
 
-} // namespace mote
+}  // namespace mote

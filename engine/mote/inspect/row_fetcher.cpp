@@ -1,6 +1,5 @@
 #include <mote/inspect/row_fetcher.hpp>
 
-
 namespace mote {
 
 void RowFetcher::start(const Rows& rows, const AnyBuffer& source, Side storage_side, StreamRef stream) {
@@ -8,7 +7,7 @@ void RowFetcher::start(const Rows& rows, const AnyBuffer& source, Side storage_s
     const Memory memory = uses_cuda ? pinned_memory() : host_memory();
     landing_bytes_ = rows.count * source.element_size();
     if (landing_.memory() != memory || landing_.size() < landing_bytes_) {
-        landing_ = Buffer<std::byte>(2 * landing_bytes_, memory); // with room for the panel to grow
+        landing_ = Buffer<std::byte>(2 * landing_bytes_, memory);  // with room for the panel to grow
     }
     source.download_elements(storage_side, landing_.view().data(), rows.first, rows.count, stream);
     if (uses_cuda) {
@@ -35,4 +34,4 @@ void RowFetcher::clear() {
     bytes_.clear();
 }
 
-} // namespace mote
+}  // namespace mote

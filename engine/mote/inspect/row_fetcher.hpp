@@ -2,13 +2,14 @@
 
 #include <optional>
 #include <vector>
+
 #include <mote/memory/buffer.hpp>
 
 namespace mote {
 
 /// Some neighbouring elements of a buffer, as they were at one moment.
 struct Rows {
-    std::size_t buffer = 0; ///< which buffer, in the caller's numbering
+    std::size_t buffer = 0;  ///< which buffer, in the caller's numbering
     Side side = Side::read;
     std::size_t first = 0;
     std::size_t count = 0;
@@ -34,7 +35,7 @@ public:
     [[nodiscard]] const std::vector<std::byte>& bytes() const { return bytes_; }
 
 private:
-    Buffer<std::byte> landing_; // page-locked for CUDA sources, or the copy would block
+    Buffer<std::byte> landing_;  // page-locked for CUDA sources, or the copy would block
     std::size_t landing_bytes_ = 0;
     std::optional<Event> arrival_;
     std::optional<Rows> in_flight_;
@@ -42,4 +43,4 @@ private:
     std::vector<std::byte> bytes_;
 };
 
-} // namespace mote
+}  // namespace mote

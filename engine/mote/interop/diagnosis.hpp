@@ -15,4 +15,4 @@ Problem diagnose_gl(const std::string& failure);
 /// For a machine on which CUDA and OpenGL each work alone.
 Problem diagnose_interop(const Machine& machine, const std::string& failure);
 
-} // namespace mote
+}  // namespace mote

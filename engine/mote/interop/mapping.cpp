@@ -1,7 +1,7 @@
-#include <mote/interop/mapping.hpp>
-
 #include <algorithm>
+
 #include <mote/interop/detail/vbo_storage.hpp>
+#include <mote/interop/mapping.hpp>
 
 namespace mote {
 namespace {
@@ -17,7 +17,7 @@ std::vector<VboStorage*> surviving_vbos(const detail::MappedStorages& storages) 
     return vbos;
 }
 
-} // namespace
+}  // namespace
 
 bool detail::Lease::valid() const noexcept {
     if (mapping.expired()) return false;
@@ -27,8 +27,10 @@ bool detail::Lease::valid() const noexcept {
 
 void* detail::Lease::address(Caller caller) const {
     if (!valid()) {
-        throw InteropError("use a view", mapping.expired() ? "its Mapping has ended, and the next may give another address"
-                                                           : "its buffer has been destroyed, resized or moved", caller);
+        throw InteropError("use a view",
+                           mapping.expired() ? "its Mapping has ended, and the next may give another address"
+                                             : "its buffer has been destroyed, resized or moved",
+                           caller);
     }
     return count == 0 ? nullptr : storage.lock()->address();
 }
@@ -37,7 +39,8 @@ Mapping::Mapping(const BufferList& buffers, StreamRef stream, Caller caller)
     : storages_(std::make_shared<detail::MappedStorages>()), stream_(stream) {
     for (const AnyBuffer& buffer : buffers) {
         storages_->emplace_back(detail::storage_of(buffer, Side::read));
-        if (buffer.buffering() == Buffering::ping_pong) storages_->emplace_back(detail::storage_of(buffer, Side::write));
+        if (buffer.buffering() == Buffering::ping_pong)
+            storages_->emplace_back(detail::storage_of(buffer, Side::write));
     }
     VboStorage::map_all(surviving_vbos(*storages_), stream, caller);
 }
@@ -49,7 +52,7 @@ Mapping::~Mapping() {
 void Mapping::unmap(Caller caller) {
     if (!storages_) return;
     const std::vector<VboStorage*> vbos = surviving_vbos(*storages_);
-    for (const VboStorage* vbo : vbos) vbo->require_usable(caller); // refused, the mapping goes on
+    for (const VboStorage* vbo : vbos) vbo->require_usable(caller);  // refused, the mapping goes on
     storages_.reset();
     VboStorage::unmap_all(vbos, caller);
 }
@@ -57,10 +60,11 @@ void Mapping::unmap(Caller caller) {
 detail::Lease Mapping::lease(const AnyBuffer& buffer, Side side, Caller caller) const {
     if (!storages_) throw InteropError("view a buffer", "this Mapping has ended", caller);
     const auto& storage = detail::storage_of(buffer, side);
-    if (storage && std::ranges::none_of(*storages_, [&](const auto& member) { return member.lock() == storage; })) {
+    if (storage &&
+        std::ranges::none_of(*storages_, [&](const auto& member) { return member.lock() == storage; })) {
         throw InteropError("view a buffer", "it is not among those that this Mapping was given", caller);
     }
     return {storages_, storage, buffer.size()};
 }
 
-} // namespace mote
+}  // namespace mote

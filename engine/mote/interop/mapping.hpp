@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 #include <vector>
+
 #include <mote/memory/buffer.hpp>
 #include <mote/memory/ping_pong.hpp>
 
@@ -22,7 +23,7 @@ struct Lease {
     [[nodiscard]] void* address(Caller caller) const;
 };
 
-} // namespace detail
+}  // namespace detail
 
 /// Elements of a mapped buffer. It converts to the Span that a kernel takes, and throws instead once its
 /// Mapping has ended or its buffer is gone.
@@ -31,7 +32,9 @@ class MappedView {
 public:
     [[nodiscard]] bool valid() const noexcept { return lease_.valid(); }
     [[nodiscard]] std::size_t size() const { return lease_.count; }
-    [[nodiscard]] T* data(Caller caller = Caller::here()) const { return static_cast<T*>(lease_.address(caller)); }
+    [[nodiscard]] T* data(Caller caller = Caller::here()) const {
+        return static_cast<T*>(lease_.address(caller));
+    }
     [[nodiscard]] Span<T> span(Caller caller = Caller::here()) const { return {data(caller), size()}; }
 
 private:
@@ -69,7 +72,8 @@ public:
         return MappedView<T>(lease(buffer, side, caller));
     }
     template <class T>
-    [[nodiscard]] MappedView<const T> view(const PingPong<T>& buffer, Side side, Caller caller = Caller::here()) const {
+    [[nodiscard]] MappedView<const T> view(const PingPong<T>& buffer, Side side,
+                                           Caller caller = Caller::here()) const {
         return MappedView<const T>(lease(buffer, side, caller));
     }
     template <class T>
@@ -84,8 +88,8 @@ public:
 private:
     [[nodiscard]] detail::Lease lease(const AnyBuffer& buffer, Side side, Caller caller) const;
 
-    std::shared_ptr<detail::MappedStorages> storages_; // null once ended
+    std::shared_ptr<detail::MappedStorages> storages_;  // null once ended
     StreamRef stream_;
 };
 
-} // namespace mote
+}  // namespace mote

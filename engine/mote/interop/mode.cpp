@@ -1,7 +1,6 @@
-#include <mote/interop/mode.hpp>
-
 #include <mote/core/detail/host_memory.hpp>
 #include <mote/cuda/detail/allocation.hpp>
+#include <mote/interop/mode.hpp>
 #include <mote/interop/vbo.hpp>
 
 namespace mote {
@@ -29,4 +28,4 @@ void require_room(const Placement& placement, std::size_t state_bytes, std::size
     if (on_device != 0) detail::require_device_room(on_device, {});
 }
 
-} // namespace mote
+}  // namespace mote

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+
 #include <mote/memory/memory.hpp>
 
 namespace mote {
@@ -25,14 +26,18 @@ inline constexpr std::array<ModeInfo, 7> modes{{
     {Mode::cpu, "cpu", "CPU threads write into OpenGL's mapped buffers. No CUDA at all."},
 }};
 
-constexpr std::size_t index_of(Mode mode) { return static_cast<std::size_t>(mode); }
-constexpr const char* to_string(Mode mode) { return modes.at(index_of(mode)).name; }
+constexpr std::size_t index_of(Mode mode) {
+    return static_cast<std::size_t>(mode);
+}
+constexpr const char* to_string(Mode mode) {
+    return modes.at(index_of(mode)).name;
+}
 
 /// A mode, and the switches that bear on it.
 struct Placement {
     Mode mode = Mode::cpu;
-    bool drawn = true;           ///< false with `--renderer none`
-    bool write_combined = false; ///< for zero-copy
+    bool drawn = true;            ///< false with `--renderer none`
+    bool write_combined = false;  ///< for zero-copy
 };
 
 /// The memory that kernels work on.
@@ -42,4 +47,4 @@ Memory memory_for(const Placement& placement);
 /// Most of these allocations take no memory until they are touched, so they must be weighed together first.
 void require_room(const Placement& placement, std::size_t state_bytes, std::size_t drawn_bytes);
 
-} // namespace mote
+}  // namespace mote

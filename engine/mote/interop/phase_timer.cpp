@@ -1,7 +1,7 @@
-#include <mote/interop/phase_timer.hpp>
-
 #include <algorithm>
+
 #include <mote/gl/info.hpp>
+#include <mote/interop/phase_timer.hpp>
 
 namespace mote {
 
@@ -15,7 +15,8 @@ float PhaseTimer::Interval::milliseconds() const {
         case Clock::host: return host_milliseconds;
         case Clock::cuda: return events[1].milliseconds_since(events[0]);
         case Clock::gl: return timestamps[1].milliseconds_since(timestamps[0]);
-        case Clock::host_or_gl: return std::max(host_milliseconds, timestamps[1].milliseconds_since(timestamps[0]));
+        case Clock::host_or_gl:
+            return std::max(host_milliseconds, timestamps[1].milliseconds_since(timestamps[0]));
         default: return 0;
     }
 }
@@ -24,9 +25,11 @@ PhaseTimes PhaseTimer::Frame::times() const {
     PhaseTimes times{};
     std::ranges::transform(phases, times.begin(), &Interval::milliseconds);
     if (const Interval& draw = phases[index_of(Phase::draw)]; shares_gpu && draw.uses_gl()) {
-        // A map first waits for the last draw. Its own cost fits between that draw's end and this one's start.
+        // A map first waits for the last draw. Its own cost fits between that draw's end and this one's
+        // start.
         const float between_draws = draw.timestamps[0].milliseconds_since(last_draw_done[0]);
-        const float others = times[index_of(Phase::kernel)] + times[index_of(Phase::copy)] + times[index_of(Phase::unmap)];
+        const float others =
+            times[index_of(Phase::kernel)] + times[index_of(Phase::copy)] + times[index_of(Phase::unmap)];
         float& map = times[index_of(Phase::map)];
         map = std::clamp(between_draws - others, 0.0F, map);
     }
@@ -52,7 +55,8 @@ void PhaseTimer::start(Phase phase, Clock clock) {
     Interval& interval = current().phases.at(index_of(phase));
     interval.clock = clock;
     if (clock == Clock::cuda) {
-        if (phase == Phase::kernel && current().shares_gpu && current().phases[index_of(Phase::map)].clock == Clock::none) {
+        if (phase == Phase::kernel && current().shares_gpu &&
+            current().phases[index_of(Phase::map)].clock == Clock::none) {
             // With no map to do the waiting, the first kernel would. A tiny one takes that place.
             if (scratch_.empty()) scratch_ = Buffer<int>(1, device_memory(), uninitialized);
             scratch_.fill(0, stream_);
@@ -84,11 +88,15 @@ std::optional<PhaseTimes> PhaseTimer::take_finished() {
     if (taken_ == begun_) return std::nullopt;
     const Frame& frame = frames_.at(taken_ % frames_.size());
     // The last phase first, since it is the likeliest to be unfinished.
-    if (!std::all_of(frame.phases.rbegin(), frame.phases.rend(), [](const Interval& interval) { return interval.done(); })) return std::nullopt;
+    if (!std::all_of(frame.phases.rbegin(), frame.phases.rend(),
+                     [](const Interval& interval) { return interval.done(); }))
+        return std::nullopt;
     ++taken_;
     return frame.times();
 }
 
-void PhaseTimer::discard() { taken_ = begun_; }
+void PhaseTimer::discard() {
+    taken_ = begun_;
+}
 
-} // namespace mote
+}  // namespace mote

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <vector>
+
 #include <mote/cuda/stream.hpp>
 #include <mote/gl/sync.hpp>
 #include <mote/memory/buffer.hpp>
@@ -14,7 +15,9 @@ namespace mote {
 enum class Phase : std::uint8_t { map, kernel, copy, unmap, draw };
 inline constexpr std::array phase_names{"map", "kernel", "copy", "unmap", "draw"};
 
-constexpr std::size_t index_of(Phase phase) { return static_cast<std::size_t>(phase); }
+constexpr std::size_t index_of(Phase phase) {
+    return static_cast<std::size_t>(phase);
+}
 
 /// Milliseconds, indexed by Phase.
 using PhaseTimes = std::array<float, phase_names.size()>;
@@ -24,11 +27,11 @@ using PhaseTimes = std::array<float, phase_names.size()>;
 class PhaseTimer {
 public:
     enum class Clock : std::uint8_t {
-        none, ///< the phase has no work
+        none,  ///< the phase has no work
         host,
         cuda,
         gl,
-        host_or_gl, ///< whichever takes longer, for work that both have a share in
+        host_or_gl,  ///< whichever takes longer, for work that both have a share in
     };
 
     /// `shares_gpu` says that OpenGL may still be drawing the last frame on the card. Waiting for that is
@@ -48,7 +51,7 @@ private:
         Clock clock = Clock::none;
         std::chrono::steady_clock::time_point host_start;
         float host_milliseconds = 0;
-        std::vector<Event> events; // start and stop, created at first use
+        std::vector<Event> events;  // start and stop, created at first use
         std::vector<GlTimestamp> timestamps;
 
         [[nodiscard]] bool uses_gl() const { return clock == Clock::gl || clock == Clock::host_or_gl; }
@@ -73,4 +76,4 @@ private:
     Buffer<int> scratch_;
 };
 
-} // namespace mote
+}  // namespace mote

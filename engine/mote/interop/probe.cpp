@@ -1,10 +1,11 @@
-#include <mote/interop/probe.hpp>
-
 #include <sys/utsname.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+
 #include <mote/interop/diagnosis.hpp>
+#include <mote/interop/probe.hpp>
 #include <mote/interop/shared_staging.hpp>
 #include <mote/interop/vbo.hpp>
 
@@ -20,7 +21,8 @@ bool runs_under_wsl() {
 }
 
 void require_all(const std::vector<std::uint32_t>& found, std::uint32_t written, const char* action) {
-    if (std::ranges::count(found, written) != std::ssize(found)) throw Error(action, "other values came back");
+    if (std::ranges::count(found, written) != std::ssize(found))
+        throw Error(action, "other values came back");
 }
 
 std::vector<std::uint32_t> read_through_gl(const GlBuffer& buffer) {
@@ -38,13 +40,15 @@ Buffer<std::uint32_t> written_by_kernel(const Memory& memory, std::uint32_t valu
 // With two cards every call can succeed and the picture still be blank, so only a value read back is proof.
 void prove_cuda() {
     constexpr std::uint32_t value = 0x6d6f7465;
-    require_all(written_by_kernel(device_memory(), value).to_vector(), value, "read back what a kernel wrote");
+    require_all(written_by_kernel(device_memory(), value).to_vector(), value,
+                "read back what a kernel wrote");
 }
 
 void prove_interop() {
     constexpr std::uint32_t value = 0x76626f21;
     const auto vbo = written_by_kernel(vbo_memory(), value);
-    require_all(read_through_gl(GlBuffer::wrap(vbo_name(vbo))), value, "read through OpenGL what a kernel wrote");
+    require_all(read_through_gl(GlBuffer::wrap(vbo_name(vbo))), value,
+                "read through OpenGL what a kernel wrote");
 }
 
 void prove_shared_staging() {
@@ -66,7 +70,7 @@ std::optional<Error> failure_of(const Attempt& attempt) {
     }
 }
 
-} // namespace
+}  // namespace
 
 Machine probe_gl_only(const std::string& context_failure) {
     Machine machine;
@@ -74,7 +78,8 @@ Machine probe_gl_only(const std::string& context_failure) {
     if (!context_failure.empty()) {
         machine.gl_problem = diagnose_gl(context_failure);
     } else if (const auto failure = failure_of([&] { machine.gl = gl_info(); })) {
-        machine.gl_problem = Problem{failure->cause(), "Use OpenGL and CUDA from the thread that owns the context."};
+        machine.gl_problem =
+            Problem{failure->cause(), "Use OpenGL and CUDA from the thread that owns the context."};
     }
     machine.cuda_problem = Problem{"CUDA was not started for this run", "Name another mode than cpu."};
     machine.interop_problem = machine.cuda_problem;
@@ -94,8 +99,9 @@ Machine probe_machine(const std::string& context_failure) {
         machine.device = current_device();
     });
     if (!machine.device) {
-        machine.cuda_problem = cuda_failure ? diagnose_cuda(machine, cuda_failure->summary(), cuda_failure->code())
-                                            : diagnose_cuda(machine, {}, 0);
+        machine.cuda_problem = cuda_failure
+                                   ? diagnose_cuda(machine, cuda_failure->summary(), cuda_failure->code())
+                                   : diagnose_cuda(machine, {}, 0);
         machine.interop_problem = machine.cuda_problem;
         return machine;
     }
@@ -131,4 +137,4 @@ Mode Machine::best_mode(bool drawn) const {
     return Mode::cpu;
 }
 
-} // namespace mote
+}  // namespace mote

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+
 #include <mote/cuda/device.hpp>
 #include <mote/gl/info.hpp>
 #include <mote/interop/mode.hpp>
@@ -18,10 +19,10 @@ struct Problem {
 struct Machine {
     CudaVersions versions;
     std::vector<Device> devices;
-    std::optional<Device> device; ///< the one selected
+    std::optional<Device> device;  ///< the one selected
     std::optional<GlInfo> gl;
     bool wsl = false;
-    bool shared_staging = false; ///< see SharedStaging
+    bool shared_staging = false;  ///< see SharedStaging
 
     // Each is empty where the thing works.
     std::optional<Problem> cuda_problem;
@@ -35,11 +36,12 @@ struct Machine {
     [[nodiscard]] Mode best_mode(bool drawn) const;
 };
 
-/// Tries CUDA, the current OpenGL context and the two together, by real writes that are read back, and selects
-/// the device that OpenGL runs on. `context_failure` says why there is no context, where creating one failed.
+/// Tries CUDA, the current OpenGL context and the two together, by real writes that are read back, and
+/// selects the device that OpenGL runs on. `context_failure` says why there is no context, where creating one
+/// failed.
 Machine probe_machine(const std::string& context_failure = {});
 
 /// The OpenGL half alone, for runs that must not touch CUDA.
 Machine probe_gl_only(const std::string& context_failure = {});
 
-} // namespace mote
+}  // namespace mote

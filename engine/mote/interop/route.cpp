@@ -1,9 +1,8 @@
-#include <mote/interop/route.hpp>
-
 #include <mote/cuda/copy.hpp>
 #include <mote/cuda/detail/allocation.hpp>
 #include <mote/cuda/device.hpp>
 #include <mote/gl/buffer.hpp>
+#include <mote/interop/route.hpp>
 #include <mote/interop/shared_staging.hpp>
 #include <mote/interop/vbo.hpp>
 
@@ -14,7 +13,10 @@ namespace {
 class DirectRoute final : public Route {
 public:
     [[nodiscard]] Carrier carrier() const override { return Carrier::nobody; }
-    std::size_t carry(const PingPong<Vec4>& /*particles*/, Side /*side*/, const Mapping& /*mapping*/) override { return 0; }
+    std::size_t carry(const PingPong<Vec4>& /*particles*/, Side /*side*/,
+                      const Mapping& /*mapping*/) override {
+        return 0;
+    }
     [[nodiscard]] unsigned vbo(const PingPong<Vec4>& particles) const override { return vbo_name(particles); }
 };
 
@@ -29,7 +31,9 @@ public:
         copy(mapping.view(screen_), particles.view(side), mapping.stream());
         return 0;
     }
-    [[nodiscard]] unsigned vbo(const PingPong<Vec4>& /*particles*/) const override { return vbo_name(screen_); }
+    [[nodiscard]] unsigned vbo(const PingPong<Vec4>& /*particles*/) const override {
+        return vbo_name(screen_);
+    }
 
 private:
     Buffer<Vec4> screen_;
@@ -38,7 +42,8 @@ private:
 /// The rest go through the host, into a VBO that CUDA knows nothing of, and so work without interop.
 class HostRoute : public Route {
 public:
-    explicit HostRoute(std::size_t count) : screen_("uploaded particles", count * sizeof(Vec4), GlBuffer::Use::gpu) {}
+    explicit HostRoute(std::size_t count)
+        : screen_("uploaded particles", count * sizeof(Vec4), GlBuffer::Use::gpu) {}
 
     [[nodiscard]] Carrier carrier() const final { return Carrier::host; }
     [[nodiscard]] unsigned vbo(const PingPong<Vec4>& /*particles*/) const final { return screen_.name(); }
@@ -111,13 +116,14 @@ public:
 private:
     void migrate(Span<const Vec4> managed, detail::Processor to, StreamRef stream) const {
         if (!can_prefetch_) return;
-        detail::prefetch(reinterpret_cast<const std::byte*>(managed.data()), managed.size_bytes(), to, stream, Caller::here());
+        detail::prefetch(reinterpret_cast<const std::byte*>(managed.data()), managed.size_bytes(), to, stream,
+                         Caller::here());
     }
 
     bool can_prefetch_ = current_device().concurrent_managed_access;
 };
 
-} // namespace
+}  // namespace
 
 std::unique_ptr<Route> make_route(const Placement& placement, std::size_t count, bool shared_staging) {
     if (!placement.drawn) return std::make_unique<DirectRoute>();
@@ -133,4 +139,4 @@ std::unique_ptr<Route> make_route(const Placement& placement, std::size_t count,
     }
 }
 
-} // namespace mote
+}  // namespace mote

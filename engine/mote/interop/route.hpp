@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+
 #include <mote/core/vector.hpp>
 #include <mote/interop/mapping.hpp>
 #include <mote/interop/mode.hpp>
@@ -33,4 +34,4 @@ public:
 /// `shared_staging` is what the probe found: whether CUDA can page-lock an OpenGL staging buffer.
 std::unique_ptr<Route> make_route(const Placement& placement, std::size_t count, bool shared_staging);
 
-} // namespace mote
+}  // namespace mote

@@ -1,7 +1,7 @@
-#include <mote/interop/shared_staging.hpp>
-
 #include <algorithm>
+
 #include <mote/cuda/copy.hpp>
+#include <mote/interop/shared_staging.hpp>
 
 namespace mote {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 // The bus carries both ways at once: OpenGL takes one chunk up while CUDA brings the next one down.
 constexpr std::size_t chunk_bytes = std::size_t{16} << 20;
 
-} // namespace
+}  // namespace
 
 SharedStaging::SharedStaging(std::size_t bytes)
     : staging_("shared staging", bytes, GlBuffer::Use::staging),
@@ -17,11 +17,14 @@ SharedStaging::SharedStaging(std::size_t bytes)
       arrivals_((bytes + chunk_bytes - 1) / chunk_bytes) {}
 
 void SharedStaging::carry(const void* source, GlBuffer& destination, StreamRef stream) {
-    const auto size_of = [&](std::size_t chunk) { return std::min(chunk_bytes, staging_.size_bytes() - (chunk * chunk_bytes)); };
-    if (drained_) drained_->wait(); // OpenGL may still be reading the last frame
+    const auto size_of = [&](std::size_t chunk) {
+        return std::min(chunk_bytes, staging_.size_bytes() - (chunk * chunk_bytes));
+    };
+    if (drained_) drained_->wait();  // OpenGL may still be reading the last frame
     for (std::size_t chunk = 0; chunk < arrivals_.size(); ++chunk) {
         const std::size_t offset = chunk * chunk_bytes;
-        copy_elements(pinned_.get() + offset, static_cast<const std::byte*>(source) + offset, size_of(chunk), 1, stream);
+        copy_elements(pinned_.get() + offset, static_cast<const std::byte*>(source) + offset, size_of(chunk),
+                      1, stream);
         arrivals_[chunk].record(stream);
     }
     for (std::size_t chunk = 0; chunk < arrivals_.size(); ++chunk) {
@@ -31,4 +34,4 @@ void SharedStaging::carry(const void* source, GlBuffer& destination, StreamRef s
     drained_.emplace();
 }
 
-} // namespace mote
+}  // namespace mote

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <vector>
+
 #include <mote/cuda/detail/allocation.hpp>
 #include <mote/gl/buffer.hpp>
 #include <mote/gl/sync.hpp>
@@ -14,14 +15,15 @@ class SharedStaging {
 public:
     explicit SharedStaging(std::size_t bytes);
 
-    /// Copies from device memory to `destination`. It returns once CUDA's part is done and OpenGL's is queued.
+    /// Copies from device memory to `destination`. It returns once CUDA's part is done and OpenGL's is
+    /// queued.
     void carry(const void* source, GlBuffer& destination, StreamRef stream);
 
 private:
     GlBuffer staging_;
     detail::Allocation pinned_;
-    std::vector<Event> arrivals_; // one a chunk
+    std::vector<Event> arrivals_;  // one a chunk
     std::optional<GlFence> drained_;
 };
 
-} // namespace mote
+}  // namespace mote

@@ -1,10 +1,9 @@
-#include <mote/interop/vbo.hpp>
-
 #include <mote/core/detail/host_memory.hpp>
 #include <mote/core/detail/text.hpp>
 #include <mote/cuda/detail/allocation.hpp>
 #include <mote/cuda/device.hpp>
 #include <mote/interop/detail/vbo_storage.hpp>
+#include <mote/interop/vbo.hpp>
 
 namespace mote {
 namespace {
@@ -23,10 +22,14 @@ std::shared_ptr<detail::Storage> allocate_vbo(const Memory& memory, std::size_t 
     return std::make_shared<VboStorage>(std::move(buffer), memory.kind(), caller);
 }
 
-} // namespace
+}  // namespace
 
-Memory vbo_memory() { return {MemoryKind::vbo, {}, allocate_vbo}; }
-Memory host_vbo_memory() { return {MemoryKind::host_vbo, {}, allocate_vbo}; }
+Memory vbo_memory() {
+    return {MemoryKind::vbo, {}, allocate_vbo};
+}
+Memory host_vbo_memory() {
+    return {MemoryKind::host_vbo, {}, allocate_vbo};
+}
 
 int select_gl_device(Caller caller) {
     const int index = detail::gl_device_index(caller);
@@ -37,13 +40,16 @@ int select_gl_device(Caller caller) {
 unsigned vbo_name(const AnyBuffer& buffer, Side side, Caller caller) {
     const auto* storage = dynamic_cast<const VboStorage*>(detail::storage_of(buffer, side).get());
     if (storage == nullptr) {
-        throw InteropError("draw from a buffer", detail::text("it is in ", to_string(buffer.memory().kind()), " memory, not in a VBO"), caller);
+        throw InteropError(
+            "draw from a buffer",
+            detail::text("it is in ", to_string(buffer.memory().kind()), " memory, not in a VBO"), caller);
     }
     storage->require_usable(caller);
     if (storage->mapped()) {
-        throw InteropError("draw from a VBO", "it is still mapped; OpenGL may use it only after the Mapping ends", caller);
+        throw InteropError("draw from a VBO",
+                           "it is still mapped; OpenGL may use it only after the Mapping ends", caller);
     }
     return storage->name();
 }
 
-} // namespace mote
+}  // namespace mote

@@ -18,4 +18,4 @@ int select_gl_device(Caller caller = Caller::here());
 /// The name to draw from. It throws while the buffer is mapped, so ask before each draw and do not keep it.
 unsigned vbo_name(const AnyBuffer& buffer, Side side = Side::read, Caller caller = Caller::here());
 
-} // namespace mote
+}  // namespace mote

@@ -1,13 +1,14 @@
-#include <mote/io/npy.hpp>
-
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+
 #include <mote/core/detail/host_memory.hpp>
 #include <mote/core/error.hpp>
+#include <mote/io/npy.hpp>
 #include <mote/io/npy_header.hpp>
 
 namespace mote {
@@ -18,8 +19,11 @@ static_assert(std::endian::native == std::endian::little);
 std::size_t float_size(const std::string& type) {
     if (type == "<f4" || type == ">f4" || type == "=f4") return 4;
     if (type == "<f8" || type == ">f8" || type == "=f8") return 8;
-    if (type.empty()) throw std::invalid_argument("it has named fields; stack them into one float array with numpy.column_stack");
-    throw std::invalid_argument(fmt::format("it holds '{}' values; convert them with .astype('float32')", type));
+    if (type.empty())
+        throw std::invalid_argument(
+            "it has named fields; stack them into one float array with numpy.column_stack");
+    throw std::invalid_argument(
+        fmt::format("it holds '{}' values; convert them with .astype('float32')", type));
 }
 
 template <class Number>
@@ -29,7 +33,7 @@ double load(const char* source) {
     return number;
 }
 
-} // namespace
+}  // namespace
 
 NpyArray::NpyArray(const std::filesystem::path& path) try {
     std::error_code error;
@@ -53,13 +57,15 @@ NpyArray::NpyArray(const std::filesystem::path& path) try {
     }
     const auto data_offset = static_cast<std::size_t>(file.tellg());
     if (bytes != file_bytes - data_offset) {
-        throw std::invalid_argument(fmt::format("shape {} needs {} bytes of data from byte {}, and the file has {}",
-                                                shape_text(), bytes, data_offset, file_bytes - data_offset));
+        throw std::invalid_argument(
+            fmt::format("shape {} needs {} bytes of data from byte {}, and the file has {}", shape_text(),
+                        bytes, data_offset, file_bytes - data_offset));
     }
 
     detail::require_host_room(bytes, {});
     data_.resize(bytes);
-    if (!file.read(data_.data(), static_cast<std::streamsize>(bytes))) throw std::invalid_argument("reading its data failed");
+    if (!file.read(data_.data(), static_cast<std::streamsize>(bytes)))
+        throw std::invalid_argument("reading its data failed");
     if (header.type.starts_with('>')) {
         for (std::size_t i = 0; i < bytes; i += item_size_) std::reverse(&data_[i], &data_[i] + item_size_);
     }
@@ -78,4 +84,4 @@ double NpyArray::at(std::initializer_list<std::size_t> index) const {
     return item_size_ == sizeof(float) ? load<float>(source) : load<double>(source);
 }
 
-} // namespace mote
+}  // namespace mote

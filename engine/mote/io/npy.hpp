@@ -25,7 +25,7 @@ private:
     std::vector<std::size_t> shape_;
     std::vector<std::size_t> strides_;
     std::size_t item_size_ = 0;
-    std::vector<char> data_; // in this machine's byte order
+    std::vector<char> data_;  // in this machine's byte order
 };
 
-} // namespace mote
+}  // namespace mote

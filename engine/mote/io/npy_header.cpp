@@ -1,11 +1,12 @@
-#include <mote/io/npy_header.hpp>
-
 #include <fmt/core.h>
+
 #include <algorithm>
 #include <charconv>
 #include <set>
 #include <stdexcept>
 #include <string_view>
+
+#include <mote/io/npy_header.hpp>
 
 namespace mote {
 namespace {
@@ -16,7 +17,8 @@ constexpr std::size_t longest_header = std::size_t{1} << 20;
 /// Reads the Python dictionary that an .npy header is.
 class DictionaryParser {
 public:
-    DictionaryParser(std::string_view text, std::size_t file_offset) : rest_(text), end_offset_(file_offset + text.size()) {}
+    DictionaryParser(std::string_view text, std::size_t file_offset)
+        : rest_(text), end_offset_(file_offset + text.size()) {}
 
     NpyHeader parse() {
         NpyHeader header;
@@ -26,7 +28,7 @@ public:
             const std::string key = quoted();
             expect(":");
             if (key == "descr") {
-                if (accept("[")) return {}; // named fields
+                if (accept("[")) return {};  // named fields
                 header.type = quoted();
             } else if (key == "fortran_order") {
                 header.fortran_order = accept("True");
@@ -39,7 +41,8 @@ public:
             keys.insert(key);
             accept(",");
         }
-        if (keys.size() != 3) throw std::invalid_argument("its header lacks 'descr', 'fortran_order' or 'shape'");
+        if (keys.size() != 3)
+            throw std::invalid_argument("its header lacks 'descr', 'fortran_order' or 'shape'");
         return header;
     }
 
@@ -75,14 +78,15 @@ private:
             if (error != std::errc{}) fail("a dimension");
             rest_ = {end, rest_.end()};
             numbers.push_back(number);
-            accept("L"); // Python 2 wrote its long integers so
+            accept("L");  // Python 2 wrote its long integers so
             if (!accept(",") && !rest_.starts_with(')')) fail("',' or ')'");
         }
         return numbers;
     }
 
     [[noreturn]] void fail(std::string_view expected) const {
-        throw std::invalid_argument(fmt::format("its header is malformed at byte {}: expected {}", end_offset_ - rest_.size(), expected));
+        throw std::invalid_argument(fmt::format("its header is malformed at byte {}: expected {}",
+                                                end_offset_ - rest_.size(), expected));
     }
 
     std::string_view rest_;
@@ -102,24 +106,29 @@ std::string read_header_bytes(std::istream& file, std::size_t count) {
     return bytes;
 }
 
-} // namespace
+}  // namespace
 
 NpyHeader read_npy_header(std::istream& file) {
     if (const std::string start = read_bytes(file, magic.size()); start != magic) {
-        throw std::invalid_argument(start.starts_with("PK") ? "it is a zip archive, such as an .npz; save the one array with numpy.save"
-                                                            : "it is not an .npy file; write one with numpy.save");
+        throw std::invalid_argument(
+            start.starts_with("PK")
+                ? "it is a zip archive, such as an .npz; save the one array with numpy.save"
+                : "it is not an .npy file; write one with numpy.save");
     }
     const int version = static_cast<unsigned char>(read_header_bytes(file, 2)[0]);
-    if (version < 1 || version > 3) throw std::invalid_argument(fmt::format("its format version is {}, and only 1 to 3 exist", version));
+    if (version < 1 || version > 3)
+        throw std::invalid_argument(fmt::format("its format version is {}, and only 1 to 3 exist", version));
 
     const std::string little_endian = read_header_bytes(file, version == 1 ? 2 : 4);
     std::size_t length = 0;
     for (std::size_t i = 0; i < little_endian.size(); ++i) {
         length |= std::size_t{static_cast<unsigned char>(little_endian[i])} << (8 * i);
     }
-    if (length > longest_header) throw std::invalid_argument(fmt::format("its header claims {} bytes, and the limit is 1 MiB", length));
+    if (length > longest_header)
+        throw std::invalid_argument(
+            fmt::format("its header claims {} bytes, and the limit is 1 MiB", length));
     const auto offset = static_cast<std::size_t>(file.tellg());
     return DictionaryParser(read_header_bytes(file, length), offset).parse();
 }
 
-} // namespace mote
+}  // namespace mote

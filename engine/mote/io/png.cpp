@@ -1,8 +1,9 @@
-#include <mote/io/png.hpp>
-
 #include <png.h>
+
 #include <string>
+
 #include <mote/core/error.hpp>
+#include <mote/io/png.hpp>
 
 namespace mote {
 
@@ -26,4 +27,4 @@ void write_png(const std::filesystem::path& path, const Image& image) {
     }
 }
 
-} // namespace mote
+}  // namespace mote

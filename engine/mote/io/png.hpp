@@ -16,4 +16,4 @@ struct Image {
 /// The file appears whole or not at all, so a failure leaves an earlier one as it was.
 void write_png(const std::filesystem::path& path, const Image& image);
 
-} // namespace mote
+}  // namespace mote

@@ -1,10 +1,10 @@
-#include <mote/memory/any_buffer.hpp>
-
 #include <algorithm>
 #include <utility>
+
 #include <mote/core/detail/host_memory.hpp>
 #include <mote/cuda/copy.hpp>
 #include <mote/cuda/detail/allocation.hpp>
+#include <mote/memory/any_buffer.hpp>
 #include <mote/memory/detail/transfer.hpp>
 
 namespace mote {
@@ -20,14 +20,16 @@ struct End {
 };
 
 /// Copies `bytes`, and zeroes `zeroed_bytes` after them.
-void copy_storage(const End& to, const End& from, std::size_t bytes, std::size_t zeroed_bytes, StreamRef stream, Caller caller) {
+void copy_storage(const End& to, const End& from, std::size_t bytes, std::size_t zeroed_bytes,
+                  StreamRef stream, Caller caller) {
     Access destination(*to.storage, stream, caller);
     if (bytes != 0) {
         Access source(*from.storage, stream, caller);
         const bool uses_cuda = to.memory.uses_cuda() || from.memory.uses_cuda();
         detail::transfer(destination.data(), source.data(), bytes, uses_cuda, stream, caller);
         // OpenGL takes a host-mapped VBO back at once, knowing nothing of the stream.
-        const bool host_mapped = to.memory.kind() == MemoryKind::host_vbo || from.memory.kind() == MemoryKind::host_vbo;
+        const bool host_mapped =
+            to.memory.kind() == MemoryKind::host_vbo || from.memory.kind() == MemoryKind::host_vbo;
         if (uses_cuda && host_mapped) stream.synchronize(caller);
         source.finish();
     }
@@ -35,7 +37,7 @@ void copy_storage(const End& to, const End& from, std::size_t bytes, std::size_t
     destination.finish();
 }
 
-} // namespace
+}  // namespace
 
 const std::shared_ptr<Storage>& detail::storage_of(const AnyBuffer& buffer, Side side) {
     return side == Side::read ? buffer.sides_.read : buffer.sides_.write;
@@ -47,7 +49,9 @@ AnyBuffer::AnyBuffer(std::size_t element_size, detail::Sides sides)
       sides_(std::move(sides)) {}
 
 AnyBuffer::AnyBuffer(AnyBuffer&& other) noexcept
-    : element_size_(other.element_size_), buffering_(other.buffering_), sides_(std::exchange(other.sides_, {})) {}
+    : element_size_(other.element_size_),
+      buffering_(other.buffering_),
+      sides_(std::exchange(other.sides_, {})) {}
 
 AnyBuffer& AnyBuffer::operator=(AnyBuffer&& other) noexcept {
     buffering_ = other.buffering_;
@@ -55,7 +59,9 @@ AnyBuffer& AnyBuffer::operator=(AnyBuffer&& other) noexcept {
     return *this;
 }
 
-bool AnyBuffer::mapped() const { return sides_.read && sides_.read->mapped(); }
+bool AnyBuffer::mapped() const {
+    return sides_.read && sides_.read->mapped();
+}
 
 detail::Sides AnyBuffer::new_sides(std::size_t count, const Memory& memory, Caller caller) const {
     const std::size_t bytes = detail::checked_bytes(count, element_size_, caller);
@@ -69,14 +75,17 @@ detail::Sides AnyBuffer::new_sides(std::size_t count, const Memory& memory, Call
     return {std::move(read), std::move(write), memory, count};
 }
 
-detail::Sides AnyBuffer::copied_sides(std::size_t count, const Memory& memory, StreamRef stream, Caller caller) const {
-    if (mapped()) throw InteropError("resize or move a buffer", "it is mapped; end the Mapping first", caller);
+detail::Sides AnyBuffer::copied_sides(std::size_t count, const Memory& memory, StreamRef stream,
+                                      Caller caller) const {
+    if (mapped())
+        throw InteropError("resize or move a buffer", "it is mapped; end the Mapping first", caller);
     detail::Sides fresh = new_sides(count, memory, caller);
     const std::size_t kept = std::min(count, size()) * element_size_;
     const std::size_t added = (count * element_size_) - kept;
     copy_storage({fresh.read.get(), memory}, {sides_.read.get(), sides_.memory}, kept, added, stream, caller);
     if (buffering_ == Buffering::ping_pong) {
-        copy_storage({fresh.write.get(), memory}, {sides_.write.get(), sides_.memory}, kept, added, stream, caller);
+        copy_storage({fresh.write.get(), memory}, {sides_.write.get(), sides_.memory}, kept, added, stream,
+                     caller);
     }
     // The old storage is let go only once the copies are known to have worked.
     if (!stream.blocking()) stream.synchronize(caller);
@@ -90,7 +99,8 @@ void AnyBuffer::allocate(std::size_t count, const Memory& memory, Caller caller)
 void AnyBuffer::resize(std::size_t count, StreamRef stream, Caller caller) {
     if (count == size()) return;
     if (sides_.borrowed) {
-        throw InteropError("resize a buffer", "its VBO is borrowed; resize that yourself and adopt it again", caller);
+        throw InteropError("resize a buffer", "its VBO is borrowed; resize that yourself and adopt it again",
+                           caller);
     }
     sides_ = copied_sides(count, sides_.memory, stream, caller);
 }
@@ -102,21 +112,24 @@ void AnyBuffer::move_to(const Memory& memory, StreamRef stream, Caller caller) {
 void move_together(const BufferList& buffers, const Memory& memory, StreamRef stream, Caller caller) {
     std::vector<std::pair<AnyBuffer*, detail::Sides>> moves;
     for (AnyBuffer& buffer : buffers) {
-        if (buffer.memory() != memory) moves.emplace_back(&buffer, buffer.copied_sides(buffer.size(), memory, stream, caller));
+        if (buffer.memory() != memory)
+            moves.emplace_back(&buffer, buffer.copied_sides(buffer.size(), memory, stream, caller));
     }
     for (auto& [buffer, sides] : moves) buffer->sides_ = std::move(sides);
 }
 
 void* AnyBuffer::stable_address(Side side, Caller caller) const {
     if (memory().is_vbo()) {
-        throw InteropError("view a VBO directly", "it has an address only while mapped; ask a Mapping for the view", caller);
+        throw InteropError("view a VBO directly",
+                           "it has an address only while mapped; ask a Mapping for the view", caller);
     }
     return empty() ? nullptr : detail::storage_of(*this, side)->address();
 }
 
 void AnyBuffer::zero(Side side, StreamRef stream, Caller caller) {
     if (empty()) return;
-    copy_storage({detail::storage_of(*this, side).get(), memory()}, {nullptr, memory()}, 0, size_bytes(), stream, caller);
+    copy_storage({detail::storage_of(*this, side).get(), memory()}, {nullptr, memory()}, 0, size_bytes(),
+                 stream, caller);
 }
 
 void AnyBuffer::upload_elements(Side side, const void* source, std::size_t first, std::size_t count,
@@ -149,7 +162,8 @@ void AnyBuffer::fill_elements(Side side, const void* value, StreamRef stream, Ca
 void AnyBuffer::copy_elements_from(const AnyBuffer& source, StreamRef stream, Caller caller) {
     detail::require_same_size(size(), source.size(), caller);
     if (empty() || &source == this) return;
-    copy_storage({sides_.read.get(), memory()}, {source.sides_.read.get(), source.memory()}, size_bytes(), 0, stream, caller);
+    copy_storage({sides_.read.get(), memory()}, {source.sides_.read.get(), source.memory()}, size_bytes(), 0,
+                 stream, caller);
 }
 
-} // namespace mote
+}  // namespace mote

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <vector>
+
 #include <mote/core/span.hpp>
 #include <mote/cuda/stream.hpp>
 #include <mote/memory/memory.hpp>
@@ -30,7 +31,7 @@ namespace detail {
 
 /// A buffer's storage, or two of them, before any element type is put on it.
 struct Sides {
-    std::shared_ptr<Storage> read; // shared only so that views and mappings can notice its end
+    std::shared_ptr<Storage> read;  // shared only so that views and mappings can notice its end
     std::shared_ptr<Storage> write;
     Memory memory = host_memory();
     std::size_t count = 0;
@@ -39,7 +40,7 @@ struct Sides {
 
 const std::shared_ptr<Storage>& storage_of(const AnyBuffer& buffer, Side side);
 
-} // namespace detail
+}  // namespace detail
 
 /// What Buffer<T> and PingPong<T> have in common, whatever T is.
 /// An operation that throws for want of memory leaves the buffer as it was.
@@ -69,7 +70,8 @@ public:
                            StreamRef stream = {}, Caller caller = Caller::here()) const;
 
 protected:
-    AnyBuffer(std::size_t element_size, Buffering buffering) : element_size_(element_size), buffering_(buffering) {}
+    AnyBuffer(std::size_t element_size, Buffering buffering)
+        : element_size_(element_size), buffering_(buffering) {}
     AnyBuffer(std::size_t element_size, detail::Sides sides);
     AnyBuffer(AnyBuffer&& other) noexcept;
     AnyBuffer& operator=(AnyBuffer&& other) noexcept;
@@ -79,16 +81,19 @@ protected:
     void zero(Side side, StreamRef stream, Caller caller);
     void swap_sides() noexcept { sides_.read.swap(sides_.write); }
     [[nodiscard]] void* stable_address(Side side, Caller caller) const;
-    void upload_elements(Side side, const void* source, std::size_t first, std::size_t count, StreamRef stream, Caller caller);
+    void upload_elements(Side side, const void* source, std::size_t first, std::size_t count,
+                         StreamRef stream, Caller caller);
     void fill_elements(Side side, const void* value, StreamRef stream, Caller caller);
     void copy_elements_from(const AnyBuffer& source, StreamRef stream, Caller caller);
 
 private:
     friend const std::shared_ptr<detail::Storage>& detail::storage_of(const AnyBuffer& buffer, Side side);
-    friend void move_together(const BufferList& buffers, const Memory& memory, StreamRef stream, Caller caller);
+    friend void move_together(const BufferList& buffers, const Memory& memory, StreamRef stream,
+                              Caller caller);
 
     [[nodiscard]] detail::Sides new_sides(std::size_t count, const Memory& memory, Caller caller) const;
-    [[nodiscard]] detail::Sides copied_sides(std::size_t count, const Memory& memory, StreamRef stream, Caller caller) const;
+    [[nodiscard]] detail::Sides copied_sides(std::size_t count, const Memory& memory, StreamRef stream,
+                                             Caller caller) const;
 
     std::size_t element_size_;
     Buffering buffering_;
@@ -96,6 +101,7 @@ private:
 };
 
 /// `move_to` for several buffers: all of them move, or none does.
-void move_together(const BufferList& buffers, const Memory& memory, StreamRef stream = {}, Caller caller = Caller::here());
+void move_together(const BufferList& buffers, const Memory& memory, StreamRef stream = {},
+                   Caller caller = Caller::here());
 
-} // namespace mote
+}  // namespace mote

@@ -3,6 +3,7 @@
 #include <type_traits>
 #include <utility>
 #include <vector>
+
 #include <mote/memory/any_buffer.hpp>
 
 namespace mote {
@@ -15,7 +16,8 @@ class Buffer : public AnyBuffer {
 public:
     Buffer() : AnyBuffer(sizeof(T), Buffering::single) {}
 
-    Buffer(std::size_t count, const Memory& memory, Uninitialized /*tag*/, Caller caller = Caller::here()) : Buffer() {
+    Buffer(std::size_t count, const Memory& memory, Uninitialized /*tag*/, Caller caller = Caller::here())
+        : Buffer() {
         allocate(count, memory, caller);
     }
 
@@ -25,7 +27,8 @@ public:
         zero(Side::read, stream, caller);
     }
 
-    Buffer(Span<const T> host_data, const Memory& memory, StreamRef stream = {}, Caller caller = Caller::here())
+    Buffer(Span<const T> host_data, const Memory& memory, StreamRef stream = {},
+           Caller caller = Caller::here())
         : Buffer(host_data.size(), memory, uninitialized, caller) {
         upload(host_data, 0, stream, caller);
     }
@@ -41,12 +44,14 @@ public:
     }
 
     /// Copies all of `host_data` to the elements from `first` on.
-    void upload(Span<const T> host_data, std::size_t first = 0, StreamRef stream = {}, Caller caller = Caller::here()) {
+    void upload(Span<const T> host_data, std::size_t first = 0, StreamRef stream = {},
+                Caller caller = Caller::here()) {
         upload_elements(Side::read, host_data.data(), first, host_data.size(), stream, caller);
     }
 
     /// Fills all of `host_data` with the elements from `first` on.
-    void download(Span<T> host_data, std::size_t first = 0, StreamRef stream = {}, Caller caller = Caller::here()) const {
+    void download(Span<T> host_data, std::size_t first = 0, StreamRef stream = {},
+                  Caller caller = Caller::here()) const {
         download_elements(Side::read, host_data.data(), first, host_data.size(), stream, caller);
     }
 
@@ -70,4 +75,4 @@ public:
     void swap(Buffer& other) noexcept { std::swap(*this, other); }
 };
 
-} // namespace mote
+}  // namespace mote

@@ -1,11 +1,11 @@
-#include <mote/memory/memory.hpp>
-
 #include <new>
 #include <utility>
+
 #include <mote/core/detail/host_memory.hpp>
 #include <mote/core/detail/sizes.hpp>
 #include <mote/cuda/detail/allocation.hpp>
 #include <mote/memory/detail/storage.hpp>
+#include <mote/memory/memory.hpp>
 
 namespace mote {
 namespace {
@@ -22,15 +22,18 @@ private:
     Allocation allocation_;
 };
 
-constexpr std::align_val_t host_alignment{256}; // as cudaMalloc gives, so that any element suits any memory
+constexpr std::align_val_t host_alignment{256};  // as cudaMalloc gives, so that any element suits any memory
 
-void free_host(std::byte* memory) noexcept { ::operator delete(memory, host_alignment); }
+void free_host(std::byte* memory) noexcept {
+    ::operator delete(memory, host_alignment);
+}
 
 Allocation allocate_host(std::size_t bytes, Caller caller) {
     detail::require_host_room(bytes, caller);
     void* memory = ::operator new(bytes, host_alignment, std::nothrow);
     if (memory == nullptr) {
-        throw AllocationError("allocate " + detail::format_bytes(bytes) + " of host memory", "out of memory", caller);
+        throw AllocationError("allocate " + detail::format_bytes(bytes) + " of host memory", "out of memory",
+                              caller);
     }
     return {static_cast<std::byte*>(memory), free_host};
 }
@@ -50,7 +53,7 @@ std::shared_ptr<detail::Storage> plain_storage(const Memory& memory, std::size_t
     return std::make_shared<PlainStorage>(allocate(memory, bytes, caller));
 }
 
-} // namespace
+}  // namespace
 
 const char* to_string(MemoryKind kind) {
     switch (kind) {
@@ -65,7 +68,9 @@ const char* to_string(MemoryKind kind) {
     return "";
 }
 
-Memory host_memory() { return {MemoryKind::host, {}, plain_storage}; }
+Memory host_memory() {
+    return {MemoryKind::host, {}, plain_storage};
+}
 
 Memory pinned_memory(HostFlags flags) {
     return {flags.mapped ? MemoryKind::zero_copy : MemoryKind::pinned, flags, plain_storage};
@@ -76,7 +81,11 @@ Memory zero_copy_memory(HostFlags flags) {
     return pinned_memory(flags);
 }
 
-Memory managed_memory() { return {MemoryKind::managed, {}, plain_storage}; }
-Memory device_memory() { return {MemoryKind::device, {}, plain_storage}; }
+Memory managed_memory() {
+    return {MemoryKind::managed, {}, plain_storage};
+}
+Memory device_memory() {
+    return {MemoryKind::device, {}, plain_storage};
+}
 
-} // namespace mote
+}  // namespace mote

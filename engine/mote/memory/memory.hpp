@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+
 #include <mote/core/error.hpp>
 #include <mote/cuda/host_flags.hpp>
 
@@ -13,13 +14,13 @@ class Storage;
 }
 
 enum class MemoryKind : std::uint8_t {
-    host,      ///< ordinary, pageable memory; needs no CUDA
-    pinned,    ///< page-locked host memory
-    zero_copy, ///< page-locked host memory that kernels use across the bus
-    managed,   ///< unified memory, which migrates to whoever touches it
+    host,       ///< ordinary, pageable memory; needs no CUDA
+    pinned,     ///< page-locked host memory
+    zero_copy,  ///< page-locked host memory that kernels use across the bus
+    managed,    ///< unified memory, which migrates to whoever touches it
     device,
-    vbo,      ///< an OpenGL buffer that is mapped for kernels
-    host_vbo, ///< an OpenGL buffer that is mapped for the CPU; needs no CUDA
+    vbo,       ///< an OpenGL buffer that is mapped for kernels
+    host_vbo,  ///< an OpenGL buffer that is mapped for the CPU; needs no CUDA
 };
 
 const char* to_string(MemoryKind kind);
@@ -29,11 +30,14 @@ class Memory {
 public:
     using Allocator = std::shared_ptr<detail::Storage> (*)(const Memory&, std::size_t bytes, Caller);
 
-    Memory(MemoryKind kind, HostFlags flags, Allocator allocator) : kind_(kind), flags_(flags), allocator_(allocator) {}
+    Memory(MemoryKind kind, HostFlags flags, Allocator allocator)
+        : kind_(kind), flags_(flags), allocator_(allocator) {}
 
     [[nodiscard]] MemoryKind kind() const { return kind_; }
     [[nodiscard]] HostFlags flags() const { return flags_; }
-    [[nodiscard]] bool uses_cuda() const { return kind_ != MemoryKind::host && kind_ != MemoryKind::host_vbo; }
+    [[nodiscard]] bool uses_cuda() const {
+        return kind_ != MemoryKind::host && kind_ != MemoryKind::host_vbo;
+    }
     [[nodiscard]] bool is_vbo() const { return kind_ == MemoryKind::vbo || kind_ == MemoryKind::host_vbo; }
 
     friend bool operator==(const Memory&, const Memory&) = default;
@@ -53,4 +57,4 @@ Memory zero_copy_memory(HostFlags flags = {});
 Memory managed_memory();
 Memory device_memory();
 
-} // namespace mote
+}  // namespace mote

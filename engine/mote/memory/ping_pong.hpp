@@ -3,6 +3,7 @@
 #include <type_traits>
 #include <utility>
 #include <vector>
+
 #include <mote/memory/any_buffer.hpp>
 
 namespace mote {
@@ -16,7 +17,8 @@ class PingPong : public AnyBuffer {
 public:
     PingPong() : AnyBuffer(sizeof(T), Buffering::ping_pong) {}
 
-    PingPong(std::size_t count, const Memory& memory, Buffering buffering, Uninitialized /*tag*/, Caller caller = Caller::here())
+    PingPong(std::size_t count, const Memory& memory, Buffering buffering, Uninitialized /*tag*/,
+             Caller caller = Caller::here())
         : AnyBuffer(sizeof(T), buffering) {
         allocate(count, memory, caller);
     }
@@ -49,21 +51,26 @@ public:
     [[nodiscard]] Span<const T> view(Side side, Caller caller = Caller::here()) const {
         return {static_cast<const T*>(stable_address(side, caller)), size()};
     }
-    [[nodiscard]] Span<const T> read(Caller caller = Caller::here()) const { return view(Side::read, caller); }
+    [[nodiscard]] Span<const T> read(Caller caller = Caller::here()) const {
+        return view(Side::read, caller);
+    }
     [[nodiscard]] Span<T> write(Caller caller = Caller::here()) { return view(Side::write, caller); }
 
     /// Copies all of `host_data` to the elements from `first` on.
-    void upload(Side side, Span<const T> host_data, std::size_t first = 0, StreamRef stream = {}, Caller caller = Caller::here()) {
+    void upload(Side side, Span<const T> host_data, std::size_t first = 0, StreamRef stream = {},
+                Caller caller = Caller::here()) {
         upload_elements(side, host_data.data(), first, host_data.size(), stream, caller);
     }
 
     /// Fills all of `host_data` with the elements from `first` on.
-    void download(Side side, Span<T> host_data, std::size_t first = 0, StreamRef stream = {}, Caller caller = Caller::here()) const {
+    void download(Side side, Span<T> host_data, std::size_t first = 0, StreamRef stream = {},
+                  Caller caller = Caller::here()) const {
         download_elements(side, host_data.data(), first, host_data.size(), stream, caller);
     }
 
     /// Always waits.
-    [[nodiscard]] std::vector<T> to_vector(Side side, StreamRef stream = {}, Caller caller = Caller::here()) const {
+    [[nodiscard]] std::vector<T> to_vector(Side side, StreamRef stream = {},
+                                           Caller caller = Caller::here()) const {
         std::vector<T> elements(size());
         download(side, elements, 0, stream, caller);
         if (!stream.blocking()) stream.synchronize(caller);
@@ -75,4 +82,4 @@ public:
     }
 };
 
-} // namespace mote
+}  // namespace mote

@@ -1,7 +1,8 @@
-#include <mote/render/bloom_pass.hpp>
-
 #include <GL/glew.h>
+
 #include <algorithm>
+
+#include <mote/render/bloom_pass.hpp>
 #include <mote/render/shaders.hpp>
 
 namespace mote {
@@ -10,7 +11,7 @@ BloomPass::BloomPass() : program_("bloom", shader_source("screen.vert"), shader_
 
 void BloomPass::fit(Extent size) {
     if (size == source_size_) return;
-    constexpr int smallest_level = 24; // so that the halo covers the same share of any picture
+    constexpr int smallest_level = 24;  // so that the halo covers the same share of any picture
     std::vector<GlFramebuffer> levels;
     for (Extent half = size; levels.empty() || std::min(half.width, half.height) > smallest_level;) {
         half = {(half.width + 1) / 2, (half.height + 1) / 2};
@@ -39,4 +40,4 @@ const GlTexture& BloomPass::blur(const GlTexture& light, float gain) {
     return levels_.front().texture();
 }
 
-} // namespace mote
+}  // namespace mote

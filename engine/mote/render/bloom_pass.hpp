@@ -1,6 +1,7 @@
 #pragma once
 
 #include <vector>
+
 #include <mote/gl/framebuffer.hpp>
 #include <mote/gl/program.hpp>
 
@@ -22,4 +23,4 @@ private:
     std::vector<GlFramebuffer> levels_;
 };
 
-} // namespace mote
+}  // namespace mote

@@ -1,18 +1,19 @@
-#include <mote/render/camera.hpp>
-
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
+
 #include <algorithm>
 #include <cmath>
+
+#include <mote/render/camera.hpp>
 
 namespace mote {
 namespace {
 
-constexpr float half_view_tangent = 0.34F; // across the view's shorter side: about 38 degrees in all
+constexpr float half_view_tangent = 0.34F;  // across the view's shorter side: about 38 degrees in all
 constexpr float steepest_pitch = 1.55F;
 const glm::vec3 up{0, 0, 1};
 
-} // namespace
+}  // namespace
 
 void Camera::frame(const Appearance& appearance) {
     target_ = {appearance.centre.x, appearance.centre.y, appearance.centre.z};
@@ -56,10 +57,10 @@ float Camera::focal_length(Extent size) const {
 glm::mat4 Camera::view_projection(Extent size) const {
     const auto height = static_cast<float>(size.height);
     const float field_of_view = 2 * std::atan(height / (2 * focal_length(size)));
-    const glm::mat4 lens = glm::perspective(field_of_view, static_cast<float>(size.width) / height, distance_ * 0.02F,
-                                            distance_ + (radius_ * 50));
+    const glm::mat4 lens = glm::perspective(field_of_view, static_cast<float>(size.width) / height,
+                                            distance_ * 0.02F, distance_ + (radius_ * 50));
     const glm::mat4 shift = glm::translate(glm::mat4(1), {left_margin_ - right_margin_, 0, 0});
     return shift * lens * glm::lookAt(target_ + backward() * distance_, target_, up);
 }
 
-} // namespace mote
+}  // namespace mote

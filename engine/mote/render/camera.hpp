@@ -2,6 +2,7 @@
 
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
+
 #include <mote/gl/extent.hpp>
 #include <mote/sim/appearance.hpp>
 
@@ -38,4 +39,4 @@ private:
     float right_margin_ = 0;
 };
 
-} // namespace mote
+}  // namespace mote

@@ -1,31 +1,30 @@
-#include <mote/render/gl_renderer.hpp>
-
 #include <GL/glew.h>
+
 #include <algorithm>
 #include <cmath>
-#include <string>
+
+#include <mote/render/gl_renderer.hpp>
 #include <mote/render/shaders.hpp>
 
 namespace mote {
 namespace {
 
 /// A half float stops growing at 2048 times what is added to it, which a dense cloud would reach.
-GLenum light_format(std::size_t count) { return count > 2'000'000 ? GL_RGBA32F : GL_RGBA16F; }
-
-/// Two programs and not a branch, since a software renderer pays for the side not taken.
-Program tone_map_program(bool with_bloom) {
-    std::string source(shader_source("tone_map.frag"));
-    if (with_bloom) source.insert(source.find('\n') + 1, "#define WITH_BLOOM\n");
-    return {"tone map", shader_source("screen.vert"), source};
+GLenum light_format(std::size_t count) {
+    return count > 2'000'000 ? GL_RGBA32F : GL_RGBA16F;
 }
 
-} // namespace
+}  // namespace
 
 GlRenderer::GlRenderer()
-    : tone_map_(tone_map_program(false)), tone_map_with_bloom_(tone_map_program(true)), no_attributes_("screen") {}
+    : tone_map_("tone map", shader_source("screen.vert"), shader_source("tone_map.frag")),
+      tone_map_with_bloom_("tone map with bloom", shader_source("screen.vert"),
+                           shader_variant("tone_map.frag", "WITH_BLOOM")),
+      no_attributes_("screen") {}
 
-void GlRenderer::draw(const Cloud& cloud, const Appearance& appearance, const Camera& camera, const Look& look, const Target& target) {
-    if (target.size.width <= 0 || target.size.height <= 0) return; // minimised
+void GlRenderer::draw(const Cloud& cloud, const Appearance& appearance, const Camera& camera,
+                      const Look& look, const Target& target) {
+    if (target.size.width <= 0 || target.size.height <= 0) return;  // minimised
     const GLenum format = light_format(cloud.count);
     if (!light_ || light_->target().size != target.size || light_->texture().format() != format) {
         light_.emplace("light", target.size, format);
@@ -34,7 +33,8 @@ void GlRenderer::draw(const Cloud& cloud, const Appearance& appearance, const Ca
     light_->target().bind();
     glClearColor(0, 0, 0, 0);
     glClear(GL_COLOR_BUFFER_BIT);
-    const float gain = glow_.draw(cloud, appearance, camera, target.size, look.sprite_size) * std::exp2(look.exposure);
+    const float gain =
+        glow_.draw(cloud, appearance, camera, target.size, look.sprite_size) * std::exp2(look.exposure);
 
     no_attributes_.bind();
     if (look.bloom > 0) bloom_.blur(light_->texture(), gain * look.bloom).bind(1);
@@ -46,7 +46,9 @@ void GlRenderer::draw(const Cloud& cloud, const Appearance& appearance, const Ca
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-GlFramebuffer make_canvas(Extent size) { return {"canvas", size, GL_RGBA8}; }
+GlFramebuffer make_canvas(Extent size) {
+    return {"canvas", size, GL_RGBA8};
+}
 
 Image read_pixels(const Target& target) {
     const auto [width, height] = target.size;
@@ -55,11 +57,11 @@ Image read_pixels(const Target& target) {
     target.bind();
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, image.rgb.data());
-    for (int y = 0; y < height / 2; ++y) { // OpenGL's rows run upward
+    for (int y = 0; y < height / 2; ++y) {  // OpenGL's rows run upward
         const auto top = image.rgb.begin() + (y * row_bytes);
         std::swap_ranges(top, top + row_bytes, image.rgb.end() - ((y + 1) * row_bytes));
     }
     return image;
 }
 
-} // namespace mote
+}  // namespace mote

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+
 #include <mote/io/png.hpp>
 #include <mote/render/bloom_pass.hpp>
 #include <mote/render/glow_pass.hpp>
@@ -9,9 +10,9 @@ namespace mote {
 
 /// What the viewer may adjust.
 struct Look {
-    float exposure = 0; ///< in stops
+    float exposure = 0;  ///< in stops
     float sprite_size = 1;
-    float bloom = 0.35F; ///< 0 skips its passes
+    float bloom = 0.35F;  ///< 0 skips its passes
 };
 
 /// Draws particles straight from a VBO: their light is added up in a float image, bloomed and tone-mapped.
@@ -19,7 +20,8 @@ class GlRenderer {
 public:
     GlRenderer();
 
-    void draw(const Cloud& cloud, const Appearance& appearance, const Camera& camera, const Look& look, const Target& target);
+    void draw(const Cloud& cloud, const Appearance& appearance, const Camera& camera, const Look& look,
+              const Target& target);
 
 private:
     GlowPass glow_;
@@ -35,4 +37,4 @@ GlFramebuffer make_canvas(Extent size);
 
 Image read_pixels(const Target& target);
 
-} // namespace mote
+}  // namespace mote

@@ -22,11 +22,14 @@ public:
     GlowPass();
 
     /// Returns the gain that brings the sum to a good exposure, whatever the count, zoom and picture size.
-    float draw(const Cloud& cloud, const Appearance& appearance, const Camera& camera, Extent size, float size_factor) const;
+    float draw(const Cloud& cloud, const Appearance& appearance, const Camera& camera, Extent size,
+               float size_factor) const;
 
 private:
-    Program program_;
+    Program pixels_;
+    Program dots_;
+    Program quads_;
     GlVertexArray layout_;
 };
 
-} // namespace mote
+}  // namespace mote

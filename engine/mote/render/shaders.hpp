@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace mote {
@@ -7,4 +8,11 @@ namespace mote {
 /// The text of a file in shaders/, which the build embeds.
 std::string_view shader_source(std::string_view file_name);
 
-} // namespace mote
+/// The same with a macro defined. Variants are compiled apart, and not branched between, since a software
+/// renderer pays for the side not taken and a GPU for every output that a vertex might have.
+inline std::string shader_variant(std::string_view file_name, std::string_view macro) {
+    std::string source(shader_source(file_name));
+    return source.insert(source.find('\n') + 1, "#define " + std::string(macro) + "\n");
+}
+
+}  // namespace mote

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+
 #include <mote/core/vector.hpp>
 
 namespace mote {
@@ -12,7 +13,7 @@ using Palette = std::array<Vec3, 5>;
 struct Appearance {
     Vec3 centre{};
     float radius = 1;
-    float yaw = 0; ///< the best angle to see it from, in radians
+    float yaw = 0;  ///< the best angle to see it from, in radians
     float pitch = 0;
 
     /// A particle's fourth component is mapped from this range onto the palette.
@@ -22,4 +23,4 @@ struct Appearance {
     float brightness = 1;
 };
 
-} // namespace mote
+}  // namespace mote

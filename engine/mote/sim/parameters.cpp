@@ -1,21 +1,24 @@
-#include <mote/sim/parameters.hpp>
-
 #include <fmt/core.h>
+
 #include <charconv>
 #include <utility>
+
 #include <mote/core/detail/names.hpp>
+#include <mote/sim/parameters.hpp>
 
 namespace mote {
 namespace {
 
 std::string_view trimmed(std::string_view text) {
     const std::size_t first = text.find_first_not_of(" \t");
-    return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t") - first + 1);
+    return first == std::string_view::npos ? ""
+                                           : text.substr(first, text.find_last_not_of(" \t") - first + 1);
 }
 
 std::pair<std::string_view, std::string_view> split_assignment(std::string_view assignment) {
     const std::size_t equals = assignment.find('=');
-    if (equals == std::string_view::npos) throw InputError(fmt::format("read '{}'", assignment), "write it as KEY=VALUE");
+    if (equals == std::string_view::npos)
+        throw InputError(fmt::format("read '{}'", assignment), "write it as KEY=VALUE");
     return {trimmed(assignment.substr(0, equals)), trimmed(assignment.substr(equals + 1))};
 }
 
@@ -27,9 +30,10 @@ std::string_view as_on_or_off(std::string_view text) {
     return text;
 }
 
-} // namespace
+}  // namespace
 
-Parameter Parameter::number(std::string name, double value, double min, double max, std::string help, std::string applies_when) {
+Parameter Parameter::number(std::string name, double value, double min, double max, std::string help,
+                            std::string applies_when) {
     return {std::move(name), std::move(help), value, min, max, {}, std::move(applies_when)};
 }
 
@@ -42,7 +46,9 @@ Parameter Parameter::toggle(std::string name, bool on, std::string help) {
     return {std::move(name), std::move(help), on ? 1.0 : 0.0, 0, 1, {"off", "on"}, {}};
 }
 
-bool Parameter::is_toggle() const { return !choices.empty() && choices.front() == "off"; }
+bool Parameter::is_toggle() const {
+    return !choices.empty() && choices.front() == "off";
+}
 
 std::size_t Parameters::index_of(std::string_view name) const {
     return detail::find_name("parameter", name, list_, &Parameter::name);
@@ -61,7 +67,7 @@ bool Parameters::applies(const Parameter& parameter) const {
 
 void Parameters::set(std::string_view name, double value) {
     Parameter& parameter = list_[index_of(name)];
-    const bool in_range = value >= parameter.min && value <= parameter.max; // false for NaN
+    const bool in_range = value >= parameter.min && value <= parameter.max;  // false for NaN
     if (!in_range) {
         throw InputError(fmt::format("set {} to {}", parameter.name, value),
                          fmt::format("the valid range is {} to {}", parameter.min, parameter.max));
@@ -82,9 +88,10 @@ void Parameters::assign(std::string_view assignment) {
     const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
     if (error != std::errc{} || end != text.end()) {
         throw InputError(fmt::format("set {} to '{}'", parameter.name, text),
-                         fmt::format("it takes a number from {} to {}, with a decimal point", parameter.min, parameter.max));
+                         fmt::format("it takes a number from {} to {}, with a decimal point", parameter.min,
+                                     parameter.max));
     }
     set(name, value);
 }
 
-} // namespace mote
+}  // namespace mote

@@ -17,7 +17,8 @@ struct Parameter {
     /// "field=lorenz" for one that matters only then.
     std::string applies_when;
 
-    static Parameter number(std::string name, double value, double min, double max, std::string help, std::string applies_when = {});
+    static Parameter number(std::string name, double value, double min, double max, std::string help,
+                            std::string applies_when = {});
     /// Starts at its first choice.
     static Parameter choice(std::string name, std::vector<std::string> choices, std::string help);
     static Parameter toggle(std::string name, bool on, std::string help);
@@ -32,7 +33,9 @@ public:
     explicit Parameters(std::vector<Parameter> list) : list_(std::move(list)) {}
 
     [[nodiscard]] const std::vector<Parameter>& list() const { return list_; }
-    [[nodiscard]] float operator[](std::string_view name) const { return static_cast<float>(list_[index_of(name)].value); }
+    [[nodiscard]] float operator[](std::string_view name) const {
+        return static_cast<float>(list_[index_of(name)].value);
+    }
     [[nodiscard]] const std::string& chosen(std::string_view name) const;
     [[nodiscard]] bool applies(const Parameter& parameter) const;
 
@@ -46,4 +49,4 @@ private:
     std::vector<Parameter> list_;
 };
 
-} // namespace mote
+}  // namespace mote

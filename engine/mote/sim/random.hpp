@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+
 #include <mote/core/vector.hpp>
 
 namespace mote {
@@ -26,7 +27,8 @@ public:
     /// From -1 to just under 1.
     MOTE_HOST_DEVICE float centred() { return 2 * uniform() - 1; }
 
-    /// A unit vector, somewhat likelier along diagonals. It needs no sine, which CPU and GPU round differently.
+    /// A unit vector, somewhat likelier along diagonals. It needs no sine, which CPU and GPU round
+    /// differently.
     MOTE_HOST_DEVICE Vec3 direction() {
         const Vec3 in_cube{centred(), centred(), centred()};
         return in_cube * (1 / (length(in_cube) + 1e-12F));
@@ -36,4 +38,4 @@ private:
     std::uint32_t state_;
 };
 
-} // namespace mote
+}  // namespace mote

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <vector>
+
 #include <mote/core/layout.hpp>
 #include <mote/cuda/launch.hpp>
 #include <mote/interop/mapping.hpp>
@@ -17,14 +18,14 @@ struct SceneSettings {
     std::size_t count = 0;
     std::uint32_t seed = 1;
     Parameters parameters;
-    std::filesystem::path from; ///< points to start from, which then set the count
+    std::filesystem::path from;  ///< points to start from, which then set the count
 };
 
 /// What a scene is lent while its buffers are mapped.
 struct StepContext {
     const Mapping& mapping;
     const Parameters& parameters;
-    std::uint64_t step = 0; ///< steps taken so far
+    std::uint64_t step = 0;  ///< steps taken so far
     unsigned block_size = default_block_size;
 };
 
@@ -60,7 +61,8 @@ public:
 
     [[nodiscard]] virtual Appearance appearance(const Parameters& parameters) const = 0;
     /// The kernels that a step launches. Needs a GPU.
-    [[nodiscard]] virtual std::vector<NamedKernel> kernels(const Parameters& parameters, unsigned block_size) const = 0;
+    [[nodiscard]] virtual std::vector<NamedKernel> kernels(const Parameters& parameters,
+                                                           unsigned block_size) const = 0;
     /// Anything done to the user's input that they should hear of.
     [[nodiscard]] virtual std::string remark() const { return {}; }
 };
@@ -73,7 +75,7 @@ struct Preset {
 /// Counts that look good and hold a smooth frame rate.
 struct DefaultCounts {
     std::size_t on_gpu = 0;
-    std::size_t through_host = 0; ///< simulated on the GPU, but every frame crosses the bus
+    std::size_t through_host = 0;  ///< simulated on the GPU, but every frame crosses the bus
     std::size_t on_cpu = 0;
     std::size_t software_gl = 0;
 };
@@ -82,13 +84,13 @@ struct SceneType {
     std::string name;
     Parameters parameters;
     std::vector<Preset> presets;
-    std::vector<std::string> assignments_from_file; ///< defaults that change when it starts from a file
+    std::vector<std::string> assignments_from_file;  ///< defaults that change when it starts from a file
     DefaultCounts default_counts;
-    std::size_t state_bytes_per_particle = 0; ///< on one side
+    std::size_t state_bytes_per_particle = 0;  ///< on one side
     std::unique_ptr<Scene> (*create)(const SceneSettings& settings, const Memory& memory) = nullptr;
 };
 
 /// Every scene; the first is the default.
 const std::vector<SceneType>& scene_types();
 
-} // namespace mote
+}  // namespace mote

@@ -10,4 +10,4 @@ const std::vector<SceneType>& scene_types() {
     return types;
 }
 
-} // namespace mote
+}  // namespace mote

@@ -1,11 +1,11 @@
-#include <mote/core/detail/host_memory.hpp>
-
 #include <algorithm>
 #include <fstream>
 #include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include <mote/core/detail/host_memory.hpp>
 #include <mote/core/detail/sizes.hpp>
 #include <mote/core/detail/text.hpp>
 
@@ -21,7 +21,7 @@ std::optional<std::size_t> number_in(const char* path, std::string_view key = {}
     return file >> number ? std::optional(number) : std::nullopt;
 }
 
-} // namespace
+}  // namespace
 
 std::size_t available_host_bytes() {
     std::size_t available = std::numeric_limits<std::size_t>::max();
@@ -42,4 +42,4 @@ void require_host_room(std::size_t bytes, Caller caller) {
     }
 }
 
-} // namespace mote::detail
+}  // namespace mote::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+
 #include <mote/core/error.hpp>
 
 namespace mote::detail {
@@ -11,4 +12,4 @@ std::size_t available_host_bytes();
 /// Linux grants almost any allocation and kills the process once it is used, so large ones ask first.
 void require_host_room(std::size_t bytes, Caller caller);
 
-} // namespace mote::detail
+}  // namespace mote::detail

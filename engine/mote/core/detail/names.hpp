@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+
 #include <mote/core/detail/text.hpp>
 #include <mote/core/error.hpp>
 
@@ -28,4 +29,4 @@ std::size_t find_name(std::string_view kind, std::string_view name, const Items&
     throw InputError(text("find ", kind, " '", name, '\''), "the choices are " + known);
 }
 
-} // namespace mote::detail
+}  // namespace mote::detail

@@ -23,4 +23,4 @@ void parallel_for(std::size_t count, std::size_t chunk, const Body& body) {
     }
 }
 
-} // namespace mote::detail
+}  // namespace mote::detail

@@ -1,8 +1,8 @@
-#include <mote/core/detail/sizes.hpp>
-
 #include <array>
 #include <cmath>
 #include <limits>
+
+#include <mote/core/detail/sizes.hpp>
 #include <mote/core/detail/text.hpp>
 
 namespace mote::detail {
@@ -32,4 +32,4 @@ std::string format_bytes(std::size_t bytes) {
     return text(amount >= 10 ? std::round(amount) : std::round(amount * 10) / 10, ' ', units.at(unit));
 }
 
-} // namespace mote::detail
+}  // namespace mote::detail

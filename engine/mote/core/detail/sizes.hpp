@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+
 #include <mote/core/error.hpp>
 
 namespace mote::detail {
@@ -17,4 +18,4 @@ void require_range(const char* verb, std::size_t first, std::size_t count, std::
 /// "512 B", "1.5 MiB".
 std::string format_bytes(std::size_t bytes);
 
-} // namespace mote::detail
+}  // namespace mote::detail

@@ -15,4 +15,4 @@ std::string text(const Parts&... parts) {
     return out.str();
 }
 
-} // namespace mote::detail
+}  // namespace mote::detail

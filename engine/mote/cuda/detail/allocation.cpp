@@ -1,17 +1,22 @@
-#include <mote/cuda/detail/allocation.hpp>
-
 #include <mote/core/detail/host_memory.hpp>
 #include <mote/core/detail/sizes.hpp>
 #include <mote/core/detail/text.hpp>
 #include <mote/cuda/check.hpp>
+#include <mote/cuda/detail/allocation.hpp>
 #include <mote/cuda/device.hpp>
 
 namespace mote::detail {
 namespace {
 
-void free_device(std::byte* memory) noexcept { ignore(cudaFree(memory)); }
-void free_pinned(std::byte* memory) noexcept { ignore(cudaFreeHost(memory)); }
-void unpin(std::byte* memory) noexcept { ignore(cudaHostUnregister(memory)); }
+void free_device(std::byte* memory) noexcept {
+    ignore(cudaFree(memory));
+}
+void free_pinned(std::byte* memory) noexcept {
+    ignore(cudaFreeHost(memory));
+}
+void unpin(std::byte* memory) noexcept {
+    ignore(cudaHostUnregister(memory));
+}
 
 template <class Call>
 std::byte* allocate(std::size_t bytes, const char* kind, Caller caller, const Call& call) {
@@ -21,14 +26,15 @@ std::byte* allocate(std::size_t bytes, const char* kind, Caller caller, const Ca
     return static_cast<std::byte*>(memory);
 }
 
-} // namespace
+}  // namespace
 
 Allocation allocate_device(std::size_t bytes, Caller caller) {
-    return {allocate(bytes, "device", caller, [&](void** out) { return cudaMalloc(out, bytes); }), free_device};
+    return {allocate(bytes, "device", caller, [&](void** out) { return cudaMalloc(out, bytes); }),
+            free_device};
 }
 
 Allocation allocate_managed(std::size_t bytes, Caller caller) {
-    require_device_room(bytes, caller); // oversubscribing can hang the card
+    require_device_room(bytes, caller);  // oversubscribing can hang the card
     return {allocate(bytes, "managed", caller,
                      [&](void** out) { return cudaMallocManaged(out, bytes, cudaMemAttachGlobal); }),
             free_device};
@@ -36,10 +42,12 @@ Allocation allocate_managed(std::size_t bytes, Caller caller) {
 
 Allocation allocate_pinned(std::size_t bytes, HostFlags flags, Caller caller) {
     require_host_room(bytes, caller);
-    const unsigned bits = (flags.portable ? cudaHostAllocPortable : 0U) | (flags.mapped ? cudaHostAllocMapped : 0U) |
+    const unsigned bits = (flags.portable ? cudaHostAllocPortable : 0U) |
+                          (flags.mapped ? cudaHostAllocMapped : 0U) |
                           (flags.write_combined ? cudaHostAllocWriteCombined : 0U);
-    return {allocate(bytes, "page-locked", caller, [&](void** out) { return cudaHostAlloc(out, bytes, bits); }),
-            free_pinned};
+    return {
+        allocate(bytes, "page-locked", caller, [&](void** out) { return cudaHostAlloc(out, bytes, bits); }),
+        free_pinned};
 }
 
 Allocation pin_in_place(std::byte* memory, std::size_t bytes, Caller caller) {
@@ -59,10 +67,12 @@ void require_device_room(std::size_t bytes, Caller caller) {
 void prefetch(const std::byte* managed, std::size_t bytes, Processor to, StreamRef stream, Caller caller) {
     if (bytes == 0) return;
     int device = cudaCpuDeviceId;
-    if (to == Processor::device) checked("find the current CUDA device", caller, [&] { return cudaGetDevice(&device); });
+    if (to == Processor::device)
+        checked("find the current CUDA device", caller, [&] { return cudaGetDevice(&device); });
     checked<CopyError>("migrate managed memory", caller, [&] {
 #if CUDART_VERSION >= 13000
-        const cudaMemLocation location{to == Processor::device ? cudaMemLocationTypeDevice : cudaMemLocationTypeHost, device};
+        const cudaMemLocation location{
+            to == Processor::device ? cudaMemLocationTypeDevice : cudaMemLocationTypeHost, device};
         return cudaMemPrefetchAsync(managed, bytes, location, 0, stream.handle());
 #else
         return cudaMemPrefetchAsync(managed, bytes, device, stream.handle());
@@ -70,4 +80,4 @@ void prefetch(const std::byte* managed, std::size_t bytes, Processor to, StreamR
     });
 }
 
-} // namespace mote::detail
+}  // namespace mote::detail

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+
 #include <mote/core/error.hpp>
 #include <mote/cuda/host_flags.hpp>
 #include <mote/cuda/stream.hpp>
@@ -26,4 +27,4 @@ enum class Processor : bool { host, device };
 /// Migrates managed memory in one go. The device needs `concurrent_managed_access`.
 void prefetch(const std::byte* managed, std::size_t bytes, Processor to, StreamRef stream, Caller caller);
 
-} // namespace mote::detail
+}  // namespace mote::detail

@@ -1,5 +1,6 @@
-#include <vector>
 #include <cstdint>
+#include <vector>
+
 #include <mote/cuda/check.hpp>
 #include <mote/cuda/detail/fill.hpp>
 #include <mote/cuda/launch.hpp>
@@ -20,7 +21,8 @@ struct Words {
     }
 };
 
-// A thread writes several words, since a block that stores only one each is over before the next is scheduled.
+// A thread writes several words, since a block that stores only one each is over before the next is
+// scheduled.
 constexpr std::size_t words_per_thread = 4;
 
 template <class Word>
@@ -41,11 +43,13 @@ __global__ void repeat_first_element(Words<Word> words, std::size_t element_word
 template <class Word>
 bool fill_by(const FillRegion& region, const void* value, StreamRef stream, Caller caller) {
     constexpr std::size_t size = sizeof(Word);
-    const bool aligned = (reinterpret_cast<std::uintptr_t>(region.start) | region.row_bytes | region.pitch) % size == 0;
+    const bool aligned =
+        (reinterpret_cast<std::uintptr_t>(region.start) | region.row_bytes | region.pitch) % size == 0;
     if (!aligned || (size % region.element_size != 0 && region.element_size % size != 0)) return false;
 
     const std::size_t per_row = region.row_bytes / size;
-    const Words<Word> words{reinterpret_cast<Word*>(region.start), per_row, region.pitch / size, per_row * region.rows};
+    const Words<Word> words{reinterpret_cast<Word*>(region.start), per_row, region.pitch / size,
+                            per_row * region.rows};
     if (region.element_size <= size) {
         Word word{};
         fill_on_host({reinterpret_cast<std::byte*>(&word), region.element_size, size}, value);
@@ -57,7 +61,8 @@ bool fill_by(const FillRegion& region, const void* value, StreamRef stream, Call
         const auto* bytes = static_cast<const std::byte*>(value);
         const std::vector<std::byte> pageable(bytes, bytes + region.element_size);
         checked<CopyError>("send the value for a fill", caller, [&] {
-            return cudaMemcpyAsync(region.start, pageable.data(), pageable.size(), cudaMemcpyDefault, stream.handle());
+            return cudaMemcpyAsync(region.start, pageable.data(), pageable.size(), cudaMemcpyDefault,
+                                   stream.handle());
         });
         const std::size_t element_words = region.element_size / size;
         launch({"mote::fill", words.total - element_words, stream, default_block_size, 0, caller},
@@ -66,7 +71,7 @@ bool fill_by(const FillRegion& region, const void* value, StreamRef stream, Call
     return true;
 }
 
-} // namespace
+}  // namespace
 
 void fill_on_device(const FillRegion& region, const void* value, StreamRef stream, Caller caller) {
     if (fill_by<uint4>(region, value, stream, caller)) return;
@@ -74,4 +79,4 @@ void fill_on_device(const FillRegion& region, const void* value, StreamRef strea
     fill_by<std::uint8_t>(region, value, stream, caller);
 }
 
-} // namespace mote::detail
+}  // namespace mote::detail

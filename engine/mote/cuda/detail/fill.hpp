@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+
 #include <mote/core/error.hpp>
 #include <mote/cuda/stream.hpp>
 
@@ -23,4 +24,4 @@ void fill_on_device(const FillRegion& region, const void* value, StreamRef strea
 /// Whichever of the two can reach the region.
 void fill_anywhere(const FillRegion& region, const void* value, StreamRef stream, Caller caller);
 
-} // namespace mote::detail
+}  // namespace mote::detail

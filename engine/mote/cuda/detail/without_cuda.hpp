@@ -8,4 +8,4 @@ namespace mote::detail {
     throw Error("use CUDA", "mote was built without it", caller);
 }
 
-} // namespace mote::detail
+}  // namespace mote::detail

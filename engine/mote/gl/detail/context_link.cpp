@@ -1,7 +1,7 @@
-#include <mote/gl/detail/context_link.hpp>
-
 #include <GL/glew.h>
+
 #include <EGL/egl.h>
+
 #include <array>
 #include <atomic>
 #include <map>
@@ -9,15 +9,17 @@
 #include <string>
 #include <thread>
 #include <utility>
+
 #include <mote/core/detail/text.hpp>
+#include <mote/gl/detail/context_link.hpp>
 
 // <GL/glx.h> would bring in all of Xlib's macros for this one function.
-extern "C" void* glXGetCurrentContext(); // NOLINT(readability-identifier-naming)
+extern "C" void* glXGetCurrentContext();  // NOLINT(readability-identifier-naming)
 
 namespace mote::detail {
 
 struct ContextRecord {
-    std::atomic<void*> handle; // null once the context is gone
+    std::atomic<void*> handle;  // null once the context is gone
     std::atomic<std::thread::id> thread;
     // A new context can get a dead one's handle, but will not have this buffer with this label.
     GLuint marker = 0;
@@ -34,7 +36,7 @@ struct Registry {
 };
 
 Registry& registry() {
-    static auto* const instance = new Registry; // never destroyed, since buffers may be static too
+    static auto* const instance = new Registry;  // never destroyed, since buffers may be static too
     return *instance;
 }
 
@@ -53,7 +55,7 @@ bool has_marker(const ContextRecord& record) {
 void load_functions(const char* action, Caller caller) {
     glewExperimental = GL_TRUE;
     const GLenum result = glewInit();
-    if (result != GLEW_OK && result != GLEW_ERROR_NO_GLX_DISPLAY) { // the second is normal under EGL
+    if (result != GLEW_OK && result != GLEW_ERROR_NO_GLX_DISPLAY) {  // the second is normal under EGL
         throw InteropError(action, text("OpenGL did not load: ", glewGetErrorString(result)), caller);
     }
     GLint major = 0;
@@ -61,14 +63,17 @@ void load_functions(const char* action, Caller caller) {
     glGetIntegerv(GL_MAJOR_VERSION, &major);
     glGetIntegerv(GL_MINOR_VERSION, &minor);
     if (std::pair(major, minor) < std::pair(4, 5)) {
-        throw InteropError(action, text("mote needs OpenGL 4.5, and this context has ", major, '.', minor), caller);
+        throw InteropError(action, text("mote needs OpenGL 4.5, and this context has ", major, '.', minor),
+                           caller);
     }
 }
 
 std::shared_ptr<ContextRecord> current_record(const char* action, Caller caller) {
     void* const handle = current_handle();
     if (handle == nullptr) {
-        throw InteropError(action, "no OpenGL context is current on this thread; create one, or make it current here", caller);
+        throw InteropError(action,
+                           "no OpenGL context is current on this thread; create one, or make it current here",
+                           caller);
     }
     const std::scoped_lock lock(registry().mutex);
     std::shared_ptr<ContextRecord>& record = registry().records[handle];
@@ -85,9 +90,11 @@ std::shared_ptr<ContextRecord> current_record(const char* action, Caller caller)
     return record;
 }
 
-} // namespace
+}  // namespace
 
-void require_context(const char* action, Caller caller) { current_record(action, caller); }
+void require_context(const char* action, Caller caller) {
+    current_record(action, caller);
+}
 
 void retire_current_context() noexcept {
     const std::scoped_lock lock(registry().mutex);
@@ -116,7 +123,9 @@ void ContextLink::on_release(std::function<void()> release) {
     record_->releases.emplace(ticket_, std::move(release));
 }
 
-bool ContextLink::is_alive() const noexcept { return record_ && record_->handle != nullptr; }
+bool ContextLink::is_alive() const noexcept {
+    return record_ && record_->handle != nullptr;
+}
 
 bool ContextLink::is_current() const noexcept {
     return is_alive() && record_->handle == current_handle();
@@ -144,4 +153,4 @@ void ContextLink::release() noexcept {
     if (const auto entry = record_->releases.extract(ticket_)) entry.mapped()();
 }
 
-} // namespace mote::detail
+}  // namespace mote::detail

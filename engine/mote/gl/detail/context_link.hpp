@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+
 #include <mote/core/error.hpp>
 
 namespace mote::detail {
@@ -38,4 +39,4 @@ private:
     std::uint64_t ticket_ = 0;
 };
 
-} // namespace mote::detail
+}  // namespace mote::detail

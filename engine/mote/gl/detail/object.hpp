@@ -15,7 +15,8 @@ public:
 
 protected:
     GlObject() = default;
-    /// `label` shows in debuggers such as RenderDoc; `type` is the GL_BUFFER or the like that labelling needs.
+    /// `label` shows in debuggers such as RenderDoc; `type` is the GL_BUFFER or the like that labelling
+    /// needs.
     GlObject(unsigned type, const char* label, Create create, Destroy destroy, Caller caller);
     /// Wraps an object that someone else deletes.
     GlObject(unsigned name, Caller caller) : name_(name), context_("use an OpenGL object", caller) {}
@@ -25,4 +26,4 @@ private:
     ContextLink context_;
 };
 
-} // namespace mote::detail
+}  // namespace mote::detail

@@ -1,9 +1,10 @@
-#include <mote/interop/detail/registration.hpp>
-
 #include <GL/glew.h>
+
 #include <cuda_gl_interop.h>
+
 #include <mote/core/detail/text.hpp>
 #include <mote/cuda/check.hpp>
+#include <mote/interop/detail/registration.hpp>
 
 namespace mote::detail {
 
@@ -11,16 +12,19 @@ Registration::Registration(unsigned vbo, Caller caller)
     : state_(std::make_shared<State>()), context_("register a VBO with CUDA", caller) {
     // No write-discard flag: the sides of a ping-pong pair take turns at being read.
     try {
-        checked<InteropError>([&] { return text("register VBO ", vbo, " with CUDA"); }, caller, [&] {
-            return cudaGraphicsGLRegisterBuffer(&state_->resource, vbo, cudaGraphicsRegisterFlagsNone);
-        });
+        checked<InteropError>([&] { return text("register VBO ", vbo, " with CUDA"); }, caller,
+                              [&] {
+                                  return cudaGraphicsGLRegisterBuffer(&state_->resource, vbo,
+                                                                      cudaGraphicsRegisterFlagsNone);
+                              });
     } catch (const InteropError& error) {
         if (error.code() != cudaErrorMemoryAllocation) throw;
         // OpenGL allocates lazily, so this is where a VBO turns out not to fit.
         throw AllocationError(error.action(), error.cause(), caller, {error.code(), error.earlier_code()});
     }
     context_.on_release([state = state_] {
-        if (state->address != nullptr) ignore(cudaGraphicsUnmapResources(1, &state->resource, state->mapped_in.handle()));
+        if (state->address != nullptr)
+            ignore(cudaGraphicsUnmapResources(1, &state->resource, state->mapped_in.handle()));
         ignore(cudaGraphicsUnregisterResource(state->resource));
         *state = {};
     });
@@ -41,7 +45,8 @@ void Registration::map(const std::vector<Registration*>& group, StreamRef stream
             void* address = nullptr;
             std::size_t unreliable_size = 0;
             checked<InteropError>("find a mapped VBO's address", caller, [&] {
-                return cudaGraphicsResourceGetMappedPointer(&address, &unreliable_size, member->state_->resource);
+                return cudaGraphicsResourceGetMappedPointer(&address, &unreliable_size,
+                                                            member->state_->resource);
             });
             member->state_->address = static_cast<std::byte*>(address);
             member->state_->mapped_in = stream;
@@ -62,9 +67,11 @@ void Registration::unmap(const std::vector<Registration*>& group, Caller caller)
         member->state_->address = nullptr;
     }
     const auto count = static_cast<int>(resources.size());
-    checked<InteropError>([&] { return text("give ", count, " VBOs back to OpenGL"); }, caller, [&] {
-        return cudaGraphicsUnmapResources(count, resources.data(), group.front()->state_->mapped_in.handle());
-    });
+    checked<InteropError>([&] { return text("give ", count, " VBOs back to OpenGL"); }, caller,
+                          [&] {
+                              return cudaGraphicsUnmapResources(count, resources.data(),
+                                                                group.front()->state_->mapped_in.handle());
+                          });
 }
 
 int gl_device_index(Caller caller) {
@@ -72,9 +79,10 @@ int gl_device_index(Caller caller) {
     require_context(action, caller);
     unsigned count = 0;
     int device = 0;
-    checked<InteropError>(action, caller, [&] { return cudaGLGetDevices(&count, &device, 1, cudaGLDeviceListAll); });
+    checked<InteropError>(action, caller,
+                          [&] { return cudaGLGetDevices(&count, &device, 1, cudaGLDeviceListAll); });
     if (count == 0) throw InteropError(action, "there is none", caller);
     return device;
 }
 
-} // namespace mote::detail
+}  // namespace mote::detail

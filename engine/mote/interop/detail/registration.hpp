@@ -3,10 +3,11 @@
 #include <cstddef>
 #include <memory>
 #include <vector>
+
 #include <mote/cuda/stream.hpp>
 #include <mote/gl/detail/context_link.hpp>
 
-struct cudaGraphicsResource; // NOLINT(readability-identifier-naming)
+struct cudaGraphicsResource;  // NOLINT(readability-identifier-naming)
 
 namespace mote::detail {
 
@@ -28,11 +29,11 @@ private:
         std::byte* address = nullptr;
         StreamRef mapped_in;
     };
-    std::shared_ptr<State> state_; // shared with the release, which may have to wait for the context
+    std::shared_ptr<State> state_;  // shared with the release, which may have to wait for the context
     ContextLink context_;
 };
 
 /// The CUDA device that the current OpenGL context runs on.
 int gl_device_index(Caller caller);
 
-} // namespace mote::detail
+}  // namespace mote::detail

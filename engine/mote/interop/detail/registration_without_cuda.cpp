@@ -3,12 +3,17 @@
 
 namespace mote::detail {
 
-Registration::Registration(unsigned /*vbo*/, Caller caller) { refuse_without_cuda(caller); }
+Registration::Registration(unsigned /*vbo*/, Caller caller) {
+    refuse_without_cuda(caller);
+}
 
 // No Registration can exist, so every group is empty.
-void Registration::map(const std::vector<Registration*>& /*group*/, StreamRef /*stream*/, Caller /*caller*/) {}
+void Registration::map(const std::vector<Registration*>& /*group*/, StreamRef /*stream*/, Caller /*caller*/) {
+}
 void Registration::unmap(const std::vector<Registration*>& /*group*/, Caller /*caller*/) {}
 
-int gl_device_index(Caller caller) { refuse_without_cuda(caller); }
+int gl_device_index(Caller caller) {
+    refuse_without_cuda(caller);
+}
 
-} // namespace mote::detail
+}  // namespace mote::detail

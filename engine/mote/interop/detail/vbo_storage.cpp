@@ -1,7 +1,7 @@
-#include <mote/interop/detail/vbo_storage.hpp>
-
 #include <algorithm>
 #include <utility>
+
+#include <mote/interop/detail/vbo_storage.hpp>
 
 namespace mote::detail {
 
@@ -14,7 +14,9 @@ std::byte* VboStorage::address() const noexcept {
     return buffer_.context().is_alive() ? host_address_ : nullptr;
 }
 
-void VboStorage::require_usable(Caller caller) const { buffer_.context().require_current("use a VBO", caller); }
+void VboStorage::require_usable(Caller caller) const {
+    buffer_.context().require_current("use a VBO", caller);
+}
 
 std::vector<Registration*> VboStorage::registrations(const std::vector<VboStorage*>& group) {
     std::vector<Registration*> found;
@@ -28,7 +30,8 @@ void VboStorage::map_all(const std::vector<VboStorage*>& group, StreamRef stream
     for (const VboStorage* member : group) {
         member->require_usable(caller);
         if (member->mapped_) throw InteropError("map a VBO", "it is already mapped", caller);
-        if (std::ranges::count(group, member) > 1) throw InteropError("map a VBO", "it is listed twice", caller);
+        if (std::ranges::count(group, member) > 1)
+            throw InteropError("map a VBO", "it is listed twice", caller);
     }
     Registration::map(registrations(group), stream, caller);
     for (VboStorage* member : group) member->mapped_ = true;
@@ -48,7 +51,8 @@ void VboStorage::unmap_all(const std::vector<VboStorage*>& group, Caller caller)
     bool intact = true;
     for (VboStorage* member : group) {
         member->mapped_ = false;
-        if (std::exchange(member->host_address_, nullptr) != nullptr) intact = member->buffer_.unmap() && intact;
+        if (std::exchange(member->host_address_, nullptr) != nullptr)
+            intact = member->buffer_.unmap() && intact;
     }
     Registration::unmap(registrations(group), caller);
     if (!intact) throw InteropError("give a VBO back to OpenGL", "the driver lost its contents", caller);
@@ -57,8 +61,8 @@ void VboStorage::unmap_all(const std::vector<VboStorage*>& group, Caller caller)
 void VboStorage::abandon_all(const std::vector<VboStorage*>& group) noexcept {
     try {
         unmap_all(group, {});
-    } catch (...) { // NOLINT(bugprone-empty-catch): a lasting failure surfaces at the next checked call
+    } catch (...) {  // NOLINT(bugprone-empty-catch): a lasting failure surfaces at the next checked call
     }
 }
 
-} // namespace mote::detail
+}  // namespace mote::detail

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <vector>
+
 #include <mote/gl/buffer.hpp>
 #include <mote/interop/detail/registration.hpp>
 #include <mote/memory/detail/storage.hpp>
@@ -39,4 +40,4 @@ private:
     bool mapped_ = false;
 };
 
-} // namespace mote::detail
+}  // namespace mote::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+
 #include <mote/core/error.hpp>
 #include <mote/cuda/stream.hpp>
 
@@ -27,4 +28,4 @@ public:
     virtual void require_usable(Caller /*caller*/) const {}
 };
 
-} // namespace mote::detail
+}  // namespace mote::detail

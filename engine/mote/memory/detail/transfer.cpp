@@ -1,9 +1,9 @@
-#include <mote/memory/detail/transfer.hpp>
-
 #include <cstring>
 #include <utility>
+
 #include <mote/cuda/copy.hpp>
 #include <mote/cuda/detail/fill.hpp>
+#include <mote/memory/detail/transfer.hpp>
 
 namespace mote::detail {
 namespace {
@@ -13,7 +13,7 @@ void take_turn(StreamRef stream, Caller caller) {
     if (!stream.blocking()) stream.synchronize(caller);
 }
 
-} // namespace
+}  // namespace
 
 Access::Access(Storage& storage, StreamRef stream, Caller caller)
     : storage_(&storage), caller_(caller), mapped_here_(!storage.mapped()) {
@@ -29,7 +29,8 @@ void Access::finish() {
     if (std::exchange(mapped_here_, false)) storage_->unmap(caller_);
 }
 
-void transfer(std::byte* to, const std::byte* from, std::size_t bytes, bool uses_cuda, StreamRef stream, Caller caller) {
+void transfer(std::byte* to, const std::byte* from, std::size_t bytes, bool uses_cuda, StreamRef stream,
+              Caller caller) {
     if (bytes == 0) return;
     if (uses_cuda) {
         copy_elements(to, from, bytes, 1, stream, caller);
@@ -59,4 +60,4 @@ void zero(std::byte* to, std::size_t bytes, bool uses_cuda, StreamRef stream, Ca
     }
 }
 
-} // namespace mote::detail
+}  // namespace mote::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+
 #include <mote/memory/detail/storage.hpp>
 #include <mote/memory/memory.hpp>
 
@@ -26,9 +27,10 @@ private:
 
 /// These call CUDA only when `uses_cuda` is set or there is a stream to wait for, so that host memory works
 /// on machines without it.
-void transfer(std::byte* to, const std::byte* from, std::size_t bytes, bool uses_cuda, StreamRef stream, Caller caller);
+void transfer(std::byte* to, const std::byte* from, std::size_t bytes, bool uses_cuda, StreamRef stream,
+              Caller caller);
 void fill(std::byte* to, const void* value, std::size_t count, std::size_t element_size, bool uses_cuda,
           StreamRef stream, Caller caller);
 void zero(std::byte* to, std::size_t bytes, bool uses_cuda, StreamRef stream, Caller caller);
 
-} // namespace mote::detail
+}  // namespace mote::detail

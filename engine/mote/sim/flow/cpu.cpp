@@ -1,11 +1,12 @@
 #include <array>
+
 #include <mote/core/detail/parallel_for.hpp>
 #include <mote/sim/flow/steppers.hpp>
 
 namespace mote::flow {
 namespace {
 
-constexpr std::size_t tile = 256; // small enough to stay in the first-level cache
+constexpr std::size_t tile = 256;  // small enough to stay in the first-level cache
 
 /// Particles by component, which is how SIMD wants them.
 struct Tile {
@@ -21,7 +22,8 @@ struct Tile {
 };
 
 template <class Field>
-MOTE_SIMD_CLONES void start_tile(const Field field, const Clockwork clock, Vec4* particles, std::size_t first, std::size_t count) {
+MOTE_SIMD_CLONES void start_tile(const Field field, const Clockwork clock, Vec4* particles, std::size_t first,
+                                 std::size_t count) {
     Tile work{};
     std::array<float, tile> strides{};
     for (std::size_t i = 0; i < count; ++i) {
@@ -55,22 +57,26 @@ MOTE_SIMD_CLONES void step_tile(const Field field, const Clockwork clock, const 
     }
 }
 
-} // namespace
+}  // namespace
 
 void start_on_cpu(const AnyField& field, const Clockwork& clock, Span<Vec4> particles) {
-    std::visit([&](const auto& chosen) {
-        detail::parallel_for(particles.size(), tile, [&](std::size_t begin, std::size_t end) {
-            start_tile(chosen, clock, &particles[begin], begin, end - begin);
-        });
-    }, field);
+    std::visit(
+        [&](const auto& chosen) {
+            detail::parallel_for(particles.size(), tile, [&](std::size_t begin, std::size_t end) {
+                start_tile(chosen, clock, &particles[begin], begin, end - begin);
+            });
+        },
+        field);
 }
 
 void step_on_cpu(const AnyField& field, const Clockwork& clock, Span<const Vec4> before, Span<Vec4> after) {
-    std::visit([&](const auto& chosen) {
-        detail::parallel_for(before.size(), tile, [&](std::size_t begin, std::size_t end) {
-            step_tile(chosen, clock, &before[begin], &after[begin], begin, end - begin);
-        });
-    }, field);
+    std::visit(
+        [&](const auto& chosen) {
+            detail::parallel_for(before.size(), tile, [&](std::size_t begin, std::size_t end) {
+                step_tile(chosen, clock, &before[begin], &after[begin], begin, end - begin);
+            });
+        },
+        field);
 }
 
-} // namespace mote::flow
+}  // namespace mote::flow

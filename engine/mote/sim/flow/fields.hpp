@@ -4,6 +4,7 @@
 // They use only +, -, *, / and square roots, which CPU and GPU round alike.
 
 #include <cstdint>
+
 #include <mote/sim/random.hpp>
 
 namespace mote::flow {
@@ -13,8 +14,8 @@ inline constexpr float centre_height = 25;
 
 struct Pace {
     float time_step;
-    std::uint32_t lifetime_bits; ///< a particle lives 2^this steps
-    float emission_steps;        ///< a strand takes this long to leave its source
+    std::uint32_t lifetime_bits;  ///< a particle lives 2^this steps
+    float emission_steps;         ///< a strand takes this long to leave its source
     float strand_width;
 };
 
@@ -47,7 +48,8 @@ struct Aizawa {
         const float x = p.x * (1 / scale);
         const float y = p.y * (1 / scale);
         const float z = (p.z - centre_height) * (1 / scale) + middle;
-        const float rise = 0.6F + lift * z - z * z * z * (1.0F / 3) - (x * x + y * y) * (1 + 0.25F * z) + 0.1F * z * x * x * x;
+        const float rise = 0.6F + lift * z - z * z * z * (1.0F / 3) - (x * x + y * y) * (1 + 0.25F * z) +
+                           0.1F * z * x * x * x;
         return Vec3{(z - 0.7F) * x - twist * y, twist * x + (z - 0.7F) * y, rise} * scale;
     }
 
@@ -63,7 +65,7 @@ struct CurlNoise {
     static constexpr Pace pace{0.006F, 9, 300, 1.0F};
     float frequency;
     float turbulence;
-    Vec3 drift; ///< slides the noise along as time passes
+    Vec3 drift;  ///< slides the noise along as time passes
 
     [[nodiscard]] MOTE_HOST_DEVICE Vec3 velocity(Vec3 p) const {
         const Vec3 q = p * frequency;
@@ -79,7 +81,7 @@ struct CurlNoise {
 private:
     /// Where a coordinate lies in the noise's lattice.
     struct Axis {
-        std::uint32_t low; ///< the keys of the lattice planes on either side
+        std::uint32_t low;  ///< the keys of the lattice planes on either side
         std::uint32_t high;
         float blend;
         float slope;
@@ -96,7 +98,8 @@ private:
     /// Three random values from -1 to 1, of ten bits each.
     MOTE_HOST_DEVICE static Vec3 lattice_value(std::uint32_t key) {
         const auto bits = static_cast<int>(scramble(key) >> 2);
-        const Vec3 raw{static_cast<float>(bits & 1023), static_cast<float>((bits >> 10) & 1023), static_cast<float>(bits >> 20)};
+        const Vec3 raw{static_cast<float>(bits & 1023), static_cast<float>((bits >> 10) & 1023),
+                       static_cast<float>(bits >> 20)};
         return raw * (2.0F / 1023) - Vec3{1, 1, 1};
     }
 
@@ -112,11 +115,17 @@ private:
         const Vec3 v101 = lattice_value(x.high + y.low + z.high);
         const Vec3 v011 = lattice_value(x.low + y.high + z.high);
         const Vec3 v111 = lattice_value(x.high + y.high + z.high);
-        const Vec3 ddx = mix(mix(v100 - v000, v110 - v010, y.blend), mix(v101 - v001, v111 - v011, y.blend), z.blend) * x.slope;
-        const Vec3 ddy = mix(mix(v010 - v000, v110 - v100, x.blend), mix(v011 - v001, v111 - v101, x.blend), z.blend) * y.slope;
-        const Vec3 ddz = mix(mix(v001 - v000, v101 - v100, x.blend), mix(v011 - v010, v111 - v110, x.blend), y.blend) * z.slope;
+        const Vec3 ddx =
+            mix(mix(v100 - v000, v110 - v010, y.blend), mix(v101 - v001, v111 - v011, y.blend), z.blend) *
+            x.slope;
+        const Vec3 ddy =
+            mix(mix(v010 - v000, v110 - v100, x.blend), mix(v011 - v001, v111 - v101, x.blend), z.blend) *
+            y.slope;
+        const Vec3 ddz =
+            mix(mix(v001 - v000, v101 - v100, x.blend), mix(v011 - v010, v111 - v110, x.blend), y.blend) *
+            z.slope;
         return {ddy.z - ddz.y, ddz.x - ddx.z, ddx.y - ddy.x};
     }
 };
 
-} // namespace mote::flow
+}  // namespace mote::flow

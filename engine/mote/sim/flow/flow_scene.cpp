@@ -1,6 +1,6 @@
-#include <mote/sim/flow/flow_scene.hpp>
-
 #include <algorithm>
+
+#include <mote/sim/flow/flow_scene.hpp>
 #include <mote/sim/flow/setup.hpp>
 #include <mote/sim/flow/start_points.hpp>
 #include <mote/sim/flow/steppers.hpp>
@@ -18,7 +18,9 @@ public:
     [[nodiscard]] PingPong<Vec4>& particles() override { return particles_; }
 
     [[nodiscard]] std::vector<NamedBuffer> state() override {
-        return {{"particles", describe<Vec4>({{"x", &Vec4::x}, {"y", &Vec4::y}, {"z", &Vec4::z}, {"speed", &Vec4::w}}), &particles_}};
+        return {{"particles",
+                 describe<Vec4>({{"x", &Vec4::x}, {"y", &Vec4::y}, {"z", &Vec4::z}, {"speed", &Vec4::w}}),
+                 &particles_}};
     }
 
     void start(const StepContext& context) override {
@@ -28,11 +30,13 @@ public:
         particles_.fill(Side::write, {}, mapping.stream());
         if (!from_file_.points.empty()) {
             for (Vec4& point : from_file_.points) {
-                point.w = std::visit([&](const auto& chosen) { return length(chosen.velocity(xyz(point))); }, field);
+                point.w = std::visit([&](const auto& chosen) { return length(chosen.velocity(xyz(point))); },
+                                     field);
             }
             particles_.upload(Side::read, from_file_.points, 0, mapping.stream());
         } else if (on_gpu()) {
-            start_on_gpu(field, clock, mapping.view(particles_, Side::read), mapping.stream(), context.block_size);
+            start_on_gpu(field, clock, mapping.view(particles_, Side::read), mapping.stream(),
+                         context.block_size);
         } else {
             start_on_cpu(field, clock, mapping.view(particles_, Side::read));
         }
@@ -43,7 +47,8 @@ public:
         const AnyField field = field_at(context.parameters, context.step);
         const Clockwork clock = clockwork_at(context.parameters, particles_.size(), seed_, context.step + 1);
         if (on_gpu()) {
-            step_on_gpu(field, clock, mapping.read(particles_), mapping.write(particles_), mapping.stream(), context.block_size);
+            step_on_gpu(field, clock, mapping.read(particles_), mapping.write(particles_), mapping.stream(),
+                        context.block_size);
         } else {
             step_on_cpu(field, clock, mapping.read(particles_), mapping.write(particles_));
         }
@@ -53,7 +58,8 @@ public:
 
     [[nodiscard]] Appearance appearance(const Parameters& parameters) const override {
         Appearance appearance = appearance_of(parameters);
-        if (!from_file_.points.empty()) { // keep both the points and the attractor they will fall onto in view
+        if (!from_file_.points
+                 .empty()) {  // keep both the points and the attractor they will fall onto in view
             const Vec3 middle = mix(from_file_.low, from_file_.high, 0.5F);
             const float reach = length(middle - appearance.centre) + length(from_file_.high - middle);
             appearance.radius = std::max(appearance.radius, reach);
@@ -61,7 +67,8 @@ public:
         return appearance;
     }
 
-    [[nodiscard]] std::vector<NamedKernel> kernels(const Parameters& parameters, unsigned block_size) const override {
+    [[nodiscard]] std::vector<NamedKernel> kernels(const Parameters& parameters,
+                                                   unsigned block_size) const override {
         return {{"flow_step", step_kernel_info(field_at(parameters, 0), block_size)}};
     }
 
@@ -75,18 +82,21 @@ private:
     PingPong<Vec4> particles_;
 };
 
-} // namespace
+}  // namespace
 
 SceneType scene_type() {
     return {.name = "flow",
             .parameters = default_parameters(),
             .presets = {{"lorenz", {"field=lorenz"}}, {"aizawa", {"field=aizawa"}}, {"curl", {"field=curl"}}},
             .assignments_from_file = {"recycle=off"},
-            .default_counts = {.on_gpu = 4'000'000, .through_host = 1'000'000, .on_cpu = 500'000, .software_gl = 40'000},
+            .default_counts = {.on_gpu = 4'000'000,
+                               .through_host = 1'000'000,
+                               .on_cpu = 500'000,
+                               .software_gl = 40'000},
             .state_bytes_per_particle = sizeof(Vec4),
             .create = [](const SceneSettings& settings, const Memory& memory) -> std::unique_ptr<Scene> {
                 return std::make_unique<FlowScene>(settings, memory);
             }};
 }
 
-} // namespace mote::flow
+}  // namespace mote::flow

@@ -7,4 +7,4 @@ namespace mote::flow {
 /// Particles carried by a velocity field, coloured by speed.
 SceneType scene_type();
 
-} // namespace mote::flow
+}  // namespace mote::flow

@@ -6,7 +6,8 @@ namespace {
 constexpr int largest_block = 1024;
 
 template <class Field>
-__global__ __launch_bounds__(largest_block) void flow_start(Field field, Clockwork clock, Span<Vec4> particles) {
+__global__ __launch_bounds__(largest_block) void flow_start(Field field, Clockwork clock,
+                                                            Span<Vec4> particles) {
     const std::size_t id = thread_index();
     if (id >= particles.size()) return;
     const Age age = age_of(id, clock);
@@ -17,30 +18,39 @@ __global__ __launch_bounds__(largest_block) void flow_start(Field field, Clockwo
 }
 
 template <class Field>
-__global__ __launch_bounds__(largest_block) void flow_step(Field field, Clockwork clock, Span<const Vec4> before, Span<Vec4> after) {
+__global__ __launch_bounds__(largest_block) void flow_step(Field field, Clockwork clock,
+                                                           Span<const Vec4> before, Span<Vec4> after) {
     const std::size_t id = thread_index();
     if (id >= before.size()) return;
     const Vec4 particle = before[id];
     after[id] = step_particle(field, particle, id, clock);
 }
 
-} // namespace
+}  // namespace
 
-void start_on_gpu(const AnyField& field, const Clockwork& clock, Span<Vec4> particles, StreamRef stream, unsigned block_size) {
-    std::visit([&]<class Field>(const Field& chosen) {
-        launch({"flow_start", particles.size(), stream, block_size}, flow_start<Field>, chosen, clock, particles);
-    }, field);
+void start_on_gpu(const AnyField& field, const Clockwork& clock, Span<Vec4> particles, StreamRef stream,
+                  unsigned block_size) {
+    std::visit(
+        [&]<class Field>(const Field& chosen) {
+            launch({"flow_start", particles.size(), stream, block_size}, flow_start<Field>, chosen, clock,
+                   particles);
+        },
+        field);
 }
 
 void step_on_gpu(const AnyField& field, const Clockwork& clock, Span<const Vec4> before, Span<Vec4> after,
                  StreamRef stream, unsigned block_size) {
-    std::visit([&]<class Field>(const Field& chosen) {
-        launch({"flow_step", before.size(), stream, block_size}, flow_step<Field>, chosen, clock, before, after);
-    }, field);
+    std::visit(
+        [&]<class Field>(const Field& chosen) {
+            launch({"flow_step", before.size(), stream, block_size}, flow_step<Field>, chosen, clock, before,
+                   after);
+        },
+        field);
 }
 
 KernelInfo step_kernel_info(const AnyField& field, unsigned block_size) {
-    return std::visit([&]<class Field>(const Field&) { return kernel_info(flow_step<Field>, block_size); }, field);
+    return std::visit([&]<class Field>(const Field&) { return kernel_info(flow_step<Field>, block_size); },
+                      field);
 }
 
-} // namespace mote::flow
+}  // namespace mote::flow

@@ -4,9 +4,15 @@
 // NOLINTBEGIN(readability-named-parameter)
 namespace mote::flow {
 
-void start_on_gpu(const AnyField&, const Clockwork&, Span<Vec4>, StreamRef, unsigned) { detail::refuse_without_cuda(); }
-void step_on_gpu(const AnyField&, const Clockwork&, Span<const Vec4>, Span<Vec4>, StreamRef, unsigned) { detail::refuse_without_cuda(); }
-KernelInfo step_kernel_info(const AnyField&, unsigned) { detail::refuse_without_cuda(); }
+void start_on_gpu(const AnyField&, const Clockwork&, Span<Vec4>, StreamRef, unsigned) {
+    detail::refuse_without_cuda();
+}
+void step_on_gpu(const AnyField&, const Clockwork&, Span<const Vec4>, Span<Vec4>, StreamRef, unsigned) {
+    detail::refuse_without_cuda();
+}
+KernelInfo step_kernel_info(const AnyField&, unsigned) {
+    detail::refuse_without_cuda();
+}
 
-} // namespace mote::flow
+}  // namespace mote::flow
 // NOLINTEND(readability-named-parameter)

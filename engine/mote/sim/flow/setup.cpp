@@ -1,8 +1,8 @@
-#include <mote/sim/flow/setup.hpp>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
+
+#include <mote/sim/flow/setup.hpp>
 
 namespace mote::flow {
 
@@ -12,7 +12,8 @@ Parameters default_parameters() {
         P::choice("field", {"lorenz", "aizawa", "curl"}, "What carries the particles."),
         P::number("speed", 1, 0.05, 3, "Scales the time step."),
         P::number("width", 1, 0, 20, "How wide strands are at birth."),
-        P::toggle("recycle", true, "Particles are reborn in fresh strands; without it they blur into a mist."),
+        P::toggle("recycle", true,
+                  "Particles are reborn in fresh strands; without it they blur into a mist."),
         P::number("sigma", 10, 4, 20, "The Prandtl number.", "field=lorenz"),
         P::number("rho", 28, 2, 60, "The Rayleigh number. Chaos sets in near 24.7.", "field=lorenz"),
         P::number("beta", 8.0 / 3, 0.5, 4, "The shape of the convection cell.", "field=lorenz"),
@@ -33,34 +34,49 @@ AnyField field_at(const Parameters& parameters, std::uint64_t step) {
     return CurlNoise{1 / parameters["eddy"], parameters["turbulence"], drift};
 }
 
-Clockwork clockwork_at(const Parameters& parameters, std::size_t count, std::uint32_t seed, std::uint64_t step) {
+Clockwork clockwork_at(const Parameters& parameters, std::size_t count, std::uint32_t seed,
+                       std::uint64_t step) {
     const Pace pace = std::visit([](const auto& field) { return field.pace; }, field_at(parameters, step));
     // More particles go mostly into finer strands, and a little into more of them.
     const auto count_bits = static_cast<std::uint32_t>(std::bit_width(count));
-    const std::uint32_t strand_bits = std::min((count_bits * 3 / 5), 22U);
+    const std::uint32_t strand_bits = count_bits * 2 / 5 + 1;
     const float speed = parameters["speed"];
     return {.time_step = pace.time_step * speed,
             .step = static_cast<std::uint32_t>(step),
             .seed = scramble(seed),
             .strand_bits = strand_bits,
             .lifetime_bits = pace.lifetime_bits,
-            .steps_between_births = pace.emission_steps / static_cast<float>(1U << strand_bits),
+            .steps_between_births = pace.emission_steps / static_cast<float>((count >> strand_bits) + 1),
             .strand_width = pace.strand_width * parameters["width"],
-            .warm_up_steps = static_cast<int>(std::ceil(speed * static_cast<float>(1U << pace.lifetime_bits) / 6)),
+            .warm_up_steps =
+                static_cast<int>(std::ceil(speed * static_cast<float>(1U << pace.lifetime_bits) / 6)),
             .recycle = parameters["recycle"] != 0};
 }
 
 Appearance appearance_of(const Parameters& parameters) {
-    constexpr Palette ember{{{0.02F, 0.10F, 1.00F}, {0.05F, 0.50F, 0.95F}, {0.60F, 0.12F, 0.80F}, {1.30F, 0.22F, 0.06F}, {1.40F, 0.80F, 0.16F}}};
-    constexpr Palette aurora{{{1.30F, 0.55F, 0.10F}, {1.00F, 0.10F, 0.30F}, {0.25F, 0.08F, 1.00F}, {0.02F, 0.45F, 0.90F}, {0.10F, 1.00F, 0.55F}}};
-    constexpr Palette flame{{{0.03F, 0.08F, 0.90F}, {0.30F, 0.08F, 0.90F}, {1.00F, 0.10F, 0.35F}, {1.40F, 0.40F, 0.06F}, {1.40F, 1.00F, 0.35F}}};
+    constexpr Palette ember{{{0.02F, 0.10F, 1.00F},
+                             {0.05F, 0.50F, 0.95F},
+                             {0.60F, 0.12F, 0.80F},
+                             {1.30F, 0.22F, 0.06F},
+                             {1.40F, 0.80F, 0.16F}}};
+    constexpr Palette aurora{{{1.30F, 0.55F, 0.10F},
+                              {1.00F, 0.10F, 0.30F},
+                              {0.25F, 0.08F, 1.00F},
+                              {0.02F, 0.45F, 0.90F},
+                              {0.10F, 1.00F, 0.55F}}};
+    constexpr Palette flame{{{0.03F, 0.08F, 0.90F},
+                             {0.30F, 0.08F, 0.90F},
+                             {1.00F, 0.10F, 0.35F},
+                             {1.40F, 0.40F, 0.06F},
+                             {1.40F, 1.00F, 0.35F}}};
     constexpr Vec3 centre{0, 0, centre_height};
 
     const std::string& field = parameters.chosen("field");
     if (field == "aizawa") return {centre, 27, 0.4F, 0.32F, 10, 95, aurora, 1.2F};
     if (field == "curl") return {centre, 34, 0.4F, 0.5F, 3, 28, flame, 0.8F};
     const float size = std::max(parameters["rho"], 14.0F) / 28;
-    return {{0, 0, centre_height * size}, 26 * size, -0.85F, 0.08F, 20 * size, 190 * size * std::sqrt(size), ember, 1};
+    return {{0, 0, centre_height * size}, 26 * size, -0.85F, 0.08F, 20 * size,
+            190 * size * std::sqrt(size), ember,     1};
 }
 
-} // namespace mote::flow
+}  // namespace mote::flow

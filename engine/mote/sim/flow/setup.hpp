@@ -9,7 +9,8 @@ namespace mote::flow {
 
 Parameters default_parameters();
 AnyField field_at(const Parameters& parameters, std::uint64_t step);
-Clockwork clockwork_at(const Parameters& parameters, std::size_t count, std::uint32_t seed, std::uint64_t step);
+Clockwork clockwork_at(const Parameters& parameters, std::size_t count, std::uint32_t seed,
+                       std::uint64_t step);
 Appearance appearance_of(const Parameters& parameters);
 
-} // namespace mote::flow
+}  // namespace mote::flow

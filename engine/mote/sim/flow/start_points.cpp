@@ -1,12 +1,13 @@
-#include <mote/sim/flow/start_points.hpp>
-
 #include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
+
 #include <mote/core/error.hpp>
 #include <mote/io/npy.hpp>
 #include <mote/sim/flow/fields.hpp>
+#include <mote/sim/flow/start_points.hpp>
 
 namespace mote::flow {
 namespace {
@@ -21,27 +22,30 @@ void require_point_list(const NpyArray& array, const std::string& action) {
     const auto is_point = [](std::size_t size) { return size == 3 || size == 4; };
     if (shape.size() != 2 || !is_point(shape[1])) {
         const bool transposed = shape.size() == 2 && is_point(shape[0]);
-        throw InputError(action, fmt::format("its shape is {}, and points need (N, 3) or (N, 4){}", array.shape_text(),
-                                             transposed ? "; save its transpose" : ""));
+        throw InputError(action, fmt::format("its shape is {}, and points need (N, 3) or (N, 4){}",
+                                             array.shape_text(), transposed ? "; save its transpose" : ""));
     }
     if (shape[0] == 0) throw InputError(action, "it has no rows");
 }
 
-} // namespace
+}  // namespace
 
 StartPoints read_start_points(const std::filesystem::path& path) {
     const NpyArray array(path);
     const std::string action = "start from " + path.string();
     require_point_list(array, action);
     const std::size_t count = array.shape()[0];
-    const auto row_at = [&](std::size_t row) { return Point{array.at({row, 0}), array.at({row, 1}), array.at({row, 2})}; };
+    const auto row_at = [&](std::size_t row) {
+        return Point{array.at({row, 0}), array.at({row, 1}), array.at({row, 2})};
+    };
 
     Point low = row_at(0);
     Point high = low;
     for (std::size_t row = 0; row < count; ++row) {
         const Point point = row_at(row);
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            if (!std::isfinite(point[axis])) throw InputError(action, fmt::format("row {}, column {} is {}", row, axis, point[axis]));
+            if (!std::isfinite(point[axis]))
+                throw InputError(action, fmt::format("row {}, column {} is {}", row, axis, point[axis]));
             low[axis] = std::min(low[axis], point[axis]);
             high[axis] = std::max(high[axis], point[axis]);
         }
@@ -59,11 +63,14 @@ StartPoints read_start_points(const std::filesystem::path& path) {
         }
         scale = half_size > fitted_half_size ? fitted_half_size / half_size : 1;
         lift = centre_height;
-        result.remark = fmt::format("{} reaches beyond ±{}, so its centre ({:.9g}, {:.9g}, {:.9g}) was moved to (0, 0, {}) and it was scaled by {:.6g}",
-                                    path.string(), furthest_kept, origin[0], origin[1], origin[2], lift, scale);
+        result.remark = fmt::format(
+            "{} reaches beyond ±{}, so its centre ({:.9g}, {:.9g}, {:.9g}) was moved to (0, 0, {}) and it "
+            "was scaled by {:.6g}",
+            path.string(), furthest_kept, origin[0], origin[1], origin[2], lift, scale);
     }
     const auto place = [&](const Point& point) {
-        return Vec3{static_cast<float>((point[0] - origin[0]) * scale), static_cast<float>((point[1] - origin[1]) * scale),
+        return Vec3{static_cast<float>((point[0] - origin[0]) * scale),
+                    static_cast<float>((point[1] - origin[1]) * scale),
                     static_cast<float>(((point[2] - origin[2]) * scale) + lift)};
     };
     result.low = place(low);
@@ -73,4 +80,4 @@ StartPoints read_start_points(const std::filesystem::path& path) {
     return result;
 }
 
-} // namespace mote::flow
+}  // namespace mote::flow
