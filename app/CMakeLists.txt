@@ -13,9 +13,9 @@ mote_sources(mote_app
     bench/bandwidth.cpp bench/bench.cpp bench/cpu.cpp bench/modes.cpp bench/report.cpp
     commands/bench.cpp commands/doctor.cpp commands/run.cpp commands/run_plan.cpp
     desktop/controls.cpp desktop/desktop.cpp desktop/input.cpp desktop/theme.cpp desktop/ui_context.cpp
-    panels/dump_panel.cpp panels/keys_panel.cpp panels/modes_panel.cpp panels/panels.cpp panels/scene_panel.cpp
-    panels/timing_panel.cpp panels/view_panel.cpp panels/widgets.cpp
-  WITH_CUDA bench/overhead.cpp bench/upload.cpp
+    panels/dump_panel.cpp panels/kernels_panel.cpp panels/keys_panel.cpp panels/modes_panel.cpp panels/panels.cpp
+    panels/scene_panel.cpp panels/timing_panel.cpp panels/view_panel.cpp panels/widgets.cpp
+  WITH_CUDA bench/memory.cpp bench/overhead.cpp bench/upload.cpp
   WITHOUT_CUDA bench/without_cuda.cpp)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS MOTE_VERSION="${PROJECT_VERSION}")
 target_include_directories(mote_app PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
@@ -26,3 +26,9 @@ add_executable(mote main.cpp)
 mote_configure(mote)
 target_link_libraries(mote PRIVATE mote_app)
 set_target_properties(mote PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+if(MOTE_HAS_CUDA)
+  add_executable(spiral examples/spiral.cu)
+  mote_configure(spiral)
+  target_link_libraries(spiral PRIVATE mote::interop)
+endif()

@@ -34,6 +34,8 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
     run->add_option("--from", options.from, "Start from the points in an Nx3 or Nx4 .npy file")
         ->type_name("FILE")
         ->excludes(count);
+    run->add_option("--field", options.field, "Take velocities from an (NX, NY, NZ, 3) .npy file")
+        ->type_name("FILE");
     run->add_option("--substeps", options.substeps, "Steps in each frame of the window")->type_name("N");
     run->add_option("--block-size", options.block_size, "Threads in each block of a kernel")->type_name("N");
     run->add_flag("--write-combined", options.write_combined, "Make zero-copy memory write-combined");

@@ -64,6 +64,7 @@ void Visualizer::load(const SceneType& type, SceneSettings settings) {
     require_room(placement_, settings.count * type.state_bytes_per_particle, settings.count * sizeof(Vec4));
     std::unique_ptr<Scene> scene = type.create(settings, memory_for(placement_));
     std::unique_ptr<Route> route = make_route(placement_, scene->particles().size(), machine_.shared_staging);
+    scene->prepare(settings.parameters, memory_for(placement_));
     start(*scene, settings.parameters);
     drain();
 
@@ -85,6 +86,7 @@ void Visualizer::place(const Placement& placement) {
                      count() * sizeof(Vec4));
         drain();
         std::unique_ptr<Route> route = make_route(placement, count(), machine_.shared_staging);
+        scene_->prepare(settings_.parameters, memory);
         move_together(list_of(scene_->state()), memory);
         route_ = std::move(route);
         note_new_buffers();
@@ -109,7 +111,10 @@ void Visualizer::set_count(std::size_t count) {
 }
 
 void Visualizer::set_parameter(std::string_view name, double value) {
-    settings_.parameters.set(name, value);
+    Parameters parameters = settings_.parameters;
+    parameters.set(name, value);
+    scene_->prepare(parameters, memory_for(placement_));
+    settings_.parameters = std::move(parameters);
 }
 
 void Visualizer::set_block_size(unsigned block_size) {

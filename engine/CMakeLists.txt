@@ -1,20 +1,31 @@
+set(CMAKE_POSITION_INDEPENDENT_CODE ON) # users may link these into shared libraries
+
 # mote::memory: core, cuda and memory.
 add_library(mote_memory STATIC)
 add_library(mote::memory ALIAS mote_memory)
 mote_configure(mote_memory)
 mote_sources(mote_memory
   ALWAYS
-    mote/core/error.cpp mote/core/layout.cpp mote/core/detail/host_memory.cpp mote/core/detail/sizes.cpp
+    mote/core/error.cpp mote/core/layout.cpp mote/core/span_2d.cpp
+    mote/core/detail/host_memory.cpp mote/core/detail/sizes.cpp
     mote/cuda/copy_on_host.cpp mote/cuda/launch_settings.cpp
-    mote/memory/any_buffer.cpp mote/memory/memory.cpp mote/memory/detail/transfer.cpp
+    mote/memory/any_buffer.cpp mote/memory/dump.cpp mote/memory/memory.cpp mote/memory/ping_pong.cpp
+    mote/memory/detail/transfer.cpp
   WITH_CUDA
-    mote/cuda/check.cpp mote/cuda/copy.cpp mote/cuda/device.cpp mote/cuda/launch.cpp mote/cuda/stream.cpp
+    mote/cuda/array_3d.cpp mote/cuda/check.cpp mote/cuda/copy.cpp mote/cuda/copy_2d.cpp mote/cuda/device.cpp
+    mote/cuda/launch.cpp mote/cuda/stream.cpp mote/cuda/symbol.cpp mote/cuda/texture.cpp
     mote/cuda/detail/allocation.cpp mote/cuda/detail/fill.cu
   WITHOUT_CUDA
     mote/cuda/without_cuda.cpp)
 target_include_directories(mote_memory PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
+target_compile_features(mote_memory PUBLIC cxx_std_20)
 if(MOTE_HAS_CUDA)
+  mote_require_cuda20(mote_memory)
   target_link_libraries(mote_memory PUBLIC CUDA::cudart_static)
+endif()
+
+if(NOT MOTE_BUILD_INTEROP)
+  return()
 endif()
 
 # mote::interop: OpenGL contexts, VBO storage and mapping.
@@ -32,6 +43,10 @@ mote_sources(mote_interop
   WITH_CUDA mote/interop/detail/registration.cpp
   WITHOUT_CUDA mote/interop/detail/registration_without_cuda.cpp)
 target_link_libraries(mote_interop PUBLIC mote::memory GLEW::GLEW OpenGL::OpenGL PRIVATE glfw OpenGL::EGL OpenGL::GLX)
+
+if(NOT MOTE_BUILD_APP)
+  return()
+endif()
 
 # The rest of the engine, which only the application uses.
 find_package(fmt REQUIRED)
@@ -56,6 +71,7 @@ mote_sources(mote_engine
     mote/io/npy.cpp mote/io/npy_header.cpp mote/io/png.cpp
     mote/sim/parameters.cpp mote/sim/scene_list.cpp
     mote/sim/flow/cpu.cpp mote/sim/flow/flow_scene.cpp mote/sim/flow/setup.cpp mote/sim/flow/start_points.cpp
+    mote/sim/flow/velocity_grid.cpp
     mote/render/bloom_pass.cpp mote/render/camera.cpp mote/render/gl_renderer.cpp mote/render/glow_pass.cpp
   WITH_CUDA mote/sim/flow/gpu.cu
   WITHOUT_CUDA mote/sim/flow/gpu_without_cuda.cpp)

@@ -20,13 +20,14 @@ void bench_bandwidth(Bench& bench) {
         return static_cast<double>(stop.milliseconds_since(start)) / repeats;
     };
 
-    for (const std::string field : {"lorenz", "aizawa", "curl"}) {
+    for (const std::string field : {"lorenz", "aizawa", "curl", "grid"}) {
         SceneSettings settings = flow_settings(bench.count.value_or(64'000'000));
         settings.parameters.assign("field=" + field);
         const auto scene = scene_types().front().create(settings, device_memory());
         PingPong<Vec4>& particles = scene->particles();
         const Mapping mapping({particles}, stream);
         StepContext context{mapping, settings.parameters};
+        scene->prepare(settings.parameters, device_memory());
         scene->start(context);
 
         const auto step = [&] {
@@ -39,7 +40,7 @@ void bench_bandwidth(Bench& bench) {
             race({[&] { return milliseconds_each(step); }, [&] { return milliseconds_each(plain_copy); }}, 7);
 
         const double megabytes = 2 * static_cast<double>(particles.size_bytes()) / 1e6;
-        const bool is_attractor = field != "curl";  // noise is bound by arithmetic
+        const bool is_attractor = field == "lorenz" || field == "aizawa";  // the rest are not bound by memory
         bench.add(field,
                   {{"count", particles.size()},
                    {"step_ms", times[0]},

@@ -12,6 +12,8 @@ void bench_bandwidth(Bench& bench);
 void bench_overhead(Bench& bench);
 /// The `pinned` route beside cudaMemcpy and glBufferSubData.
 void bench_upload(Bench& bench);
+/// The library's wrappers beside the raw CUDA calls.
+void bench_memory(Bench& bench);
 /// The frame rate in `cpu` mode, in a window where there is a display.
 void bench_cpu(Bench& bench);
 

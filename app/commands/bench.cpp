@@ -15,11 +15,12 @@ struct Suite {
     void (*measure)(Bench&);
 };
 
-constexpr std::array<Suite, 5> suites{{
+constexpr std::array<Suite, 6> suites{{
     {"modes", bench_modes},
     {"bandwidth", bench_bandwidth},
     {"overhead", bench_overhead},
     {"upload", bench_upload},
+    {"memory", bench_memory},
     {"cpu", bench_cpu},
 }};
 

@@ -10,7 +10,8 @@ namespace mote::app {
 struct RunOptions {
     using Text = std::optional<std::string>;
 
-    Text scene, count, mode, renderer, seed, preset, from, substeps, block_size, steps, size, screenshot;
+    Text scene, count, mode, renderer, seed, preset, from, field, substeps, block_size, steps, size,
+        screenshot;
     std::vector<std::string> assignments;
     std::optional<float> ui_scale;
     bool write_combined = false;

@@ -33,6 +33,7 @@ Parameters parameters_of(const SceneType& scene, const RunOptions& options) {
     if (options.preset)
         assign(scene.presets[find_name("preset", *options.preset, scene.presets, &Preset::name)].assignments);
     if (options.from) assign(scene.assignments_from_file);
+    if (options.field) parameters.assign("field=grid");
     assign(options.assignments);
     return parameters;
 }
@@ -59,10 +60,9 @@ RunPlan::RunPlan(const RunOptions& options) : scene(&scene_types().front()) {
         settings.seed = static_cast<std::uint32_t>(
             parse_whole("the seed", *options.seed, 0, std::numeric_limits<std::uint32_t>::max()));
     }
-    if (options.from) {
-        if (options.from->empty()) throw InputError("start from a file", "its name is empty");
-        settings.from = *options.from;
-    }
+    if (options.from == "" || options.field == "") throw InputError("read a file", "its name is empty");
+    settings.from = options.from.value_or("");
+    settings.field = options.field.value_or("");
 
     if (options.mode) mode = mode_named(*options.mode);
     if (options.renderer) {

@@ -41,6 +41,7 @@ void show_main_panel(Controls& controls, float margin, float width) {
             show_timing(controls.visualizer);
         }
         if (section("Scene", true)) show_scene(controls);
+        if (section("Kernels", false)) show_kernels(controls);
         if (section("View", false)) show_view(controls);
     }
     ImGui::End();

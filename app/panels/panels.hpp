@@ -18,6 +18,7 @@ private:
 void show_modes(Controls& controls);
 void show_timing(const Visualizer& visualizer);
 void show_scene(Controls& controls);
+void show_kernels(Controls& controls);
 void show_view(Controls& controls);
 
 void show_keys(Controls& controls);

@@ -18,7 +18,8 @@ TEST(Parameters, MistakesListWhatIsValid) {
     EXPECT_REFUSED(flow_with(1, {"rho=28,5"}), InputError, "decimal point");
     EXPECT_REFUSED(flow_with(1, {"rho"}), InputError, "KEY=VALUE");
     EXPECT_REFUSED(flow_with(1, {"roh=28"}), InputError, "sigma, rho, beta");
-    EXPECT_REFUSED(flow_with(1, {"field={}"}), InputError, "'{}': the choices are lorenz, aizawa, curl");
+    EXPECT_REFUSED(flow_with(1, {"field={}"}), InputError,
+                   "'{}': the choices are lorenz, aizawa, curl, grid");
 }
 
 }  // namespace

@@ -11,6 +11,12 @@ namespace mote {
 
 enum class Scalar : std::uint8_t { i8, u8, i16, u16, i32, u32, i64, u64, f32, f64 };
 
+constexpr std::size_t size_of(Scalar type) {
+    if (type == Scalar::i8 || type == Scalar::u8) return 1;
+    if (type == Scalar::i16 || type == Scalar::u16) return 2;
+    return type == Scalar::i32 || type == Scalar::u32 || type == Scalar::f32 ? 4 : 8;
+}
+
 /// One number inside an element.
 struct Field {
     std::string name;
@@ -68,19 +74,10 @@ struct Member {
 
 template <class T>
 constexpr std::size_t component_count() {
-    return std::size_t{requires(T v){v.x;
-}
-}  // namespace detail
-+ std::size_t{requires(T v){v.y;
-}  // namespace mote
-}
-+ std::size_t{requires(T v){v.z;
-}
-}
-+ std::size_t{requires(T v){v.w;
-}
-}
-;
+    if constexpr (requires { &T::w; }) return 4;
+    if constexpr (requires { &T::z; }) return 3;
+    if constexpr (requires { &T::y; }) return 2;
+    return 1;
 }
 
 /// Nothing but x, y, z and w, or the first few of them: float4, uint2, glm::vec3.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <type_traits>
 #include <utility>
@@ -12,7 +13,7 @@ namespace mote {
 /// Elements that lie side by side: a std::vector, a std::array, a Span, a MappedView.
 template <class Range>
 concept Contiguous = requires(Range& range) {
-    range.size();
+    { range.size() } -> std::convertible_to<std::size_t>;
     requires std::is_pointer_v<decltype(range.data())>;
 };
 

@@ -28,6 +28,9 @@ MOTE_HOST_DEVICE inline Vec3 operator*(Vec3 a, float s) {
 MOTE_HOST_DEVICE inline float dot(Vec3 a, Vec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
+MOTE_HOST_DEVICE inline Vec3 cross(Vec3 a, Vec3 b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
 MOTE_HOST_DEVICE inline float length(Vec3 a) {
     return sqrtf(dot(a, a));
 }

@@ -1,26 +1,11 @@
-#include <mote/core/detail/text.hpp>
-#include <mote/cuda/check.hpp>
 #include <mote/cuda/copy.hpp>
 #include <mote/cuda/detail/fill.hpp>
+#include <mote/cuda/detail/queue.hpp>
 
 namespace mote {
-namespace {
 
 using detail::checked;
-
-cudaMemoryType memory_type(const void* address, Caller caller) {
-    cudaPointerAttributes attributes{};
-    checked<CopyError>("find what memory a pointer is in", caller,
-                       [&] { return cudaPointerGetAttributes(&attributes, address); });
-    return attributes.type;
-}
-
-/// Follows a call that queued work with the wait that a blocking call owes.
-cudaError_t finish(cudaError_t queued, StreamRef stream) {
-    return queued == cudaSuccess && stream.blocking() ? cudaStreamSynchronize(stream.handle()) : queued;
-}
-
-}  // namespace
+using detail::finish;
 
 void copy_elements(void* destination, const void* source, std::size_t count, std::size_t element_size,
                    StreamRef stream, Caller caller) {
@@ -37,7 +22,7 @@ void copy_elements(void* destination, const void* source, std::size_t count, std
 void detail::set_bytes(void* destination, unsigned char byte, std::size_t bytes, StreamRef stream,
                        Caller caller) {
     if (bytes == 0) return;
-    if (memory_type(destination, caller) == cudaMemoryTypeUnregistered) {
+    if (is_pageable(destination, caller)) {
         fill_elements(destination, &byte, bytes, 1, stream, caller);
         return;
     }
@@ -55,7 +40,7 @@ void detail::fill_elements(void* destination, const void* value, std::size_t cou
 
 void detail::fill_anywhere(const FillRegion& region, const void* value, StreamRef stream, Caller caller) {
     if (region.row_bytes == 0 || region.rows == 0) return;
-    if (memory_type(region.start, caller) == cudaMemoryTypeUnregistered) {
+    if (is_pageable(region.start, caller)) {
         stream.synchronize(caller);
         fill_on_host(region, value);
         return;

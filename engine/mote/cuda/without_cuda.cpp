@@ -1,10 +1,13 @@
 // Takes the place of every file that calls the CUDA runtime, in a build without the toolkit.
 #include <mote/cuda/copy.hpp>
+#include <mote/cuda/copy_2d.hpp>
 #include <mote/cuda/detail/allocation.hpp>
 #include <mote/cuda/detail/without_cuda.hpp>
 #include <mote/cuda/device.hpp>
 #include <mote/cuda/launch.hpp>
 #include <mote/cuda/stream.hpp>
+#include <mote/cuda/symbol.hpp>
+#include <mote/cuda/texture.hpp>
 
 // The signatures are fixed by the headers.
 // NOLINTBEGIN(readability-convert-member-functions-to-static, readability-named-parameter)
@@ -72,6 +75,35 @@ void fill_elements(void*, const void*, std::size_t, std::size_t, StreamRef, Call
     refuse_without_cuda(caller);
 }
 
+void copy_rows(PitchedBytes<void*>, PitchedBytes<const void*>, StreamRef, Caller caller) {
+    refuse_without_cuda(caller);
+}
+void fill_rows(PitchedBytes<void*>, const void*, StreamRef, Caller caller) {
+    refuse_without_cuda(caller);
+}
+void set_row_bytes(PitchedBytes<void*>, unsigned char, StreamRef, Caller caller) {
+    refuse_without_cuda(caller);
+}
+void copy_to_symbol(const void*, const void*, std::size_t, StreamRef, Caller caller) {
+    refuse_without_cuda(caller);
+}
+
+UntypedArray::UntypedArray(Size3D, const Layout&, Caller caller) {
+    refuse_without_cuda(caller);
+}
+void UntypedArray::write(const Box&, const void*, std::size_t, std::size_t, StreamRef, Caller caller) {
+    refuse_without_cuda(caller);
+}
+void UntypedArray::read(const Box&, void*, std::size_t, std::size_t, StreamRef, Caller caller) const {
+    refuse_without_cuda(caller);
+}
+void UntypedArray::copy_array(const UntypedArray&, StreamRef, Caller caller) {
+    refuse_without_cuda(caller);
+}
+UntypedTexture::UntypedTexture(const UntypedArray&, Scalar, Sampling, Caller caller) {
+    refuse_without_cuda(caller);
+}
+
 Allocation allocate_device(std::size_t, Caller caller) {
     refuse_without_cuda(caller);
 }
@@ -79,6 +111,9 @@ Allocation allocate_managed(std::size_t, Caller caller) {
     refuse_without_cuda(caller);
 }
 Allocation allocate_pinned(std::size_t, HostFlags, Caller caller) {
+    refuse_without_cuda(caller);
+}
+Allocation allocate_pitched(std::size_t, std::size_t, std::size_t&, Caller caller) {
     refuse_without_cuda(caller);
 }
 Allocation pin_in_place(std::byte*, std::size_t, Caller caller) {

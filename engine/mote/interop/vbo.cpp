@@ -31,6 +31,27 @@ Memory host_vbo_memory() {
     return {MemoryKind::host_vbo, {}, allocate_vbo};
 }
 
+detail::Sides detail::adopt_sides(unsigned read, unsigned write, std::size_t element_size,
+                                  const Memory& memory, Caller caller) {
+    const std::string action =
+        read == write ? text("adopt VBO ", read) : text("adopt VBOs ", read, " and ", write);
+    if (!memory.is_vbo())
+        throw InputError(action, "the memory must be vbo_memory() or host_vbo_memory()", caller);
+    const std::size_t bytes = GlBuffer::wrap(read, caller).size_bytes();
+    if (const std::size_t other = GlBuffer::wrap(write, caller).size_bytes(); other != bytes) {
+        throw InteropError(action, text("they hold ", bytes, " and ", other, " bytes"), caller);
+    }
+    if (bytes % element_size != 0) {
+        throw InteropError(
+            action, text(bytes, " bytes are not a whole number of ", element_size, "-byte elements"), caller);
+    }
+    const auto adopt = [&](unsigned name) {
+        return std::make_shared<VboStorage>(GlBuffer::wrap(name, caller), memory.kind(), caller);
+    };
+    const auto first = adopt(read);
+    return {first, read == write ? first : adopt(write), memory, bytes / element_size, true};
+}
+
 int select_gl_device(Caller caller) {
     const int index = detail::gl_device_index(caller);
     select_device(index, caller);

@@ -1,12 +1,26 @@
 #pragma once
 
+#include <algorithm>
+#include <optional>
 #include <type_traits>
 #include <utility>
+#include <variant>
 #include <vector>
 
-#include <mote/memory/any_buffer.hpp>
+#include <mote/memory/buffer.hpp>
 
 namespace mote {
+
+/// `count` elements from `first`. Without a count, all that follow.
+struct Range {
+    std::size_t first = 0;
+    std::optional<std::size_t> count;
+};
+
+namespace detail {
+void require_mirror_memory(const Memory& memory, Caller caller);
+void require_mirror_size(std::size_t mirror, std::size_t buffer, Caller caller);
+}  // namespace detail
 
 /// Two equal arrays: a step reads one and writes the other, then they swap roles. With `Buffering::single`
 /// both roles fall on one array. Operations wait until they are done, unless given a stream.
@@ -80,6 +94,50 @@ public:
     void fill(Side side, const T& value, StreamRef stream = {}, Caller caller = Caller::here()) {
         fill_elements(side, &value, stream, caller);
     }
+
+    /// Gives it a mirror on the host, which it owns, and which follows its size. The mirror starts as zeros.
+    void own_mirror(const Memory& memory = host_memory(), Caller caller = Caller::here()) {
+        detail::require_mirror_memory(memory, caller);
+        mirror_ = Buffer<T>(size(), memory, {}, caller);
+    }
+
+    /// Makes the caller's `host_data` the mirror. It must be as long as a side, and is never freed here.
+    void borrow_mirror(Span<T> host_data, Caller caller = Caller::here()) {
+        detail::require_mirror_size(host_data.size(), size(), caller);
+        mirror_ = host_data;
+    }
+
+    /// Valid until this is resized or given another mirror.
+    [[nodiscard]] Span<T> mirror(Caller caller = Caller::here()) {
+        if (auto* owned = std::get_if<Buffer<T>>(&mirror_)) {
+            owned->resize(size(), {}, caller);
+            return owned->view();
+        }
+        const auto* lent = std::get_if<Span<T>>(&mirror_);
+        if (lent == nullptr)
+            throw CopyError("use a mirror", "there is none; call own_mirror or borrow_mirror", caller);
+        detail::require_mirror_size(lent->size(), size(), caller);
+        return *lent;
+    }
+
+    /// Copies `range` of a side to the same place in the mirror.
+    void sync_to_mirror(Side side, Range range = {}, StreamRef stream = {}, Caller caller = Caller::here()) {
+        download(side, mirrored(range, caller), range.first, stream, caller);
+    }
+
+    /// Copies `range` of the mirror to the same place in a side.
+    void sync_from_mirror(Side side, Range range = {}, StreamRef stream = {},
+                          Caller caller = Caller::here()) {
+        upload(side, mirrored(range, caller), range.first, stream, caller);
+    }
+
+private:
+    Span<T> mirrored(Range range, Caller caller) {
+        return mirror(caller).subspan(range.first,
+                                      range.count.value_or(size() - std::min(size(), range.first)), caller);
+    }
+
+    std::variant<std::monostate, Buffer<T>, Span<T>> mirror_;
 };
 
 }  // namespace mote

@@ -18,7 +18,8 @@ struct SceneSettings {
     std::size_t count = 0;
     std::uint32_t seed = 1;
     Parameters parameters;
-    std::filesystem::path from;  ///< points to start from, which then set the count
+    std::filesystem::path from;   ///< points to start from, which then set the count
+    std::filesystem::path field;  ///< a grid of velocities
 };
 
 /// What a scene is lent while its buffers are mapped.
@@ -53,6 +54,8 @@ public:
     /// The ping-pong buffers whose read sides are the whole state. The memory mode governs these.
     [[nodiscard]] virtual std::vector<NamedBuffer> state() = 0;
 
+    /// Acquires what steps will need with these parameters in this memory, so that a frame never has to.
+    virtual void prepare(const Parameters& parameters, const Memory& memory) = 0;
     /// Puts the first state on the read sides.
     virtual void start(const StepContext& context) = 0;
     /// Computes the write sides from the read sides.

@@ -50,6 +50,15 @@ Allocation allocate_pinned(std::size_t bytes, HostFlags flags, Caller caller) {
         free_pinned};
 }
 
+Allocation allocate_pitched(std::size_t row_bytes, std::size_t rows, std::size_t& pitch, Caller caller) {
+    const std::size_t bytes = checked_bytes(rows, row_bytes, caller);
+    pitch = row_bytes;
+    if (bytes == 0) return {nullptr, free_device};
+    return {allocate(bytes, "pitched device", caller,
+                     [&](void** out) { return cudaMallocPitch(out, &pitch, row_bytes, rows); }),
+            free_device};
+}
+
 Allocation pin_in_place(std::byte* memory, std::size_t bytes, Caller caller) {
     checked<AllocationError>([&] { return text("page-lock ", format_bytes(bytes)); }, caller,
                              [&] { return cudaHostRegister(memory, bytes, cudaHostRegisterDefault); });

@@ -16,6 +16,9 @@ Allocation allocate_device(std::size_t bytes, Caller caller);
 Allocation allocate_managed(std::size_t bytes, Caller caller);
 Allocation allocate_pinned(std::size_t bytes, HostFlags flags, Caller caller);
 
+/// Device memory, and in `pitch` the bytes from one row to the next.
+Allocation allocate_pitched(std::size_t row_bytes, std::size_t rows, std::size_t& pitch, Caller caller);
+
 /// Page-locks memory that someone else owns, until the result is dropped.
 Allocation pin_in_place(std::byte* memory, std::size_t bytes, Caller caller);
 

@@ -19,6 +19,18 @@ struct Pace {
     float strand_width;
 };
 
+/// A coordinate in a lattice, as the plane below it and the way on to the next.
+struct Cell {
+    int index;
+    float fraction;
+};
+
+MOTE_HOST_DEVICE inline Cell cell_of(float coordinate) {
+    const int truncated = static_cast<int>(fabsf(coordinate) < 1e6F ? coordinate : 0);  // NaN has no integer
+    const int index = truncated - static_cast<int>(coordinate < static_cast<float>(truncated));
+    return {index, coordinate - static_cast<float>(index)};
+}
+
 struct Lorenz {
     static constexpr Pace pace{0.004F, 10, 150, 0.012F};
     float sigma;
@@ -88,9 +100,7 @@ private:
     };
 
     MOTE_HOST_DEVICE static Axis locate(float coordinate, std::uint32_t key_step) {
-        const int truncated = static_cast<int>(fabsf(coordinate) < 1e6F ? coordinate : 0);
-        const int cell = truncated - static_cast<int>(coordinate < static_cast<float>(truncated));
-        const float t = coordinate - static_cast<float>(cell);
+        const auto [cell, t] = cell_of(coordinate);
         const std::uint32_t key = static_cast<std::uint32_t>(cell) * key_step;
         return {key, key + key_step, t * t * (3 - 2 * t), 6 * t * (1 - t)};
     }
@@ -125,6 +135,57 @@ private:
             mix(mix(v001 - v000, v101 - v100, x.blend), mix(v011 - v010, v111 - v110, x.blend), y.blend) *
             z.slope;
         return {ddy.z - ddz.y, ddz.x - ddx.z, ddx.y - ddy.x};
+    }
+};
+
+/// Velocities from a grid, blended trilinearly, which fade to rest outside it. The texture unit could blend
+/// them, but with weights of eight bits; taking its eight texels and blending here gives the CPU's very
+/// bytes.
+struct Sampled {
+    static constexpr Pace pace{0.005F, 9, 260, 0.25F};
+    const Vec4* on_host;
+    unsigned long long texture;
+    int width;
+    int height;
+    int depth;
+    float cells_per_unit;
+
+    [[nodiscard]] MOTE_HOST_DEVICE Vec3 velocity(Vec3 p) const {
+        const auto locate = [&](float offset, int cells) {
+            return cell_of(offset * cells_per_unit + static_cast<float>(cells - 1) / 2);
+        };
+        const Cell x = locate(p.x, width);
+        const Cell y = locate(p.y, height);
+        const Cell z = locate(p.z - centre_height, depth);
+        const auto row = [&](int j, int k) {
+            return mix(texel(x.index, j, k), texel(x.index + 1, j, k), x.fraction);
+        };
+        const auto slice = [&](int k) { return mix(row(y.index, k), row(y.index + 1, k), y.fraction); };
+        return mix(slice(z.index), slice(z.index + 1), z.fraction);
+    }
+
+    /// The fastest of some places tried, so that strands gather where there is something to see.
+    [[nodiscard]] MOTE_HOST_DEVICE Vec3 source(Random& random) const {
+        const auto anywhere = [&](int cells) {
+            return random.centred() * static_cast<float>(cells) / (2.5F * cells_per_unit);
+        };
+        Vec4 best{0, 0, centre_height, -1};
+        for (int i = 0; i < 12; ++i) {
+            const Vec3 place{anywhere(width), anywhere(height), centre_height + anywhere(depth)};
+            if (const float speed = length(velocity(place)); speed > best.w) best = with_w(place, speed);
+        }
+        return xyz(best);
+    }
+
+private:
+    [[nodiscard]] MOTE_HOST_DEVICE Vec3 texel(int x, int y, int z) const {
+#ifdef __CUDA_ARCH__
+        const float4 value = tex3D<float4>(texture, x + 0.5F, y + 0.5F, z + 0.5F);
+        return {value.x, value.y, value.z};
+#else
+        const bool inside = x >= 0 && y >= 0 && z >= 0 && x < width && y < height && z < depth;
+        return inside ? xyz(on_host[x + (width * (y + (height * z)))]) : Vec3{};
+#endif
     }
 };
 

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <optional>
 
 #include <mote/sim/flow/flow_scene.hpp>
 #include <mote/sim/flow/setup.hpp>
 #include <mote/sim/flow/start_points.hpp>
 #include <mote/sim/flow/steppers.hpp>
+#include <mote/sim/flow/velocity_grid.hpp>
 
 namespace mote::flow {
 namespace {
@@ -13,7 +15,9 @@ public:
     FlowScene(const SceneSettings& settings, const Memory& memory)
         : seed_(settings.seed),
           from_file_(settings.from.empty() ? StartPoints{} : read_start_points(settings.from)),
-          particles_(settings.from.empty() ? settings.count : from_file_.points.size(), memory) {}
+          particles_(settings.from.empty() ? settings.count : from_file_.points.size(), memory) {
+        if (!settings.field.empty()) grid_ = VelocityGrid::read(settings.field);
+    }
 
     [[nodiscard]] PingPong<Vec4>& particles() override { return particles_; }
 
@@ -23,9 +27,15 @@ public:
                  &particles_}};
     }
 
+    void prepare(const Parameters& parameters, const Memory& memory) override {
+        if (parameters.chosen("field") != "grid") return;
+        if (!grid_) grid_ = VelocityGrid::vortex_knot();
+        if (memory.uses_cuda()) grid_->upload();
+    }
+
     void start(const StepContext& context) override {
         const Mapping& mapping = context.mapping;
-        const AnyField field = field_at(context.parameters, 0);
+        const AnyField field = field_of(context);
         const Clockwork clock = clockwork_at(context.parameters, particles_.size(), seed_, 0);
         particles_.fill(Side::write, {}, mapping.stream());
         if (!from_file_.points.empty()) {
@@ -44,7 +54,7 @@ public:
 
     void step(const StepContext& context) override {
         const Mapping& mapping = context.mapping;
-        const AnyField field = field_at(context.parameters, context.step);
+        const AnyField field = field_of(context);
         const Clockwork clock = clockwork_at(context.parameters, particles_.size(), seed_, context.step + 1);
         if (on_gpu()) {
             step_on_gpu(field, clock, mapping.read(particles_), mapping.write(particles_), mapping.stream(),
@@ -72,14 +82,21 @@ public:
         return {{"flow_step", step_kernel_info(field_at(parameters, 0), block_size)}};
     }
 
-    [[nodiscard]] std::string remark() const override { return from_file_.remark; }
+    [[nodiscard]] std::string remark() const override {
+        const std::string on_grid = grid_ ? grid_->remark() : "";
+        return from_file_.remark + (from_file_.remark.empty() || on_grid.empty() ? "" : "; ") + on_grid;
+    }
 
 private:
+    [[nodiscard]] AnyField field_of(const StepContext& context) const {
+        return field_at(context.parameters, context.step, grid_ ? grid_->field() : Sampled{});
+    }
     [[nodiscard]] bool on_gpu() const { return particles_.memory().uses_cuda(); }
 
     std::uint32_t seed_;
     StartPoints from_file_;
     PingPong<Vec4> particles_;
+    std::optional<VelocityGrid> grid_;
 };
 
 }  // namespace
@@ -87,7 +104,10 @@ private:
 SceneType scene_type() {
     return {.name = "flow",
             .parameters = default_parameters(),
-            .presets = {{"lorenz", {"field=lorenz"}}, {"aizawa", {"field=aizawa"}}, {"curl", {"field=curl"}}},
+            .presets = {{"lorenz", {"field=lorenz"}},
+                        {"aizawa", {"field=aizawa"}},
+                        {"curl", {"field=curl"}},
+                        {"grid", {"field=grid"}}},
             .assignments_from_file = {"recycle=off"},
             .default_counts = {.on_gpu = 4'000'000,
                                .through_host = 1'000'000,

@@ -91,6 +91,6 @@ MOTE_HOST_DEVICE inline float warm_up_stride(const Age& age, const Clockwork& cl
            static_cast<float>(clock.warm_up_steps);
 }
 
-using AnyField = std::variant<Lorenz, Aizawa, CurlNoise>;
+using AnyField = std::variant<Lorenz, Aizawa, CurlNoise, Sampled>;
 
 }  // namespace mote::flow

@@ -9,7 +9,7 @@ namespace mote::flow {
 Parameters default_parameters() {
     using P = Parameter;
     return Parameters({
-        P::choice("field", {"lorenz", "aizawa", "curl"}, "What carries the particles."),
+        P::choice("field", {"lorenz", "aizawa", "curl", "grid"}, "What carries the particles."),
         P::number("speed", 1, 0.05, 3, "Scales the time step."),
         P::number("width", 1, 0, 20, "How wide strands are at birth."),
         P::toggle("recycle", true,
@@ -24,9 +24,10 @@ Parameters default_parameters() {
     });
 }
 
-AnyField field_at(const Parameters& parameters, std::uint64_t step) {
+AnyField field_at(const Parameters& parameters, std::uint64_t step, const Sampled& grid) {
     const std::string& field = parameters.chosen("field");
     if (field == "lorenz") return Lorenz{parameters["sigma"], parameters["rho"], parameters["beta"]};
+    if (field == "grid") return grid;
     if (field == "aizawa") return Aizawa{parameters["twist"], parameters["lift"]};
     // On a circle, so that the noise's coordinates keep their precision however long it runs.
     const double angle = static_cast<double>(step) * 1e-4;
@@ -74,6 +75,7 @@ Appearance appearance_of(const Parameters& parameters) {
     const std::string& field = parameters.chosen("field");
     if (field == "aizawa") return {centre, 27, 0.4F, 0.32F, 10, 95, aurora, 1.2F};
     if (field == "curl") return {centre, 34, 0.4F, 0.5F, 3, 28, flame, 0.8F};
+    if (field == "grid") return {centre, 29, 0.4F, 0.95F, 5, 50, ember, 0.8F};
     const float size = std::max(parameters["rho"], 14.0F) / 28;
     return {{0, 0, centre_height * size}, 26 * size, -0.85F, 0.08F, 20 * size,
             190 * size * std::sqrt(size), ember,     1};

@@ -1,0 +1,45 @@
+# What is installed is promised to users for good, so headers are listed one by one.
+include(CMakePackageConfigHelpers)
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/mote")
+
+function(mote_install_library name)
+  set_target_properties(mote_${name} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS mote_${name} EXPORT mote-${name} INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  install(EXPORT mote-${name} NAMESPACE mote:: DESTINATION "${package_folder}")
+  foreach(header IN LISTS ARGN)
+    get_filename_component(folder "${header}" DIRECTORY)
+    install(FILES "engine/mote/${header}.hpp" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/mote/${folder}")
+  endforeach()
+endfunction()
+
+mote_install_library(memory
+  core/error core/host_device core/layout core/span core/span_2d core/detail/sizes
+  cuda/array_3d cuda/copy cuda/copy_2d cuda/device cuda/host_flags cuda/launch cuda/stream cuda/symbol cuda/texture
+  cuda/detail/allocation
+  memory/any_buffer memory/buffer memory/dump memory/memory memory/ping_pong memory/pitched_buffer)
+if(MOTE_HAS_CUDA)
+  install(FILES engine/mote/cuda/check.hpp DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/mote/cuda")
+endif()
+if(MOTE_BUILD_INTEROP)
+  mote_install_library(interop
+    gl/extent gl/headless_context gl/program gl/window gl/detail/context_link gl/detail/object
+    interop/mapping interop/vbo)
+endif()
+if(MOTE_BUILD_APP)
+  install(TARGETS mote)
+endif()
+
+configure_package_config_file(cmake/mote-config.cmake.in mote-config.cmake INSTALL_DESTINATION "${package_folder}")
+write_basic_package_version_file(mote-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES "${PROJECT_BINARY_DIR}/mote-config.cmake" "${PROJECT_BINARY_DIR}/mote-config-version.cmake" cmake/cuda20.cmake
+        DESTINATION "${package_folder}")
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The mote project" CACHE STRING "The maintainer that the package names")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-inter, fonts-dejavu-core, libglew-dev, libglfw3-dev, libegl-dev")
+  include(CPack)
+endif()

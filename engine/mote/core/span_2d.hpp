@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <mote/core/span.hpp>
+
+namespace mote {
+
+/// In elements, never in bytes.
+struct Size2D {
+    std::size_t width = 0;
+    std::size_t height = 0;
+
+    friend bool operator==(const Size2D&, const Size2D&) = default;
+};
+
+namespace detail {
+void require_pitch(Size2D size, std::size_t element_size, std::size_t alignment, std::size_t pitch_bytes,
+                   Caller caller);
+void require_area(Size2D size, std::size_t count, Caller caller);
+}  // namespace detail
+
+/// Rows that start `pitch_bytes` apart, in any memory. It owns nothing, and kernels can take it.
+template <class T>
+class Span2D {
+public:
+    constexpr Span2D() = default;
+
+    Span2D(T* data, Size2D size, std::size_t pitch_bytes, Caller caller = Caller::here())
+        : data_(data), size_(size), pitch_bytes_(pitch_bytes) {
+        detail::require_pitch(size, sizeof(T), alignof(T), pitch_bytes, caller);
+    }
+
+    /// Rows with no padding. `elements` must hold exactly that many.
+    Span2D(Span<T> elements, Size2D size, Caller caller = Caller::here())
+        : data_(elements.data()), size_(size), pitch_bytes_(size.width * sizeof(T)) {
+        detail::require_area(size, elements.size(), caller);
+    }
+
+    template <class U>
+        requires(std::is_same_v<const U, T> && !std::is_const_v<U>)
+    MOTE_HOST_DEVICE constexpr Span2D(Span2D<U> other)
+        : data_(other.data()), size_(other.size()), pitch_bytes_(other.pitch_bytes()) {}
+
+    [[nodiscard]] MOTE_HOST_DEVICE constexpr T* data() const { return data_; }
+    [[nodiscard]] MOTE_HOST_DEVICE constexpr Size2D size() const { return size_; }
+    [[nodiscard]] MOTE_HOST_DEVICE constexpr std::size_t pitch_bytes() const { return pitch_bytes_; }
+
+    [[nodiscard]] MOTE_HOST_DEVICE Span<T> row(std::size_t y) const {
+        using Byte = std::conditional_t<std::is_const_v<T>, const char, char>;
+        return {reinterpret_cast<T*>(reinterpret_cast<Byte*>(data_) + (y * pitch_bytes_)), size_.width};
+    }
+    MOTE_HOST_DEVICE T& operator()(std::size_t x, std::size_t y) const { return row(y)[x]; }
+
+    /// The rectangle whose first element is (x, y).
+    [[nodiscard]] Span2D subspan(std::size_t x, std::size_t y, Size2D size,
+                                 Caller caller = Caller::here()) const {
+        detail::require_range("view, along x,", x, size.width, size_.width, caller);
+        detail::require_range("view, along y,", y, size.height, size_.height, caller);
+        return {row(y).data() + x, size, pitch_bytes_, caller};
+    }
+
+private:
+    T* data_ = nullptr;
+    Size2D size_;
+    std::size_t pitch_bytes_ = 0;
+};
+
+template <Contiguous Range>
+Span2D(Range&&, Size2D) -> Span2D<detail::ElementOf<Range>>;
+
+}  // namespace mote
