@@ -2,8 +2,12 @@ find_package(GTest REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(PNG REQUIRED)
+find_package(rapidcheck REQUIRED)
 find_package(X11 REQUIRED)
 include(GoogleTest)
+
+# Quick to compile, and rounding as the engine does.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Og;-ffp-contract=off>")
 
 add_library(mote_test_support STATIC support/files.cpp support/machine.cpp support/process.cpp support/screen.cpp)
 mote_configure(mote_test_support)
@@ -12,29 +16,54 @@ target_compile_definitions(mote_test_support PRIVATE
   MOTE_BUILT_PROGRAM="$<TARGET_FILE:mote>" MOTE_SAMPLES="${PROJECT_SOURCE_DIR}/../shared/samples")
 target_link_libraries(mote_test_support PUBLIC mote_app GTest::gmock GTest::gtest_main PRIVATE X11::X11)
 
+# These run against the real runtime, and again against the double.
+add_library(mote_common_tests OBJECT)
+mote_configure(mote_common_tests)
+mote_sources(mote_common_tests
+  ALWAYS
+    cuda/copy_test.cpp
+    memory/classic_bugs_test.cpp memory/contract_test.cpp memory/dump_test.cpp memory/property_test.cpp
+    interop/adoption_test.cpp interop/mapping_test.cpp
+    io/npy_test.cpp
+    sim/start_points_test.cpp sim/velocity_grid_test.cpp
+    app/visualizer_test.cpp
+  WITH_CUDA
+    support/spy.cpp cuda/runtime_test.cpp app/cuda_modes_test.cpp)
+target_link_libraries(mote_common_tests PUBLIC mote_test_support rapidcheck)
+if(MOTE_HAS_CUDA)
+  foreach(function cudaMalloc cudaMallocManaged cudaHostAlloc cudaMemcpyAsync cudaMemPrefetchAsync
+                   cudaGraphicsMapResources cudaGraphicsUnmapResources)
+    target_link_options(mote_common_tests INTERFACE "LINKER:--wrap=${function}")
+  endforeach()
+endif()
+
 add_executable(mote_tests)
 mote_configure(mote_tests)
 mote_sources(mote_tests
   ALWAYS
-    memory/contract_test.cpp
-    interop/diagnosis_test.cpp interop/mapping_test.cpp
+    cuda/launch_sizes_test.cpp
+    interop/diagnosis_test.cpp
     inspect/checksum_test.cpp
-    io/npy_test.cpp
-    sim/flow_test.cpp sim/parameters_test.cpp sim/start_points_test.cpp
+    sim/flow_test.cpp sim/parameters_test.cpp
     render/gl_renderer_test.cpp
-    app/command_line_test.cpp app/quantities_test.cpp app/visualizer_test.cpp app/window_test.cpp
+    app/command_line_test.cpp app/quantities_test.cpp app/window_test.cpp
   WITH_CUDA
-    support/spy.cpp app/cuda_modes_test.cpp)
-target_compile_options(mote_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O1;-ffp-contract=off>")
-target_link_libraries(mote_tests PRIVATE mote_test_support nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PNG::PNG)
+    cuda/kernels_test.cu)
+target_link_libraries(mote_tests PRIVATE mote_common_tests nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PNG::PNG)
 add_dependencies(mote_tests mote)
-if(MOTE_HAS_CUDA)
-  foreach(function cudaMalloc cudaMallocManaged cudaHostAlloc cudaMemcpyAsync cudaMemPrefetchAsync
-                   cudaGraphicsMapResources cudaGraphicsUnmapResources)
-    target_link_options(mote_tests PRIVATE "LINKER:--wrap=${function}")
-  endforeach()
-endif()
 gtest_discover_tests(mote_tests TEST_FILTER "-InWindow.*" DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+
+if(MOTE_HAS_CUDA)
+  # The double defines the runtime's functions, so the linker takes none from the real library.
+  add_executable(mote_double_tests
+    double/devices.cpp double/interop.cpp double/kernels.cpp double/memory.cpp double/state.cpp
+    double/failure_test.cpp double/personas_test.cpp)
+  mote_configure(mote_double_tests)
+  target_link_libraries(mote_double_tests PRIVATE mote_common_tests)
+  target_link_options(mote_double_tests PRIVATE LINKER:--wrap=glGetString LINKER:--wrap=uname)
+  gtest_discover_tests(mote_double_tests TEST_PREFIX "Double." TEST_FILTER "-*Large*"
+    DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES ENVIRONMENT MOTE_REQUIRE_GPU=1)
+endif()
 
 find_program(MOTE_XVFB_RUN xvfb-run)
 find_program(MOTE_XDOTOOL xdotool)

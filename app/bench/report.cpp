@@ -16,6 +16,22 @@ std::vector<std::string> figure_names(const BenchRow& row) {
     return names;
 }
 
+std::size_t width_of(const std::string& figure) {
+    return std::max<std::size_t>(figure.size(), 9) + 2;
+}
+
+void print_row(const BenchRow& row, std::size_t name_width) {
+    fmt::print("  {:<{}}", row.name, name_width);
+    for (const auto& [name, value] : row.figures) {
+        fmt::print("{:>{}.{}f}", value, width_of(name), value >= 1000 || value == 0 ? 0 : 3);
+    }
+    if (row.goal) {
+        fmt::print("   target {} {}: {}", row.goal->is_ceiling ? "<=" : ">=", row.goal->bound,
+                   row.goal_met() ? "met" : "MISSED");
+    }
+    fmt::print("{}\n", row.skipped.empty() ? "" : "  skipped: " + row.skipped);
+}
+
 /// Quoted, and never taken for a formula by a spreadsheet.
 std::string csv_text(std::string_view text) {
     std::string quoted = text.find_first_of("=+-@") == 0 ? "\"'" : "\"";
@@ -33,9 +49,6 @@ void print_table(const Bench& bench) {
 
     std::size_t name_width = 0;
     for (const BenchRow& row : bench.rows) name_width = std::max(name_width, row.name.size());
-    const auto width_of = [](const std::string& figure) {
-        return std::max<std::size_t>(figure.size(), 9) + 2;
-    };
     std::vector<std::string> heading;
     for (const BenchRow& row : bench.rows) {
         if (row.skipped.empty() && figure_names(row) != heading) {
@@ -44,15 +57,7 @@ void print_table(const Bench& bench) {
             for (const std::string& name : heading) fmt::print("{:>{}}", name, width_of(name));
             fmt::print("\n");
         }
-        fmt::print("  {:<{}}", row.name, name_width);
-        for (const auto& [name, value] : row.figures) {
-            fmt::print("{:>{}.{}f}", value, width_of(name), value >= 1000 || value == 0 ? 0 : 3);
-        }
-        if (row.goal) {
-            fmt::print("   target {} {}: {}", row.goal->is_ceiling ? "<=" : ">=", row.goal->bound,
-                       row.goal_met() ? "met" : "MISSED");
-        }
-        fmt::print("{}\n", row.skipped.empty() ? "" : "  skipped: " + row.skipped);
+        print_row(row, name_width);
     }
     fmt::print("\n");
     static_cast<void>(std::fflush(stdout));  // the next suite may take a while

@@ -1,6 +1,7 @@
 // A kernel turns a million points inside OpenGL's own buffers. An argument limits the number of frames.
 #include <GL/glew.h>
 
+#include <cmath>
 #include <iostream>
 
 #include <mote/cuda/launch.hpp>

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include <mote/core/vector.hpp>
+#include <mote/gl/buffer.hpp>
 #include <mote/interop/mapping.hpp>
 
 #include "support/bytes.hpp"
@@ -91,7 +92,7 @@ TEST_P(Contract, ResizesLikeAVector) {
 }
 
 TEST_P(Contract, MovesToEveryOtherMemoryWithBothSides) {
-    for (const NamedMemory& other : usable_memories()) {
+    for (const NamedMemory& other : usable_memories(machine())) {
         PingPong<Vec3> pair(pattern<Vec3>(777), memory());
         pair.upload(Side::write, pattern<Vec3>(777, 5));
         pair.move_to(other.memory);
@@ -102,7 +103,7 @@ TEST_P(Contract, MovesToEveryOtherMemoryWithBothSides) {
 }
 
 TEST_P(Contract, CopiesFromEveryOtherMemory) {
-    for (const NamedMemory& other : usable_memories()) {
+    for (const NamedMemory& other : usable_memories(machine())) {
         Buffer<double> buffer(50, memory());
         buffer.copy_from(Buffer<double>(pattern<double>(50), other.memory));
         EXPECT_REFUSED(buffer.copy_from(Buffer<double>(49, other.memory)), CopyError,
@@ -169,6 +170,45 @@ TEST_P(Contract, WorksInAStream) {
     const auto written = pair.to_vector(Side::write, stream);
     EXPECT_EQ(std::reduce(written.begin(), written.end()), 500'006);
     EXPECT_TRUE(std::equal(data.begin(), data.end(), pair.to_vector(Side::read, stream).begin()));
+}
+
+TEST_P(Contract, MirrorsRangesEitherWay) {
+    PingPong<int> pair(std::vector{1, 2, 3, 4}, memory());
+    EXPECT_REFUSED(pair.sync_to_mirror(Side::read), CopyError, "there is none");
+    std::vector lent{0, 0, 0, 0};
+    pair.borrow_mirror(lent);
+    pair.sync_to_mirror(Side::read, {1, 2});
+    EXPECT_EQ(lent, (std::vector{0, 2, 3, 0}));
+    pair.sync_from_mirror(Side::write, {.first = 2});
+    EXPECT_EQ(pair.to_vector(Side::write), (std::vector{0, 0, 3, 0}));
+    pair.resize(5);
+    EXPECT_REFUSED(pair.sync_to_mirror(Side::read), CopyError, "mirror 5 elements in 4");
+
+    EXPECT_REFUSED(pair.own_mirror(device_memory()), InputError, "cannot reach device memory");
+    pair.own_mirror();
+    pair.resize(6);
+    pair.sync_to_mirror(Side::read);
+    EXPECT_TRUE(std::ranges::equal(pair.mirror(), std::vector{1, 2, 3, 4, 0, 0}));
+    EXPECT_EQ(lent, (std::vector{0, 2, 3, 0}));
+}
+
+// Sizes and offsets that do not fit in 32 bits. It takes too much memory to run where there is no GPU.
+TEST_P(Contract, HoldsLargeArrays) {
+    if (!can_use(Mode::interop)) return;
+    constexpr std::size_t four_gib = (std::size_t{1} << 32) / sizeof(int);
+    for (const std::size_t count : {four_gib, four_gib + 1001}) {
+        Buffer<int> buffer(count, memory(), uninitialized);
+        buffer.fill(7);
+        buffer.upload(std::vector{1, 2}, count - 2);
+        std::vector<int> found(3);
+        buffer.download(found, count - 3);
+        EXPECT_EQ(found, (std::vector{7, 1, 2}));
+        buffer.download(found, 998);  // where the far end would land if the offset wrapped
+        EXPECT_EQ(found, (std::vector{7, 7, 7}));
+        if (!memory().is_vbo()) continue;
+        GlBuffer::wrap(vbo_name(buffer)).download((count - 3) * sizeof(int), found.data(), 3 * sizeof(int));
+        EXPECT_EQ(found, (std::vector{7, 1, 2}));
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(, Contract, ::testing::ValuesIn(all_memories()),

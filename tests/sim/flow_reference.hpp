@@ -78,4 +78,25 @@ inline Velocity reference_for(const flow::CurlNoise& field) {
     };
 }
 
+inline Velocity reference_for(const flow::Sampled& grid) {
+    return [grid](const Point& p) {
+        const std::array<int, 3> size{grid.width, grid.height, grid.depth};
+        const Point from_centre{p[0], p[1], p[2] - 25};
+        Point sum{};
+        for (unsigned corner = 0; corner < 8; ++corner) {
+            double weight = 1;
+            int cell = 0;
+            for (const unsigned axis : {2U, 1U, 0U}) {
+                const double place = (from_centre[axis] * grid.cells_per_unit) + ((size[axis] - 1) / 2.0);
+                const double plane = std::floor(place) + ((corner >> axis) & 1U);
+                weight *= plane >= 0 && plane < size[axis] ? 1 - std::abs(place - plane) : 0;
+                cell = (cell * size[axis]) + static_cast<int>(plane);
+            }
+            if (weight > 0)
+                sum = moved(sum, {grid.on_host[cell].x, grid.on_host[cell].y, grid.on_host[cell].z}, weight);
+        }
+        return sum;
+    };
+}
+
 }  // namespace mote::test

@@ -4,6 +4,7 @@
 
 #include <mote/sim/flow/setup.hpp>
 #include <mote/sim/flow/steppers.hpp>
+#include <mote/sim/flow/velocity_grid.hpp>
 
 #include "sim/flow_reference.hpp"
 #include "support/machine.hpp"
@@ -13,6 +14,11 @@ namespace mote::test {
 namespace {
 
 using app::Visualizer;
+
+flow::AnyField field_at(const SceneSettings& settings, std::uint64_t step) {
+    static const flow::VelocityGrid knot = flow::VelocityGrid::vortex_knot();
+    return flow::field_at(settings.parameters, step, knot.field());
+}
 
 class Flow : public MachineTest, public ::testing::WithParamInterface<std::string> {
 protected:
@@ -40,8 +46,8 @@ protected:
         std::vector<Point> expected;
         for (const Vec4& p : particles_of(visualizer)) expected.push_back({p.x, p.y, p.z});
         for (std::uint64_t step = 0; step < 10; ++step) {
-            const Velocity velocity = std::visit([](const auto& field) { return reference_for(field); },
-                                                 flow::field_at(with.parameters, step));
+            const Velocity velocity =
+                std::visit([](const auto& field) { return reference_for(field); }, field_at(with, step));
             const double time = flow::clockwork_at(with.parameters, with.count, 1, step).time_step;
             for (Point& p : expected) p = midpoint_step(velocity, p, time);
         }
@@ -95,7 +101,7 @@ TEST_P(Flow, TheSimdLoopEqualsTheOneParticleFormulaAndRevivesStrays) {
     std::vector<Vec4> after(before.size());
     std::vector<Vec4> expected(before.size());
     for (std::uint64_t step = 1; step < 200; ++step) {
-        const auto field = flow::field_at(with.parameters, step);
+        const auto field = field_at(with, step);
         const auto clock = flow::clockwork_at(with.parameters, with.count, 1, step);
         flow::step_on_cpu(field, clock, before, after);
         for (std::size_t id = 0; id < before.size(); ++id) {
@@ -124,7 +130,7 @@ TEST_P(Flow, StaysFiniteAtTheEndsOfEveryRange) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(, Flow, ::testing::Values("lorenz", "aizawa", "curl"),
+INSTANTIATE_TEST_SUITE_P(, Flow, ::testing::Values("lorenz", "aizawa", "curl", "grid"),
                          [](const auto& test) { return test.param; });
 
 }  // namespace

@@ -27,20 +27,20 @@ inline std::vector<NamedMemory> all_memories() {
             {"vbo", vbo_memory()}};
 }
 
+/// The kinds that work here, to move to and from.
+inline std::vector<NamedMemory> usable_memories(const Machine& machine) {
+    std::vector<NamedMemory> usable = all_memories();
+    std::erase_if(usable, [&](const NamedMemory& named) {
+        return named.memory.uses_cuda() && machine.interop_problem;
+    });
+    return usable;
+}
+
 /// Runs once for each kind of memory that it is instantiated with.
 class MemoryTest : public MachineTest, public ::testing::WithParamInterface<NamedMemory> {
 protected:
     void SetUp() override { static_cast<void>(can_use(memory())); }
     static Memory memory() { return GetParam().memory; }
-
-    /// The kinds that work here, to move to and from.
-    [[nodiscard]] std::vector<NamedMemory> usable_memories() const {
-        std::vector<NamedMemory> usable = all_memories();
-        std::erase_if(usable, [&](const NamedMemory& named) {
-            return named.memory.uses_cuda() && machine().interop_problem;
-        });
-        return usable;
-    }
 };
 
 inline auto both_kinds_of_vbo() {

@@ -1,5 +1,6 @@
 #include <nvtx3/nvToolsExt.h>
 
+#include <cmath>
 #include <limits>
 
 #include <mote/core/detail/text.hpp>
@@ -37,7 +38,7 @@ void detail::launch_kernel(const Launch& launch, const void* kernel, void** argu
 
 KernelInfo detail::kernel_info(const void* kernel, unsigned block_size, std::size_t shared_bytes,
                                Caller caller) {
-    constexpr unsigned warp_size = 32;
+    constexpr double warp_size = 32;
     if (block_size == 0) throw LaunchError("work out a kernel's occupancy", "the block size is zero", caller);
     cudaFuncAttributes attributes{};
     checked<LaunchError>("read a kernel's attributes", caller,
@@ -49,7 +50,7 @@ KernelInfo detail::kernel_info(const void* kernel, unsigned block_size, std::siz
                                                                  static_cast<int>(block_size), shared_bytes);
         });
     }
-    const double resident_threads = blocks * static_cast<double>(padded_thread_count(block_size, warp_size));
+    const double resident_threads = blocks * std::ceil(block_size / warp_size) * warp_size;
     return {.registers = attributes.numRegs,
             .shared_bytes = attributes.sharedSizeBytes,
             .local_bytes = attributes.localSizeBytes,

@@ -19,8 +19,10 @@ enum class Side : std::uint8_t { read, write };
 enum class Buffering : std::uint8_t { single, ping_pong };
 
 /// Asks a constructor to skip zeroing the elements.
-struct Uninitialized {};
-inline constexpr Uninitialized uninitialized{};
+struct Uninitialized {
+    constexpr explicit Uninitialized(int /*unused*/) {}  // no default, so that `{}` means a stream
+};
+inline constexpr Uninitialized uninitialized{0};
 
 class AnyBuffer;
 

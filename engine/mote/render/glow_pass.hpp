@@ -22,8 +22,8 @@ public:
     GlowPass();
 
     /// Returns the gain that brings the sum to a good exposure, whatever the count, zoom and picture size.
-    float draw(const Cloud& cloud, const Appearance& appearance, const Camera& camera, Extent size,
-               float size_factor) const;
+    [[nodiscard]] float draw(const Cloud& cloud, const Appearance& appearance, const Camera& camera,
+                             Extent size, float size_factor) const;
 
 private:
     Program pixels_;

@@ -142,7 +142,7 @@ private:
 /// them, but with weights of eight bits; taking its eight texels and blending here gives the CPU's very
 /// bytes.
 struct Sampled {
-    static constexpr Pace pace{0.005F, 9, 260, 0.25F};
+    static constexpr Pace pace{0.006F, 9, 300, 0.04F};
     const Vec4* on_host;
     unsigned long long texture;
     int width;
@@ -170,7 +170,7 @@ struct Sampled {
             return random.centred() * static_cast<float>(cells) / (2.5F * cells_per_unit);
         };
         Vec4 best{0, 0, centre_height, -1};
-        for (int i = 0; i < 12; ++i) {
+        for (int i = 0; i < 32; ++i) {
             const Vec3 place{anywhere(width), anywhere(height), centre_height + anywhere(depth)};
             if (const float speed = length(velocity(place)); speed > best.w) best = with_w(place, speed);
         }

@@ -43,7 +43,7 @@ VelocityGrid VelocityGrid::vortex_knot() {
         const float t = 2 * std::numbers::pi_v<float> * static_cast<float>(i) / segments;
         knot[i] = Vec3{std::sin(t) + 2 * std::sin(2 * t), std::cos(t) - 2 * std::cos(2 * t),
                        -1.2F * std::sin(3 * t)} *
-                  6.5F;
+                  8;
     }
 
     std::vector<Vec4> velocities(side * side * side);
@@ -54,11 +54,11 @@ VelocityGrid VelocityGrid::vortex_knot() {
         for (std::size_t cell = begin; cell < end; ++cell) {
             const Vec3 position{place(cell), place(cell / side), place(cell / side / side)};
             Vec3 sum{};
-            for (std::size_t i = 0; i < segments; ++i) {  // Biot and Savart's law, with a soft core
+            for (std::size_t i = 0; i < segments;
+                 ++i) {  // a swirl around each piece of the line, and a current along it
                 const Vec3 along = knot[i + 1] - knot[i];
                 const Vec3 away = position - mix(knot[i], knot[i + 1], 0.5F);
-                const float squared = dot(away, away) + 5;
-                sum = sum + cross(along, away) * (95 / (squared * std::sqrt(squared)));
+                sum = sum + (cross(along, away) * 3.2F + along * 6) * std::exp(-dot(away, away) / 11);
             }
             velocities[cell] = with_w(sum, 0);
         }

@@ -1,0 +1,182 @@
+// Each allocation, registration, map and copy of an operation fails in turn.
+#include <GL/glew.h>
+
+#include <mote/cuda/texture.hpp>
+#include <mote/memory/pitched_buffer.hpp>
+
+#include "double/state.hpp"
+#include "support/memories.hpp"
+#include "support/scenes.hpp"
+
+namespace mote::test {
+namespace {
+
+using fake::state;
+
+/// While it lives, OpenGL's allocations and maps take their turn among the calls that can fail.
+class GlFaults {
+public:
+    GlFaults() {
+        storage = std::exchange(glNamedBufferStorage,
+                                [](GLuint name, GLsizeiptr bytes, const void* data, GLbitfield flags) {
+                                    if (!fake::failure_is_due()) storage(name, bytes, data, flags);
+                                });
+        image = std::exchange(glTextureStorage2D,
+                              [](GLuint name, GLsizei levels, GLenum format, GLsizei width, GLsizei height) {
+                                  if (!fake::failure_is_due()) image(name, levels, format, width, height);
+                              });
+        map = std::exchange(glMapNamedBufferRange,
+                            [](GLuint name, GLintptr offset, GLsizeiptr bytes, GLbitfield flags) {
+                                return fake::failure_is_due() ? nullptr : map(name, offset, bytes, flags);
+                            });
+        create = std::exchange(glCreateBuffers, [](GLsizei count, GLuint* names) {
+            if (fake::failure_is_due()) return;
+            live_buffers += count;
+            create(count, names);
+        });
+        remove = std::exchange(glDeleteBuffers, [](GLsizei count, const GLuint* names) {
+            live_buffers -= count;
+            remove(count, names);
+        });
+    }
+    GlFaults(const GlFaults&) = delete;
+    GlFaults& operator=(const GlFaults&) = delete;
+    ~GlFaults() {
+        glNamedBufferStorage = storage;
+        glTextureStorage2D = image;
+        glMapNamedBufferRange = map;
+        glCreateBuffers = create;
+        glDeleteBuffers = remove;
+    }
+
+    static inline int live_buffers = 0;
+
+private:
+    static inline PFNGLNAMEDBUFFERSTORAGEPROC storage;
+    static inline PFNGLTEXTURESTORAGE2DPROC image;
+    static inline PFNGLMAPNAMEDBUFFERRANGEPROC map;
+    static inline PFNGLCREATEBUFFERSPROC create;
+    static inline PFNGLDELETEBUFFERSPROC remove;
+};
+
+/// Fails the first call, then the second, and so on until `operation` gets through. After each failure
+/// nothing may have leaked, and `check_unchanged` is run. Returns how many failures there were.
+template <class Operation, class Check>
+long fail_each_call(const Operation& operation, const Check& check_unchanged) {
+    const GlFaults faults;
+    for (long turn = 0;; ++turn) {
+        SCOPED_TRACE("failing call " + std::to_string(turn));
+        const auto live_before = std::pair(state().live_things(), GlFaults::live_buffers);
+        state().calls_until_failure = turn;
+        try {
+            operation();
+            EXPECT_GE(std::exchange(state().calls_until_failure, -1), 0) << "a failure was swallowed";
+            return turn;
+        } catch (const Error& error) {
+            if (std::exchange(state().calls_until_failure, -1) >= 0) throw;
+            EXPECT_EQ(std::pair(state().live_things(), GlFaults::live_buffers), live_before) << error.what();
+            EXPECT_EQ(cudaPeekAtLastError(), cudaSuccess);
+            check_unchanged();
+        }
+    }
+}
+
+class Failing : public MemoryTest {
+protected:
+    static PingPong<int> known_pair() {
+        PingPong<int> pair(std::vector{1, 2, 3}, memory());
+        pair.fill(Side::write, 9);
+        return pair;
+    }
+
+    static void expect_as_known(const PingPong<int>& pair, const Memory& in = memory()) {
+        EXPECT_EQ(pair.memory(), in);
+        EXPECT_FALSE(pair.mapped());
+        EXPECT_EQ(pair.to_vector(Side::read), (std::vector{1, 2, 3}));
+        EXPECT_EQ(pair.to_vector(Side::write), (std::vector{9, 9, 9}));
+    }
+
+    static long at_least(long calls) { return memory().kind() == MemoryKind::host ? 0 : calls; }
+};
+
+TEST_P(Failing, ConstructionLeavesNothing) {
+    EXPECT_GE(fail_each_call([] { known_pair(); }, [] {}), at_least(4));
+}
+
+TEST_P(Failing, ResizeKeepsTheContents) {
+    PingPong<int> pair = known_pair();
+    EXPECT_GE(fail_each_call([&] { pair.resize(4); }, [&] { expect_as_known(pair); }), at_least(4));
+    EXPECT_EQ(pair.to_vector(Side::read), (std::vector{1, 2, 3, 0}));
+}
+
+TEST_P(Failing, BuffersMoveTogetherOrNotAtAll) {
+    for (const NamedMemory& other : all_memories()) {
+        PingPong<int> a = known_pair();
+        PingPong<int> b = known_pair();
+        const long failures = fail_each_call([&] { move_together({a, b}, other.memory); },
+                                             [&] {
+                                                 expect_as_known(a);
+                                                 expect_as_known(b);
+                                             });
+        EXPECT_EQ(failures == 0, other.memory == memory()) << other;
+        expect_as_known(b, other.memory);
+    }
+}
+
+TEST_P(Failing, AMappingTakesAllOrNothing) {
+    PingPong<int> pair = known_pair();
+    Buffer<int> for_cuda(1, vbo_memory());
+    Buffer<int> for_host(1, host_vbo_memory());
+    EXPECT_GE(fail_each_call([&] { const Mapping mapping({for_host, pair, for_cuda}); },
+                             [&] {
+                                 EXPECT_FALSE(for_cuda.mapped() || for_host.mapped());
+                                 expect_as_known(pair);
+                             }),
+              3);
+}
+
+INSTANTIATE_TEST_SUITE_P(, Failing, ::testing::ValuesIn(all_memories()), ::testing::PrintToStringParamName());
+
+using FailingElsewhere = GpuTest;
+
+TEST_F(FailingElsewhere, PitchedMemoryArraysAndTexturesLeaveNothing) {
+    EXPECT_EQ(fail_each_call([] { const PitchedBuffer<int> rows({5, 3}); }, [] {}), 2);
+    EXPECT_EQ(fail_each_call([] { const Texture texture(Array3D<float>(std::vector<float>(8), {2, 2, 2})); },
+                             [] {}),
+              3);
+}
+
+TEST_F(FailingElsewhere, AdoptionLeavesTheCallersVbos) {
+    const PingPong<int> owner(std::vector{4, 5}, host_vbo_memory());
+    const auto adopt = [&] { adopt_vbos<int>(vbo_name(owner, Side::read), vbo_name(owner, Side::write)); };
+    EXPECT_EQ(fail_each_call(adopt, [&] { EXPECT_EQ(owner.to_vector(Side::read), (std::vector{4, 5})); }), 2);
+}
+
+TEST_F(FailingElsewhere, TheSceneGoesOnAfterAFailedSwitchOrCount) {
+    for (const ModeInfo& from : modes) {
+        for (const ModeInfo& to : modes) {
+            app::Visualizer visualizer(machine(), scene_types().front(), flow_with(50), {from.mode});
+            const std::string checksum = visualizer.checksum();
+            const auto unchanged_in = [&](Mode mode) {
+                return [&, mode] {
+                    EXPECT_EQ(visualizer.placement().mode, mode);
+                    EXPECT_EQ(visualizer.checksum(), checksum);
+                };
+            };
+            EXPECT_EQ(fail_each_call([&] { visualizer.set_mode(to.mode); }, unchanged_in(from.mode)) == 0,
+                      from.mode == to.mode);
+            EXPECT_GE(fail_each_call([&] { visualizer.set_count(60); }, unchanged_in(to.mode)), 4);
+        }
+    }
+}
+
+TEST_F(FailingElsewhere, APictureCanBeTriedAgain) {
+    app::Visualizer visualizer(machine(), scene_types().front(), flow_with(500), {Mode::interop});
+    visualizer.look().bloom = 1;
+    Image picture;
+    EXPECT_GE(fail_each_call([&] { picture = visualizer.picture({64, 64}); }, [] {}), 3);
+    EXPECT_EQ(picture.rgb, visualizer.picture({64, 64}).rgb);
+}
+
+}  // namespace
+}  // namespace mote::test

@@ -1,0 +1,43 @@
+// What mote's .cu files provide, done on the host. With these defined, the linker leaves the real ones out.
+#include <mote/cuda/detail/fill.hpp>
+#include <mote/sim/flow/steppers.hpp>
+
+#include "double/state.hpp"
+
+// NOLINTBEGIN(readability-named-parameter)
+namespace mote {
+namespace {
+
+void require_reachable(const void* address) {
+    if (test::fake::block_at(address) == nullptr)
+        test::fake::misuse("a kernel was given memory that the GPU cannot reach");
+}
+
+}  // namespace
+
+void detail::fill_on_device(const FillRegion& region, const void* value, StreamRef, Caller) {
+    require_reachable(region.start);
+    fill_on_host(region, value);
+}
+
+void flow::start_on_gpu(const AnyField& field, const Clockwork& clock, Span<Vec4> particles, StreamRef,
+                        unsigned) {
+    require_reachable(particles.data());
+    start_on_cpu(field, clock, particles);
+}
+
+void flow::step_on_gpu(const AnyField& field, const Clockwork& clock, Span<const Vec4> before,
+                       Span<Vec4> after, StreamRef, unsigned) {
+    require_reachable(before.data());
+    require_reachable(after.data());
+    if (const auto* grid = std::get_if<Sampled>(&field); grid != nullptr && grid->texture == 0)
+        test::fake::misuse("a kernel sampled no texture");
+    step_on_cpu(field, clock, before, after);
+}
+
+KernelInfo flow::step_kernel_info(const AnyField&, unsigned) {
+    return {};
+}
+
+}  // namespace mote
+// NOLINTEND(readability-named-parameter)

@@ -1,0 +1,25 @@
+# A user's project, which .ci/package builds outside the tree. FROM says how it gets mote.
+cmake_minimum_required(VERSION 3.22)
+project(client LANGUAGES CXX ${ALSO})
+
+if(FROM STREQUAL "package")
+  find_package(mote 0.1 REQUIRED ${COMPONENTS})
+elseif(FROM STREQUAL "subdirectory")
+  add_subdirectory("${MOTE}" mote)
+else()
+  include(FetchContent)
+  FetchContent_Declare(mote GIT_REPOSITORY "${MOTE}" GIT_TAG "${TAG}")
+  FetchContent_MakeAvailable(mote)
+endif()
+
+add_executable(client client.cpp)
+target_link_libraries(client PRIVATE mote::memory)
+
+if(TARGET mote::interop)
+  add_executable(gl_client gl_client.cpp)
+  target_link_libraries(gl_client PRIVATE mote::interop)
+endif()
+if(ALSO STREQUAL "CUDA")
+  add_executable(spiral spiral.cu)
+  target_link_libraries(spiral PRIVATE mote::interop)
+endif()
