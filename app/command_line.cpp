@@ -3,6 +3,9 @@
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
 #include <iostream>
 
 #include <mote/core/error.hpp>
@@ -98,7 +101,10 @@ ExitCode dispatch(std::vector<std::string>& arguments) {
 
 int run_command_line(std::vector<std::string> arguments) noexcept {
     try {
-        return dispatch(arguments);
+        const ExitCode code = dispatch(arguments);
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+            throw Error("write to standard output", std::strerror(errno));
+        return code;
     } catch (const InputError& error) {
         std::cerr << "mote: " << error.summary() << '\n';
         return bad_input;

@@ -18,11 +18,11 @@ BufferList list_of(const std::vector<NamedBuffer>& buffers) {
 
 }  // namespace
 
-std::size_t default_count(const SceneType& type, const Machine& machine, Mode mode) {
+std::size_t default_count(const SceneType& type, const Machine& machine, const Placement& placement) {
     const DefaultCounts& counts = type.default_counts;
-    if (machine.draws_in_software()) return counts.software_gl;
-    if (mode == Mode::cpu) return counts.on_cpu;
-    return machine.gl && machine.interop_problem ? counts.through_host : counts.on_gpu;
+    if (placement.drawn && machine.draws_in_software()) return counts.software_gl;
+    if (placement.mode == Mode::cpu) return counts.on_cpu;
+    return placement.drawn && machine.interop_problem ? counts.through_host : counts.on_gpu;
 }
 
 Visualizer::Visualizer(Machine machine, const SceneType& type, SceneSettings settings,
@@ -61,6 +61,7 @@ void Visualizer::start(Scene& scene, const Parameters& parameters) const {
 
 // The new scene is made whole beside the old one, which goes on if anything fails.
 void Visualizer::load(const SceneType& type, SceneSettings settings) {
+    if (settings.from && settings.from->shape().size() == 2) settings.count = settings.from->shape()[0];
     require_room(placement_, settings.count * type.state_bytes_per_particle, settings.count * sizeof(Vec4));
     std::unique_ptr<Scene> scene = type.create(settings, memory_for(placement_));
     std::unique_ptr<Route> route = make_route(placement_, scene->particles().size(), machine_.shared_staging);
@@ -106,7 +107,7 @@ void Visualizer::note_new_buffers() {
 void Visualizer::set_count(std::size_t count) {
     SceneSettings settings = settings_;
     settings.count = count;
-    settings.from.clear();
+    settings.from.reset();
     load(*type_, std::move(settings));
 }
 

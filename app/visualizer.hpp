@@ -16,7 +16,7 @@ namespace mote::app {
 inline constexpr unsigned most_substeps = 1000;
 inline constexpr unsigned largest_block_size = 1024;
 
-std::size_t default_count(const SceneType& type, const Machine& machine, Mode mode);
+std::size_t default_count(const SceneType& type, const Machine& machine, const Placement& placement);
 
 /// Owns the simulation and the renderer. The window, headless runs and tests all drive this one object.
 /// A command that throws has changed nothing.
@@ -49,6 +49,7 @@ public:
     [[nodiscard]] std::size_t count() const { return scene_->particles().size(); }
     [[nodiscard]] std::uint64_t step() const { return step_; }
     [[nodiscard]] unsigned block_size() const { return block_size_; }
+    [[nodiscard]] bool starts_from_file() const { return settings_.from != nullptr; }
     [[nodiscard]] std::string remark() const { return scene_->remark(); }
     [[nodiscard]] const std::vector<NamedBuffer>& buffers() const { return buffers_; }
     [[nodiscard]] std::vector<NamedKernel> kernels() const;

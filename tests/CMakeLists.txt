@@ -41,6 +41,7 @@ add_executable(mote_tests)
 mote_configure(mote_tests)
 mote_sources(mote_tests
   ALWAYS
+    core/host_memory_test.cpp
     cuda/launch_sizes_test.cpp
     interop/diagnosis_test.cpp
     inspect/checksum_test.cpp

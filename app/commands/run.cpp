@@ -34,8 +34,8 @@ Mode choose_mode(const RunPlan& plan, const Machine& machine) {
 std::unique_ptr<Visualizer> start(const RunPlan& plan, const RunOptions& options, const Machine& machine) {
     const Mode mode = choose_mode(plan, machine);
     SceneSettings settings = plan.settings;
-    if (settings.count == 0 && settings.from.empty())
-        settings.count = default_count(*plan.scene, machine, mode);
+    if (settings.count == 0 && !settings.from)
+        settings.count = default_count(*plan.scene, machine, {mode, plan.drawn});
     auto visualizer = std::make_unique<Visualizer>(machine, *plan.scene, settings,
                                                    Placement{mode, plan.drawn, options.write_combined});
     visualizer->set_block_size(plan.block_size);
@@ -88,8 +88,8 @@ void run_headless(const RunPlan& plan, const RunOptions& options) {
     const std::uint64_t steps = plan.steps.value_or(default_headless_steps);
     warm_up(*visualizer, target);
     const double ms_per_frame = time_frames(*visualizer, steps, target);
-    save_screenshot(*visualizer, plan.screenshot, plan.size);
     (options.json ? print_json : print_text)(*visualizer, steps, ms_per_frame);
+    save_screenshot(*visualizer, plan.screenshot, plan.size);
 }
 
 void run_in_window(const RunPlan& plan, const RunOptions& options) {
@@ -100,8 +100,8 @@ void run_in_window(const RunPlan& plan, const RunOptions& options) {
     const auto visualizer = start(plan, options, probe_machine());
     const DesktopResult result =
         run_desktop(window, *visualizer, {plan.substeps, plan.steps, options.ui_scale});
-    save_screenshot(*visualizer, plan.screenshot, options.size ? plan.size : result.last_size);
     if (options.json) print_json(*visualizer, result.steps, result.ms_per_frame);
+    save_screenshot(*visualizer, plan.screenshot, options.size ? plan.size : result.last_size);
 }
 
 }  // namespace
@@ -114,6 +114,7 @@ std::string scene_names() {
 
 void run(const RunOptions& options) {
     const RunPlan plan(options);
+    for (const std::string& warning : plan.warnings) fmt::print(stderr, "mote: {}.\n", warning);
     (options.headless ? run_headless : run_in_window)(plan, options);
 }
 

@@ -38,12 +38,44 @@ Parameters parameters_of(const SceneType& scene, const RunOptions& options) {
     return parameters;
 }
 
+std::vector<std::string> warnings_about(const RunOptions& options, const RunPlan& plan) {
+    std::vector<std::string> warnings;
+    const Parameters& parameters = plan.settings.parameters;
+    for (const Parameter& parameter : parameters.list()) {
+        if (!parameters.applies(parameter) &&
+            parameters[parameter.name] != plan.scene->parameters[parameter.name]) {
+            warnings.push_back(
+                fmt::format("{} has no effect unless {}", parameter.name, parameter.applies_when));
+        }
+    }
+    if (options.field && parameters.chosen("field") != "grid")
+        warnings.emplace_back("--field has no effect unless field=grid");
+    if (options.headless && plan.substeps > 1)
+        warnings.emplace_back("--substeps has no effect: a headless frame is one step");
+    return warnings;
+}
+
+void require_compatible(const RunOptions& options, const RunPlan& plan) {
+    if (const float scale = options.ui_scale.value_or(1); std::isnan(scale) || scale < 0.5F || scale > 4) {
+        throw InputError(fmt::format("use {} as the UI scale", scale), "the valid range is 0.5 to 4");
+    }
+    if (!plan.drawn && options.screenshot)
+        throw InputError("save a screenshot", "--renderer none draws nothing");
+    if (!plan.drawn && !options.headless)
+        throw InputError("open a window", "--renderer none draws nothing; add --headless");
+    if (options.write_combined && options.headless && plan.mode != Mode::zero_copy) {
+        throw InputError("use --write-combined", "it applies only to --mode zero-copy");
+    }
+}
+
 /// Checked now, and not after a run of an hour.
 std::filesystem::path writable_png(const std::filesystem::path& path) {
     const std::string action = fmt::format("save a screenshot as '{}'", path.string());
     if (!detail::same_name(path.extension().string(), ".png"))
         throw InputError(action, "the name must end in .png");
-    const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
+    if (std::error_code unreadable; std::filesystem::is_directory(path, unreadable))
+        throw InputError(action, "it is a folder");
+    const std::filesystem::path folder = path.parent_path() / ".";  // which a plain file does not have
     if (access(folder.c_str(), W_OK) != 0)
         throw InputError(action, fmt::format("{}: {}", folder.string(), std::strerror(errno)));
     return path;
@@ -61,8 +93,6 @@ RunPlan::RunPlan(const RunOptions& options) : scene(&scene_types().front()) {
             parse_whole("the seed", *options.seed, 0, std::numeric_limits<std::uint32_t>::max()));
     }
     if (options.from == "" || options.field == "") throw InputError("read a file", "its name is empty");
-    settings.from = options.from.value_or("");
-    settings.field = options.field.value_or("");
 
     if (options.mode) mode = mode_named(*options.mode);
     if (options.renderer) {
@@ -79,15 +109,10 @@ RunPlan::RunPlan(const RunOptions& options) : scene(&scene_types().front()) {
     if (options.size) size = parse_extent(*options.size);
     if (options.screenshot) screenshot = writable_png(*options.screenshot);
 
-    if (const float scale = options.ui_scale.value_or(1); std::isnan(scale) || scale < 0.5F || scale > 4) {
-        throw InputError(fmt::format("use {} as the UI scale", scale), "the valid range is 0.5 to 4");
-    }
-    if (!drawn && options.screenshot) throw InputError("save a screenshot", "--renderer none draws nothing");
-    if (!drawn && !options.headless)
-        throw InputError("open a window", "--renderer none draws nothing; add --headless");
-    if (options.write_combined && options.headless && mode != Mode::zero_copy) {
-        throw InputError("use --write-combined", "it applies only to --mode zero-copy");
-    }
+    require_compatible(options, *this);
+    warnings = warnings_about(options, *this);
+    if (options.from) settings.from = std::make_shared<NpyArray>(*options.from);
+    if (options.field) settings.field = std::make_shared<NpyArray>(*options.field);
 }
 
 }  // namespace mote::app

@@ -23,6 +23,7 @@ struct RunPlan {
     std::optional<std::uint64_t> steps;
     Extent size{1280, 720};
     std::filesystem::path screenshot;
+    std::vector<std::string> warnings;  ///< about options that will have no effect
 };
 
 }  // namespace mote::app

@@ -16,6 +16,8 @@ void Controls::attempt(const std::function<void()>& command) {
         notice = {error.summary(), true, {}};
         fmt::print(stderr, "mote: {}\n", notice.text);
         notice.text.front() = static_cast<char>(std::toupper(notice.text.front()));
+    } catch (const std::bad_alloc&) {
+        notice = {"Cannot do that: out of host memory", true, {}};
     }
 }
 

@@ -8,18 +8,25 @@
 namespace mote::app {
 namespace {
 
+void change_count(Controls& controls, std::size_t count) {
+    const bool was_from_file = controls.visualizer.starts_from_file();
+    controls.visualizer.set_count(count);
+    if (was_from_file)
+        controls.notify("The scene now starts from its own particles, and no longer from the file's.");
+}
+
 void show_count(Controls& controls) {
     Visualizer& visualizer = controls.visualizer;
     row_label("particles");
     ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x / 2);
     if (const auto typed = text_entry("##count", format_count(visualizer.count()))) {
-        controls.attempt([&] { visualizer.set_count(parse_count(*typed)); });
+        controls.attempt([&] { change_count(controls, parse_count(*typed)); });
     }
     tooltip("Type a count, such as 250k or 16M, and press Enter. The scene starts again.");
     ImGui::SameLine();
     if (shared_button("÷ 2", 0, 2))
-        controls.attempt([&] { visualizer.set_count(std::max<std::size_t>(visualizer.count() / 2, 1)); });
-    if (shared_button("× 2", 1, 2)) controls.attempt([&] { visualizer.set_count(visualizer.count() * 2); });
+        controls.attempt([&] { change_count(controls, std::max<std::size_t>(visualizer.count() / 2, 1)); });
+    if (shared_button("× 2", 1, 2)) controls.attempt([&] { change_count(controls, visualizer.count() * 2); });
 }
 
 /// The value that the user has just given the parameter, if any.

@@ -102,6 +102,7 @@ TEST_F(CommandLine, BadInputExitsWithTwoAndSaysWhy) {
         {{"--headless", "--from", "missing.npy"}, "missing.npy"},
         {{"--headless", "--from", "a.npy", "-n", "5"}, "excludes"},
         {{"--headless", "--screenshot", "no/such/folder.png"}, "No such file"},
+        {{"--headless", "--screenshot", "err/under-a-file.png"}, "Not a directory"},
         {{"--headless", "--screenshot", "picture.jpg"}, ".png"},
         {{"--headless", "--write-combined"}, "zero-copy"},
         {{"bench", "nothing"}, "modes"},
@@ -112,6 +113,20 @@ TEST_F(CommandLine, BadInputExitsWithTwoAndSaysWhy) {
         EXPECT_THAT(outcome.err, HasSubstr(words));
         EXPECT_EQ(outcome.out, "");
     }
+}
+
+TEST_F(CommandLine, OptionsWithoutEffectAreMentioned) {
+    const Outcome outcome =
+        run_mote({"-n", "10", "--headless", "--renderer", "none", "--set", "twist=1", "--substeps", "2"});
+    EXPECT_THAT(outcome.err, HasSubstr("twist has no effect unless field=aizawa"));
+    EXPECT_THAT(outcome.err, HasSubstr("--substeps has no effect"));
+}
+
+TEST_F(CommandLine, OutputThatCannotBeWrittenIsAFailure) {
+    EXPECT_EQ(run_with({"sh", "-c", R"(exec "$0" "$@" >/dev/full)"},
+                       {"-n", "10", "--headless", "--renderer", "none", "--json"})
+                  .exit_code,
+              3);
 }
 
 TEST_F(CommandLine, WhatTheMachineCannotDoExitsWithThree) {

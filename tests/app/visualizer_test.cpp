@@ -98,7 +98,8 @@ TEST_P(InMode, TimesThePhasesThatItHas) {
 TEST_P(InMode, StartsFromAFile) {
     const Scratch scratch;
     SceneSettings settings = flow_with(0);
-    settings.from = scratch.write("two.npy", npy_of("(2, 3)", std::vector<float>{1, 1, 0, 0, 0, 3}));
+    settings.from = std::make_shared<NpyArray>(
+        scratch.write("two.npy", npy_of("(2, 3)", std::vector<float>{1, 1, 0, 0, 0, 3})));
     const std::vector<Vec4> particles = particles_of(start(settings));
     EXPECT_TRUE(same_bytes(particles, {{1, 1, 0, std::sqrt(730.0F)}, {0, 0, 3, 8}}));
 }

@@ -26,9 +26,9 @@ __global__ void weigh(Span<const int> before, Span<int> after) {
 
 __global__ __launch_bounds__(128) void with_shared_and_local(Span<int> out, int pick) {
     __shared__ volatile int shared[100];
-    volatile int local[50];
-    for (int i = 0; i < 50; ++i) local[i] = shared[i];
-    out[0] = local[pick];
+    int local[500];
+    for (int i = 0; i < pick; ++i) local[i] = shared[i];
+    out[0] = local[pick / 2];
 }
 // NOLINTEND(modernize-avoid-c-arrays)
 
@@ -44,6 +44,12 @@ __global__ void number_cells(Span2D<int> cells) {
 
 __global__ void sample_at(cudaTextureObject_t texture, float3 at, Span<float> out) {
     out[0] = tex3D<float>(texture, at.x, at.y, at.z);
+}
+
+__global__ void write_late(Span<int> out, Span<const int> chain) {
+    int value = 0;
+    for (int i = 0; i < 3'000'000; ++i) value = chain[static_cast<std::size_t>(value)];
+    out[0] = value + 7;
 }
 
 __global__ void write_to(int* address) {
@@ -63,6 +69,19 @@ TEST_F(Kernels, ReadSymbolsAndPingPongInVbos) {
         pair.swap();
     }
     EXPECT_EQ(pair.to_vector(Side::read), (std::vector{21, 34, 49}));
+}
+
+TEST_F(Kernels, ADumpWaitsForTheMappingsNonBlockingStream) {
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+    {
+        const Buffer<int> chain(1, device_memory());
+        Buffer<int> vbo(1, vbo_memory());
+        const Mapping mapping({vbo}, stream);
+        launch({"write_late", 1, stream, 1}, write_late, mapping.view(vbo), chain.view());
+        EXPECT_EQ(dump(vbo), "[0] 7\n");
+    }
+    check(cudaStreamDestroy(stream), "destroy a stream");
 }
 
 TEST_F(Kernels, ACopyToWhatIsNoSymbolFails) {
@@ -90,13 +109,15 @@ TEST_F(Kernels, ZeroThreadsLaunchNothingAndBadShapesAreRefused) {
     write_to<<<1, 2048>>>(nullptr);
 #endif
     EXPECT_REFUSED(check_launch("mine"), LaunchError, "kernel 'mine'");
+    cudaSetDevice(999);
+    EXPECT_REFUSED(check_launch("mine", [] {}), Error, "an earlier call had left an unchecked error");
 }
 
 TEST_F(Kernels, TellTheirResourcesAndOccupancy) {
     const KernelInfo info = kernel_info(with_shared_and_local, 128);
     EXPECT_GT(info.registers, 0);
     EXPECT_EQ(info.shared_bytes, 400U);
-    EXPECT_GE(info.local_bytes, 200U);
+    EXPECT_GE(info.local_bytes, 2000U);
     EXPECT_EQ(info.max_block_size, 128);
     EXPECT_GE(info.ptx_version, 75);
     EXPECT_EQ(info.binary_version / 10, current_device().compute_capability / 10);

@@ -104,7 +104,7 @@ cudaError_t cudaGraphicsMapResources(int count, cudaGraphicsResource_t* resource
         resource->bytes = std::vector<std::byte>(static_cast<size_t>(size));
         glGetNamedBufferSubData(resource->vbo, 0, size, resource->bytes.data());
         state().blocks[resource->bytes.data()] = {resource->bytes.size(), cudaMemoryTypeDevice, 0,
-                                                  "cudaGraphicsUnmapResources"};
+                                                  "cudaGraphicsUnmapResources", resource->device};
         resource->mapped = true;
     }
     return cudaSuccess;

@@ -31,7 +31,8 @@ cudaError_t allocate(void** out, const Block& block) {
     if (failure_is_due() || block.bytes > free_bytes) return fail(cudaErrorMemoryAllocation);
     *out = ::operator new(block.bytes, alignment);
     std::memset(*out, 0xCD, block.bytes);  // so that nothing passes for being zero by luck
-    state().blocks[static_cast<std::byte*>(*out)] = block;
+    state().blocks[static_cast<std::byte*>(*out)] = {block.bytes, block.type, block.flags, block.released_by,
+                                                     state().device};
     return cudaSuccess;
 }
 
@@ -101,6 +102,7 @@ cudaError_t cudaHostGetFlags(unsigned* flags, void* address) {
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* address) {
     const Block* block = block_at(address);
+    attributes->device = block != nullptr ? block->device : 0;
     attributes->type = block != nullptr ? block->type : cudaMemoryTypeUnregistered;
     return standing_error();
 }

@@ -81,6 +81,15 @@ TEST_F(OnMachine, TwoCardsUseTheOneThatOpenGlRunsOn) {
     expect_to_run_in(machine, Mode::interop);
 }
 
+TEST_F(OnMachine, AnotherCardsMemoryIsNeitherFilledNorSilentlyMoved) {
+    become(Persona::two_cards);
+    Buffer<int> buffer(std::vector{1}, device_memory());
+    select_device(0);
+    EXPECT_REFUSED(buffer.fill(2), InputError, "it is on device 1");
+    EXPECT_REFUSED(buffer.resize(2), InputError, "it is on device 1");
+    EXPECT_EQ(buffer.to_vector(), std::vector{1});
+}
+
 TEST_F(OnMachine, WritesThatVanishWithoutAnErrorAreCaught) {
     const Machine& machine = become(Persona::lost_writes);
     EXPECT_THAT(advice(machine), HasSubstr("other values came back"));

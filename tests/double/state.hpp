@@ -29,6 +29,7 @@ struct Block {
     cudaMemoryType type = cudaMemoryTypeDevice;
     unsigned flags = 0;
     const char* released_by = "";
+    int device = 0;
 };
 
 struct State {

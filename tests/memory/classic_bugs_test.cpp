@@ -91,9 +91,38 @@ TEST_P(ClassicVboBug, DestructionAfterTheContextIsGone) {
 
 TEST_P(ClassicVboBug, DestructionOnAnotherThreadWaitsForTheContext) {
     Buffer<int> buffer(1, memory());
+    Buffer<int> other(1, memory());
     const unsigned name = vbo_name(buffer);
     std::thread([&] { buffer = {}; }).join();
     EXPECT_EQ(glIsBuffer(name), GL_TRUE);
+    other.fill(1);
+    EXPECT_EQ(glIsBuffer(name), GL_FALSE);
+}
+
+TEST_P(ClassicVboBug, AMappingThatEndsWithoutItsContextIsFinishedLater) {
+    const HeadlessContext context;
+    Buffer<int> buffer(1, memory());
+    {
+        const Mapping mapping({buffer});
+        buffer.fill(5);
+        context.release();
+    }
+    context.make_current();
+    int found = 0;
+    glGetNamedBufferSubData(vbo_name(buffer), 0, sizeof found, &found);
+    EXPECT_EQ(found, 5);
+}
+
+// A context that mote did not make can be replaced unseen by one at the same address. To mote, that is a
+// context which has lost all its objects.
+TEST(ClassicContextBug, AReplacedContextIsNotTakenForTheOld) {
+    const HeadlessContext context;
+    Buffer<int> stale(1, host_vbo_memory());
+    for (GLuint name = vbo_name(stale); name > 0; --name) glDeleteBuffers(1, &name);
+    EXPECT_REFUSED(stale.fill(9), InteropError, "context has been destroyed");
+    const Buffer<int> namesake(std::vector{3}, host_vbo_memory());
+    stale = {};
+    EXPECT_EQ(namesake.to_vector(), std::vector{3});
 }
 
 INSTANTIATE_TEST_SUITE_P(, ClassicVboBug, both_kinds_of_vbo(), ::testing::PrintToStringParamName());

@@ -10,7 +10,7 @@ namespace mote::test {
 namespace {
 
 flow::StartPoints points_in(const std::string& shape, const std::vector<double>& numbers) {
-    return flow::read_start_points(Scratch().write("points.npy", npy_of(shape, numbers)));
+    return flow::read_start_points(NpyArray(Scratch().write("points.npy", npy_of(shape, numbers))));
 }
 
 TEST(StartPoints, KeepTheirCoordinatesWithThreeColumnsOrFour) {

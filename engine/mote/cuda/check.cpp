@@ -50,6 +50,14 @@ detail::Failure detail::take_failure(cudaError_t result, cudaError_t pending_bef
     return failure;
 }
 
+void detail::require_no_pending_error(std::string_view kernel, Caller caller) {
+    if (const cudaError_t pending = cudaGetLastError(); pending != cudaSuccess) {
+        throw Error(text("start kernel '", kernel, '\''),
+                    "an earlier call had left an unchecked error: " + describe(pending), caller,
+                    {.earlier_code = pending, .sticky = is_sticky(pending)});
+    }
+}
+
 void check(cudaError_t result, std::string_view action, Caller caller) {
     if (result == cudaSuccess) return;
     const cudaError_t last = cudaPeekAtLastError();

@@ -13,6 +13,7 @@ namespace mote {
 void check(cudaError_t result, std::string_view action, Caller caller = Caller::here());
 
 /// Checks a `<<<...>>>` launch that was just made, and waits for it while launches are synchronised.
+/// CUDA keeps only the last error, so this cannot tell the launch's from an unchecked earlier one.
 void check_launch(std::string_view kernel, Caller caller = Caller::here());
 
 namespace detail {
@@ -24,6 +25,8 @@ struct Failure {
 
 /// Explains `result`, and clears it from the runtime so that nobody reports it twice.
 Failure take_failure(cudaError_t result, cudaError_t pending_before);
+
+void require_no_pending_error(std::string_view kernel, Caller caller);
 
 /// Runs `call`. `action` is a string, or a function that builds one only if it is needed.
 template <class Exception = Error, class Action, class Call>
@@ -51,6 +54,15 @@ inline void ignore(cudaError_t result) noexcept {
 template <std::invocable Call>
 void check(const Call& call, std::string_view action, Caller caller = Caller::here()) {
     detail::checked(action, caller, call);
+}
+
+/// As above, but makes the launch itself. An error left by an earlier call is thrown as that, and nothing
+/// starts.
+template <std::invocable Start>
+void check_launch(std::string_view kernel, const Start& start, Caller caller = Caller::here()) {
+    detail::require_no_pending_error(kernel, caller);
+    start();
+    check_launch(kernel, caller);
 }
 
 }  // namespace mote

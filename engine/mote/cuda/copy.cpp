@@ -1,4 +1,5 @@
 #include <mote/cuda/copy.hpp>
+#include <mote/cuda/detail/allocation.hpp>
 #include <mote/cuda/detail/fill.hpp>
 #include <mote/cuda/detail/queue.hpp>
 
@@ -22,6 +23,18 @@ void copy_elements(void* destination, const void* source, std::size_t count, std
 void detail::set_bytes(void* destination, unsigned char byte, std::size_t bytes, StreamRef stream,
                        Caller caller) {
     if (bytes == 0) return;
+    // Asking what memory this is would add 2% to a 1 MiB memset. So try first, unless a failure would
+    // overwrite
+    // an error that the caller has yet to see.
+    if (cudaPeekAtLastError() == cudaSuccess) {
+        const cudaError_t result = finish(cudaMemsetAsync(destination, byte, bytes, stream.handle()), stream);
+        if (result == cudaSuccess) return;
+        if (result != cudaErrorInvalidValue || !is_pageable(destination, caller)) {
+            const Failure failure = take_failure(result, cudaSuccess);
+            throw CopyError("set " + format_bytes(bytes), failure.cause, caller, failure.status);
+        }
+        ignore(result);
+    }
     if (is_pageable(destination, caller)) {
         fill_elements(destination, &byte, bytes, 1, stream, caller);
         return;
@@ -45,6 +58,7 @@ void detail::fill_anywhere(const FillRegion& region, const void* value, StreamRe
         fill_on_host(region, value);
         return;
     }
+    require_on_current_device(region.start, "fill memory", caller);
     fill_on_device(region, value, stream, caller);
     checked<CopyError>("finish a fill", caller, [&] { return finish(cudaSuccess, stream); });
 }

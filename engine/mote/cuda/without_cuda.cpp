@@ -122,6 +122,9 @@ Allocation pin_in_place(std::byte*, std::size_t, Caller caller) {
 void require_device_room(std::size_t, Caller caller) {
     refuse_without_cuda(caller);
 }
+void require_on_current_device(const void*, const char*, Caller caller) {
+    refuse_without_cuda(caller);
+}
 void prefetch(const std::byte*, std::size_t, Processor, StreamRef, Caller caller) {
     refuse_without_cuda(caller);
 }

@@ -17,8 +17,7 @@ GLuint create_texture() {
 GlTexture::GlTexture(const char* label, Extent size, unsigned format, Caller caller)
     : GlObject(
           GL_TEXTURE, label, create_texture, [](GLuint name) { glDeleteTextures(1, &name); }, caller),
-      size_(size),
-      format_(format) {
+      size_(size) {
     glTextureStorage2D(name(), 1, format, size.width, size.height);
     GLint width = 0;
     glGetTextureLevelParameteriv(name(), 0, GL_TEXTURE_WIDTH, &width);

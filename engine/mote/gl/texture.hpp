@@ -12,12 +12,11 @@ public:
     GlTexture(const char* label, Extent size, unsigned format, Caller caller = Caller::here());
 
     [[nodiscard]] Extent size() const { return size_; }
-    [[nodiscard]] unsigned format() const { return format_; }
+
     void bind(unsigned unit) const;
 
 private:
     Extent size_;
-    unsigned format_;
 };
 
 }  // namespace mote

@@ -52,7 +52,7 @@ Mapping::~Mapping() {
 void Mapping::unmap(Caller caller) {
     if (!storages_) return;
     const std::vector<VboStorage*> vbos = surviving_vbos(*storages_);
-    for (const VboStorage* vbo : vbos) vbo->require_usable(caller);  // refused, the mapping goes on
+    for (VboStorage* vbo : vbos) vbo->require_usable(caller);  // refused, the mapping goes on
     storages_.reset();
     VboStorage::unmap_all(vbos, caller);
 }

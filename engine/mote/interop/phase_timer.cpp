@@ -87,10 +87,8 @@ void PhaseTimer::end_frame() {
 std::optional<PhaseTimes> PhaseTimer::take_finished() {
     if (taken_ == begun_) return std::nullopt;
     const Frame& frame = frames_.at(taken_ % frames_.size());
-    // The last phase first, since it is the likeliest to be unfinished.
-    if (!std::all_of(frame.phases.rbegin(), frame.phases.rend(),
-                     [](const Interval& interval) { return interval.done(); }))
-        return std::nullopt;
+
+    if (!std::ranges::all_of(frame.phases, &Interval::done)) return std::nullopt;
     ++taken_;
     return frame.times();
 }

@@ -59,7 +59,7 @@ int select_gl_device(Caller caller) {
 }
 
 unsigned vbo_name(const AnyBuffer& buffer, Side side, Caller caller) {
-    const auto* storage = dynamic_cast<const VboStorage*>(detail::storage_of(buffer, side).get());
+    auto* storage = dynamic_cast<VboStorage*>(detail::storage_of(buffer, side).get());
     if (storage == nullptr) {
         throw InteropError(
             "draw from a buffer",

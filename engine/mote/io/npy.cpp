@@ -35,7 +35,7 @@ double load(const char* source) {
 
 }  // namespace
 
-NpyArray::NpyArray(const std::filesystem::path& path) try {
+NpyArray::NpyArray(const std::filesystem::path& path) try : name_(path.string()) {
     std::error_code error;
     const std::size_t file_bytes = std::filesystem::file_size(path, error);
     if (error) throw std::invalid_argument(error.message());

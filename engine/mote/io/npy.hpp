@@ -15,6 +15,7 @@ public:
     /// is refused before anything is allocated.
     explicit NpyArray(const std::filesystem::path& path);
 
+    [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] const std::vector<std::size_t>& shape() const { return shape_; }
     /// As NumPy prints it: "(250, 3)".
     [[nodiscard]] std::string shape_text() const;
@@ -22,6 +23,7 @@ public:
     [[nodiscard]] double at(std::initializer_list<std::size_t> index) const;
 
 private:
+    std::string name_;
     std::vector<std::size_t> shape_;
     std::vector<std::size_t> strides_;
     std::size_t item_size_ = 0;

@@ -102,6 +102,9 @@ void AnyBuffer::resize(std::size_t count, StreamRef stream, Caller caller) {
         throw InteropError("resize a buffer", "its VBO is borrowed; resize that yourself and adopt it again",
                            caller);
     }
+    if (memory().kind() == MemoryKind::device && !empty()) {
+        detail::require_on_current_device(sides_.read->address(), "resize a buffer", caller);
+    }
     sides_ = copied_sides(count, sides_.memory, stream, caller);
 }
 
@@ -126,6 +129,8 @@ void* AnyBuffer::stable_address(Side side, Caller caller) const {
     return empty() ? nullptr : detail::storage_of(*this, side)->address();
 }
 
+// These change the elements behind the storage, so they are not const.
+// NOLINTBEGIN(readability-make-member-function-const)
 void AnyBuffer::zero(Side side, StreamRef stream, Caller caller) {
     if (empty()) return;
     copy_storage({detail::storage_of(*this, side).get(), memory()}, {nullptr, memory()}, 0, size_bytes(),
@@ -158,6 +163,8 @@ void AnyBuffer::fill_elements(Side side, const void* value, StreamRef stream, Ca
     detail::fill(access.data(), value, size(), element_size_, memory().uses_cuda(), stream, caller);
     access.finish();
 }
+
+// NOLINTEND(readability-make-member-function-const)
 
 void AnyBuffer::copy_elements_from(const AnyBuffer& source, StreamRef stream, Caller caller) {
     detail::require_same_size(size(), source.size(), caller);

@@ -26,8 +26,14 @@ void GlRenderer::draw(const Cloud& cloud, const Appearance& appearance, const Ca
                       const Look& look, const Target& target) {
     if (target.size.width <= 0 || target.size.height <= 0) return;  // minimised
     const GLenum format = light_format(cloud.count);
-    if (!light_ || light_->target().size != target.size || light_->texture().format() != format) {
-        light_.emplace("light", target.size, format);
+    if (!light_ || light_->target().size != target.size || wanted_format_ != format) {
+        try {
+            light_.emplace("light", target.size, format);
+        } catch (const AllocationError&) {  // a count that only just fitted should not end the run
+            if (format == GL_RGBA16F) throw;
+            light_.emplace("light", target.size, GL_RGBA16F);
+        }
+        wanted_format_ = format;
     }
 
     light_->target().bind();

@@ -30,6 +30,7 @@ private:
     Program tone_map_with_bloom_;
     GlVertexArray no_attributes_;
     std::optional<GlFramebuffer> light_;
+    unsigned wanted_format_ = 0;
 };
 
 /// An offscreen stand-in for a window.

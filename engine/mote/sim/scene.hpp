@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
@@ -9,6 +8,7 @@
 #include <mote/core/layout.hpp>
 #include <mote/cuda/launch.hpp>
 #include <mote/interop/mapping.hpp>
+#include <mote/io/npy.hpp>
 #include <mote/sim/appearance.hpp>
 #include <mote/sim/parameters.hpp>
 
@@ -18,8 +18,8 @@ struct SceneSettings {
     std::size_t count = 0;
     std::uint32_t seed = 1;
     Parameters parameters;
-    std::filesystem::path from;   ///< points to start from, which then set the count
-    std::filesystem::path field;  ///< a grid of velocities
+    std::shared_ptr<const NpyArray> from;   ///< points to start from, which then set the count
+    std::shared_ptr<const NpyArray> field;  ///< a grid of velocities
 };
 
 /// What a scene is lent while its buffers are mapped.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <limits>
 #include <optional>
@@ -13,7 +14,7 @@ namespace mote::detail {
 namespace {
 
 /// The number that follows `key` in a kernel status file; with no key, the file's first word.
-std::optional<std::size_t> number_in(const char* path, std::string_view key = {}) {
+std::optional<std::size_t> number_in(const std::filesystem::path& path, std::string_view key = {}) {
     std::ifstream file(path);
     for (std::string word; !key.empty() && file >> word && word != key;) {
     }
@@ -21,14 +22,33 @@ std::optional<std::size_t> number_in(const char* path, std::string_view key = {}
     return file >> number ? std::optional(number) : std::nullopt;
 }
 
+/// The room under the tightest limit on `group` and the groups above it.
+std::size_t room_in(const std::filesystem::path& mount, std::filesystem::path group, const char* limit_file,
+                    const char* used_key) {
+    std::size_t room = std::numeric_limits<std::size_t>::max();
+    for (;; group = group.parent_path()) {
+        if (const auto limit = number_in(mount / group / limit_file)) {
+            const std::size_t used = number_in(mount / group / "memory.stat", used_key).value_or(0);
+            room = std::min(room, *limit - std::min(*limit, used));
+        }
+        if (group.empty()) return room;
+    }
+}
+
 }  // namespace
 
-std::size_t available_host_bytes() {
+std::size_t available_host_bytes(const std::string& root) {
     std::size_t available = std::numeric_limits<std::size_t>::max();
-    if (const auto kib = number_in("/proc/meminfo", "MemAvailable:")) available = *kib * 1024;
-    if (const auto limit = number_in("/sys/fs/cgroup/memory.max")) {
-        const std::size_t used = number_in("/sys/fs/cgroup/memory.stat", "anon").value_or(0);
-        available = std::min(available, *limit - std::min(*limit, used));
+    if (const auto kib = number_in(root + "/proc/meminfo", "MemAvailable:")) available = *kib * 1024;
+    std::ifstream groups(root + "/proc/self/cgroup");
+    for (std::string line; std::getline(groups, line);) {
+        const auto group = [&] { return line.substr(line.find('/') + 1); };
+        if (line.starts_with("0::/")) {
+            available = std::min(available, room_in(root + "/sys/fs/cgroup", group(), "memory.max", "anon"));
+        } else if (line.find(":memory:/") != std::string::npos) {  // the first version of control groups
+            available = std::min(available, room_in(root + "/sys/fs/cgroup/memory", group(),
+                                                    "memory.limit_in_bytes", "total_rss"));
+        }
     }
     return available;
 }

@@ -73,6 +73,19 @@ void require_device_room(std::size_t bytes, Caller caller) {
     }
 }
 
+void require_on_current_device(const void* address, const char* action, Caller caller) {
+    cudaPointerAttributes attributes{};
+    int current = 0;
+    checked(action, caller, [&] { return cudaPointerGetAttributes(&attributes, address); });
+    checked(action, caller, [&] { return cudaGetDevice(&current); });
+    if (attributes.type == cudaMemoryTypeDevice && attributes.device != current) {
+        throw InputError(
+            action,
+            text("it is on device ", attributes.device, ", and this thread has selected device ", current),
+            caller);
+    }
+}
+
 void prefetch(const std::byte* managed, std::size_t bytes, Processor to, StreamRef stream, Caller caller) {
     if (bytes == 0) return;
     int device = cudaCpuDeviceId;

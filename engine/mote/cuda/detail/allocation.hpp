@@ -25,6 +25,9 @@ Allocation pin_in_place(std::byte* memory, std::size_t bytes, Caller caller);
 /// For allocations that the driver would grant and then fail to back: managed memory and VBOs.
 void require_device_room(std::size_t bytes, Caller caller);
 
+/// Throws if `address` is in another card's memory, where a kernel of the current one would fault.
+void require_on_current_device(const void* address, const char* action, Caller caller);
+
 enum class Processor : bool { host, device };
 
 /// Migrates managed memory in one go. The device needs `concurrent_managed_access`.

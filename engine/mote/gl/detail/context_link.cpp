@@ -9,6 +9,7 @@
 #include <string>
 #include <thread>
 #include <utility>
+#include <vector>
 
 #include <mote/core/detail/text.hpp>
 #include <mote/gl/detail/context_link.hpp>
@@ -25,6 +26,7 @@ struct ContextRecord {
     GLuint marker = 0;
     std::string marker_label;
     std::map<std::uint64_t, std::function<void()>, std::greater<>> releases;
+    std::vector<std::uint64_t> overdue;  // releases whose links went while the context was not current
 };
 
 namespace {
@@ -68,6 +70,14 @@ void load_functions(const char* action, Caller caller) {
     }
 }
 
+/// Call with the context current, and the registry locked.
+void note_use(ContextRecord& record) {
+    record.thread = std::this_thread::get_id();
+    for (const std::uint64_t ticket : std::exchange(record.overdue, {})) {
+        if (const auto entry = record.releases.extract(ticket)) entry.mapped()();
+    }
+}
+
 std::shared_ptr<ContextRecord> current_record(const char* action, Caller caller) {
     void* const handle = current_handle();
     if (handle == nullptr) {
@@ -77,7 +87,8 @@ std::shared_ptr<ContextRecord> current_record(const char* action, Caller caller)
     }
     const std::scoped_lock lock(registry().mutex);
     std::shared_ptr<ContextRecord>& record = registry().records[handle];
-    if (record && !has_marker(*record)) std::exchange(record, nullptr)->handle = nullptr;
+    if (record && (record->handle == nullptr || !has_marker(*record)))
+        std::exchange(record, nullptr)->handle = nullptr;
     if (!record) {
         load_functions(action, caller);
         record = std::make_shared<ContextRecord>();
@@ -86,7 +97,7 @@ std::shared_ptr<ContextRecord> current_record(const char* action, Caller caller)
         glCreateBuffers(1, &record->marker);
         glObjectLabel(GL_BUFFER, record->marker, -1, record->marker_label.c_str());
     }
-    record->thread = std::this_thread::get_id();
+    note_use(*record);
     return record;
 }
 
@@ -101,7 +112,9 @@ void retire_current_context() noexcept {
     const auto entry = registry().records.extract(current_handle());
     if (!entry || !entry.mapped()) return;
     ContextRecord& record = *entry.mapped();
-    for (const auto& [ticket, release] : record.releases) release();
+    if (has_marker(record)) {
+        for (const auto& [ticket, release] : record.releases) release();
+    }
     record.releases.clear();
     record.handle = nullptr;
 }
@@ -128,12 +141,15 @@ bool ContextLink::is_alive() const noexcept {
 }
 
 bool ContextLink::is_current() const noexcept {
-    return is_alive() && record_->handle == current_handle();
+    if (!is_alive() || record_->handle != current_handle()) return false;
+    if (!has_marker(*record_)) record_->handle = nullptr;
+    return is_alive();
 }
 
 void ContextLink::require_current(const char* action, Caller caller) const {
     if (is_current()) {
-        record_->thread = std::this_thread::get_id();
+        const std::scoped_lock lock(registry().mutex);
+        note_use(*record_);
         return;
     }
     const char* cause = "no OpenGL context is current on this thread";
@@ -148,9 +164,10 @@ void ContextLink::require_current(const char* action, Caller caller) const {
 }
 
 void ContextLink::release() noexcept {
-    if (!is_current() || !has_marker(*record_)) return;
+    if (!is_alive() || ticket_ == 0) return;
     const std::scoped_lock lock(registry().mutex);
-    if (const auto entry = record_->releases.extract(ticket_)) entry.mapped()();
+    record_->overdue.push_back(ticket_);
+    if (is_current()) note_use(*record_);
 }
 
 }  // namespace mote::detail

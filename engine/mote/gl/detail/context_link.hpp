@@ -17,7 +17,7 @@ void require_context(const char* action, Caller caller);
 void retire_current_context() noexcept;
 
 /// Ties something to the context that is current now, and releases it only with that context current:
-/// when the link is destroyed, or else just before the context is.
+/// when the link is destroyed, or else when the context is next used or about to be destroyed.
 class ContextLink {
 public:
     ContextLink() = default;

@@ -30,6 +30,11 @@ Registration::Registration(unsigned vbo, Caller caller)
     });
 }
 
+void Registration::leave_stream() noexcept {
+    if (address() != nullptr) ignore(cudaStreamSynchronize(stream().handle()));
+    state_->mapped_in = {};
+}
+
 void Registration::map(const std::vector<Registration*>& group, StreamRef stream, Caller caller) {
     if (group.empty()) return;
     std::vector<cudaGraphicsResource*> resources;

@@ -15,9 +15,16 @@ namespace mote::detail {
 class Registration {
 public:
     Registration(unsigned vbo, Caller caller);
+    Registration(const Registration&) = delete;
+    Registration& operator=(const Registration&) = delete;
+    ~Registration() { leave_stream(); }
 
     /// Null unless mapped.
     [[nodiscard]] std::byte* address() const noexcept { return state_->address; }
+
+    [[nodiscard]] StreamRef stream() const { return state_->mapped_in; }
+    /// Finishes with the stream that it is mapped in, which may be gone by the time it can be unmapped.
+    void leave_stream() noexcept;
 
     /// Each hands the whole group over in one call: it is the hand-over that costs, whatever the size.
     static void map(const std::vector<Registration*>& group, StreamRef stream, Caller caller);

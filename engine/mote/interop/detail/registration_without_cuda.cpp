@@ -7,7 +7,8 @@ Registration::Registration(unsigned /*vbo*/, Caller caller) {
     refuse_without_cuda(caller);
 }
 
-// No Registration can exist, so every group is empty.
+// No Registration can exist, so there is nothing for these to do.
+void Registration::leave_stream() noexcept {}
 void Registration::map(const std::vector<Registration*>& /*group*/, StreamRef /*stream*/, Caller /*caller*/) {
 }
 void Registration::unmap(const std::vector<Registration*>& /*group*/, Caller /*caller*/) {}

@@ -14,8 +14,13 @@ std::byte* VboStorage::address() const noexcept {
     return buffer_.context().is_alive() ? host_address_ : nullptr;
 }
 
-void VboStorage::require_usable(Caller caller) const {
+void VboStorage::require_usable(Caller caller) {
     buffer_.context().require_current("use a VBO", caller);
+    if (std::exchange(abandoned_, false)) unmap(caller);
+}
+
+void VboStorage::wait_for_mapping(Caller caller) const {
+    if (registration_) registration_->stream().synchronize(caller);
 }
 
 std::vector<Registration*> VboStorage::registrations(const std::vector<VboStorage*>& group) {
@@ -27,7 +32,7 @@ std::vector<Registration*> VboStorage::registrations(const std::vector<VboStorag
 }
 
 void VboStorage::map_all(const std::vector<VboStorage*>& group, StreamRef stream, Caller caller) {
-    for (const VboStorage* member : group) {
+    for (VboStorage* member : group) {
         member->require_usable(caller);
         if (member->mapped_) throw InteropError("map a VBO", "it is already mapped", caller);
         if (std::ranges::count(group, member) > 1)
@@ -47,7 +52,7 @@ void VboStorage::map_all(const std::vector<VboStorage*>& group, StreamRef stream
 }
 
 void VboStorage::unmap_all(const std::vector<VboStorage*>& group, Caller caller) {
-    for (const VboStorage* member : group) member->require_usable(caller);
+    for (VboStorage* member : group) member->require_usable(caller);
     bool intact = true;
     for (VboStorage* member : group) {
         member->mapped_ = false;
@@ -61,7 +66,11 @@ void VboStorage::unmap_all(const std::vector<VboStorage*>& group, Caller caller)
 void VboStorage::abandon_all(const std::vector<VboStorage*>& group) noexcept {
     try {
         unmap_all(group, {});
-    } catch (...) {  // NOLINT(bugprone-empty-catch): a lasting failure surfaces at the next checked call
+    } catch (...) {  // a lasting failure surfaces at the next checked call
+        for (VboStorage* member : group) {
+            member->abandoned_ = member->mapped_;
+            if (member->registration_) member->registration_->leave_stream();
+        }
     }
 }
 

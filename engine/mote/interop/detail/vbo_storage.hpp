@@ -17,8 +17,9 @@ public:
 
     [[nodiscard]] unsigned name() const { return buffer_.name(); }
     [[nodiscard]] std::byte* address() const noexcept override;
-    [[nodiscard]] bool mapped() const noexcept override { return mapped_; }
-    void require_usable(Caller caller) const override;
+    [[nodiscard]] bool mapped() const noexcept override { return mapped_ && !abandoned_; }
+    void require_usable(Caller caller) override;
+    void wait_for_mapping(Caller caller) const override;
 
     void map(StreamRef stream, Caller caller) override { map_all({this}, stream, caller); }
     void unmap(Caller caller) override { unmap_all({this}, caller); }
@@ -27,7 +28,7 @@ public:
     /// Maps all of the group, or none of it.
     static void map_all(const std::vector<VboStorage*>& group, StreamRef stream, Caller caller);
     static void unmap_all(const std::vector<VboStorage*>& group, Caller caller);
-    /// `unmap_all` for destructors. Where the context is out of reach, the VBOs stay mapped.
+    /// `unmap_all` for destructors. Where the context is out of reach, their next use finishes the job.
     static void abandon_all(const std::vector<VboStorage*>& group) noexcept;
 
 private:
@@ -38,6 +39,7 @@ private:
     std::optional<Registration> registration_;
     std::byte* host_address_ = nullptr;
     bool mapped_ = false;
+    bool abandoned_ = false;
 };
 
 }  // namespace mote::detail

@@ -25,7 +25,9 @@ public:
     virtual void abandon_mapping() noexcept {}
 
     /// Throws if this thread may not use the storage now.
-    virtual void require_usable(Caller /*caller*/) const {}
+    virtual void require_usable(Caller /*caller*/) {}
+    /// Waits for the stream that it was mapped in.
+    virtual void wait_for_mapping(Caller /*caller*/) const {}
 };
 
 }  // namespace mote::detail

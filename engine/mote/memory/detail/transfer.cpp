@@ -18,7 +18,11 @@ void take_turn(StreamRef stream, Caller caller) {
 Access::Access(Storage& storage, StreamRef stream, Caller caller)
     : storage_(&storage), caller_(caller), mapped_here_(!storage.mapped()) {
     storage.require_usable(caller);
-    if (mapped_here_) storage.map(stream, caller);
+    if (mapped_here_) {
+        storage.map(stream, caller);
+    } else if (stream.blocking()) {
+        storage.wait_for_mapping(caller);  // the default stream does not wait for a non-blocking one
+    }
 }
 
 Access::~Access() {

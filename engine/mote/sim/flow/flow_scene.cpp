@@ -14,9 +14,9 @@ class FlowScene final : public Scene {
 public:
     FlowScene(const SceneSettings& settings, const Memory& memory)
         : seed_(settings.seed),
-          from_file_(settings.from.empty() ? StartPoints{} : read_start_points(settings.from)),
-          particles_(settings.from.empty() ? settings.count : from_file_.points.size(), memory) {
-        if (!settings.field.empty()) grid_ = VelocityGrid::read(settings.field);
+          from_file_(settings.from ? read_start_points(*settings.from) : StartPoints{}),
+          particles_(settings.from ? from_file_.points.size() : settings.count, memory) {
+        if (settings.field) grid_ = VelocityGrid::read(*settings.field);
     }
 
     [[nodiscard]] PingPong<Vec4>& particles() override { return particles_; }

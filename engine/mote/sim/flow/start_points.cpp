@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include <mote/core/error.hpp>
+#include <mote/core/detail/host_memory.hpp>
 #include <mote/io/npy.hpp>
 #include <mote/sim/flow/fields.hpp>
 #include <mote/sim/flow/start_points.hpp>
@@ -30,9 +30,8 @@ void require_point_list(const NpyArray& array, const std::string& action) {
 
 }  // namespace
 
-StartPoints read_start_points(const std::filesystem::path& path) {
-    const NpyArray array(path);
-    const std::string action = "start from " + path.string();
+StartPoints read_start_points(const NpyArray& array) {
+    const std::string action = "start from " + array.name();
     require_point_list(array, action);
     const std::size_t count = array.shape()[0];
     const auto row_at = [&](std::size_t row) {
@@ -66,7 +65,7 @@ StartPoints read_start_points(const std::filesystem::path& path) {
         result.remark = fmt::format(
             "{} reaches beyond ±{}, so its centre ({:.9g}, {:.9g}, {:.9g}) was moved to (0, 0, {}) and it "
             "was scaled by {:.6g}",
-            path.string(), furthest_kept, origin[0], origin[1], origin[2], lift, scale);
+            array.name(), furthest_kept, origin[0], origin[1], origin[2], lift, scale);
     }
     const auto place = [&](const Point& point) {
         return Vec3{static_cast<float>((point[0] - origin[0]) * scale),
@@ -75,6 +74,7 @@ StartPoints read_start_points(const std::filesystem::path& path) {
     };
     result.low = place(low);
     result.high = place(high);
+    detail::require_host_room(count * sizeof(Vec4), {});
     result.points.reserve(count);
     for (std::size_t row = 0; row < count; ++row) result.points.push_back(with_w(place(row_at(row)), 0));
     return result;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
 #include <mote/core/vector.hpp>
+#include <mote/io/npy.hpp>
 
 namespace mote::flow {
 
@@ -17,6 +17,6 @@ struct StartPoints {
 
 /// Reads an N×3 or N×4 array; a fourth column gives way to the speed. Points keep their coordinates, unless
 /// any lies so far out that the fields would throw it away: then all are centred and scaled to fit.
-StartPoints read_start_points(const std::filesystem::path& path);
+StartPoints read_start_points(const NpyArray& array);
 
 }  // namespace mote::flow

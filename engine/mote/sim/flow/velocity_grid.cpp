@@ -66,9 +66,8 @@ VelocityGrid VelocityGrid::vortex_knot() {
     return {{side, side, side}, std::move(velocities)};
 }
 
-VelocityGrid VelocityGrid::read(const std::filesystem::path& path) {
-    const NpyArray array(path);
-    const std::string action = "take a field from " + path.string();
+VelocityGrid VelocityGrid::read(const NpyArray& array) {
+    const std::string action = "take a field from " + array.name();
     const Size3D size = grid_size(array, action);
     const std::size_t count = size.width * size.height * size.depth;
     const auto velocity_at = [&](std::size_t cell) {
@@ -101,7 +100,7 @@ VelocityGrid VelocityGrid::read(const std::filesystem::path& path) {
     grid.remark_ = fmt::format(
         "{} was read as {} cells along x, {} along y and {} along z, and its top speed of {:.6g} was scaled "
         "to {}",
-        path.string(), size.width, size.height, size.depth, fastest, top_speed);
+        array.name(), size.width, size.height, size.depth, fastest, top_speed);
     return grid;
 }
 

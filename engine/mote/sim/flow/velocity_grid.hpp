@@ -1,10 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
 #include <mote/cuda/texture.hpp>
+#include <mote/io/npy.hpp>
 #include <mote/sim/flow/fields.hpp>
 
 namespace mote::flow {
@@ -16,7 +16,7 @@ public:
     static VelocityGrid vortex_knot();
 
     /// An array of shape (NX, NY, NZ, 3), indexed [x, y, z, component]. A fourth component is ignored.
-    static VelocityGrid read(const std::filesystem::path& path);
+    static VelocityGrid read(const NpyArray& array);
 
     void upload();
     [[nodiscard]] Sampled field() const;
