@@ -23,7 +23,7 @@ void show_kernel(const NamedKernel& kernel) {
     const std::string occupancy = fmt::format("occupancy {:.0f}%, {} blocks an SM", 100 * info.occupancy,
                                               info.blocks_per_multiprocessor);
     ImGui::ProgressBar(static_cast<float>(info.occupancy), {-1, 0}, occupancy.c_str());
-    if (ImGui::BeginTable("figures", 2, ImGuiTableFlags_BordersInnerV)) {
+    if (ImGui::BeginTable("figures", 2, ImGuiTableFlags_BordersInnerV | ImGuiTableFlags_SizingStretchSame)) {
         show_figure("registers", std::to_string(info.registers));
         show_figure("thread limit", std::to_string(info.max_block_size));
         show_figure("shared", detail::format_bytes(info.shared_bytes));

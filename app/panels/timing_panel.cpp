@@ -53,8 +53,12 @@ void show_timing(const Visualizer& visualizer) {
         }
         left += bar_width;
     }
+    const std::string label = fmt::format("{:g} ms", scale);
+    canvas.AddRectFilled(corner,
+                         {corner.x + ImGui::CalcTextSize(label.c_str()).x + em(0.8F), corner.y + em(1.2F)},
+                         ImGui::GetColorU32(ImGuiCol_WindowBg, 0.8F));
     canvas.AddText({corner.x + em(0.4F), corner.y + em(0.1F)}, ImGui::GetColorU32(ImGuiCol_Text),
-                   fmt::format("{:g} ms", scale).c_str());
+                   label.c_str());
     ImGui::Dummy(size);
     tooltip(
         "The phases of the last frames, stacked, in the colours of the table. They are timed on the GPU and "

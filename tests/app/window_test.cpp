@@ -231,10 +231,12 @@ TEST_F(InWindow, FollowsAResizeAndGoesFullscreen) {
     xdotool({"search", "--name", "^mote", "windowsize", "1280", "720"});
     EXPECT_TRUE(eventually([&] { return lit_pixels(seen(beyond)) == 0; }));
     point_at(600, 20);
-    const std::size_t panel_ink = lit_pixels(settled({14, 14, 80, 40}));
+    constexpr Area past_the_panel{420, 20, 80, 40};
+    EXPECT_EQ(lit_pixels(seen(past_the_panel)), 0U);
     press("f");
     EXPECT_TRUE(eventually([&] { return lit_pixels(seen(beyond)) > 1000; }));
-    EXPECT_GT(lit_pixels(settled({14, 14, 80, 40})), panel_ink);  // the panel grows with the screen
+    EXPECT_TRUE(
+        eventually([&] { return lit_pixels(seen(past_the_panel)) > 50; }));  // it grows with the screen
     press("Escape");
     EXPECT_TRUE(eventually([&] { return lit_pixels(seen(beyond)) == 0; }));
 }
