@@ -170,6 +170,10 @@ TEST_F(Kernels, CudasVectorTypesDumpByComponent) {
 }
 
 TEST_F(Kernels, AFaultIsStickyAndNamesItsKernelOnRequest) {
+    if (std::getenv("MOTE_TEST_FAULTS") == nullptr) {
+        GTEST_SKIP()
+            << "a real fault can leave interop hanging for other processes, so this needs MOTE_TEST_FAULTS=1";
+    }
     GTEST_FLAG_SET(death_test_style, "threadsafe");
     EXPECT_EXIT(fault_and_report(true), ::testing::ExitedWithCode(0), "cannot run kernel 'guilty'");
     EXPECT_EXIT(fault_and_report(false), ::testing::ExitedWithCode(0), "cannot copy .*MOTE_SYNC_LAUNCHES=1");

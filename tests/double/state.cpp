@@ -24,7 +24,8 @@ State& state() {
 }
 
 bool failure_is_due() {
-    return state().calls_until_failure >= 0 && state().calls_until_failure-- == 0;
+    if (state().calls_until_failure < 0) return false;
+    return state().calls_until_failure-- == 0;
 }
 
 cudaError_t fail(cudaError_t error) {

@@ -130,9 +130,11 @@ INSTANTIATE_TEST_SUITE_P(, ClassicVboBug, both_kinds_of_vbo(), ::testing::PrintT
 using ClassicCudaBug = GpuTest;
 
 TEST_F(ClassicCudaBug, AShortSourceForASymbol) {
-    float table[4]{};  // NOLINT(modernize-avoid-c-arrays): refused before CUDA is asked about it
+    // NOLINTBEGIN(modernize-avoid-c-arrays)
+    float table[4]{};  // refused before CUDA is asked about it
     EXPECT_REFUSED(copy_to_symbol(table, std::vector{1.0F, 2.0F, 3.0F}), CopyError, "copy 3 elements into 4");
     EXPECT_REFUSED(copy_to_symbol(table, std::vector<float>(5)), CopyError, "copy 5 elements into 4");
+    // NOLINTEND(modernize-avoid-c-arrays)
 }
 
 TEST_F(ClassicCudaBug, WidthAndHeightTransposed) {

@@ -38,7 +38,10 @@ public:
     }
 
     void apply(const Operation& operation) {
-        const auto [action, write, a, b] = operation;
+        const int action = std::get<0>(operation);
+        const bool write = std::get<1>(operation);
+        const std::size_t a = std::get<2>(operation);
+        const std::size_t b = std::get<3>(operation);
         const Side side = write ? Side::write : Side::read;
         std::vector<int>& expected = model(side);
         const bool in_bounds = a + b <= expected.size();
@@ -47,11 +50,11 @@ public:
 
         switch (action) {
             case upload:
-                if (attempt<RangeError>(in_bounds, [&, a = a] { real_.upload(side, values, a); }))
+                if (attempt<RangeError>(in_bounds, [&] { real_.upload(side, values, a); }))
                     std::ranges::copy(values, expected.begin() + at);
                 break;
             case download:
-                if (attempt<RangeError>(in_bounds, [&, a = a] { real_.download(side, values, a); })) {
+                if (attempt<RangeError>(in_bounds, [&] { real_.download(side, values, a); })) {
                     RC_ASSERT(std::equal(values.begin(), values.end(), expected.begin() + at));
                 }
                 break;
@@ -71,7 +74,7 @@ public:
                 break;
             case move_to:
                 attempt<InteropError>(!held() || memory(a) == real_.memory(),
-                                      [&, a = a] { real_.move_to(memory(a)); });
+                                      [&] { real_.move_to(memory(a)); });
                 break;
             case move_object: real_ = PingPong<int>(std::move(real_)); break;
             case toggle_mapping: toggle(); break;
