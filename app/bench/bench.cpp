@@ -31,7 +31,10 @@ std::vector<double> race(const std::vector<std::function<double()>>& contenders,
     std::vector<std::vector<double>> samples(contenders.size());
     for (const auto& contender : contenders) contender();
     for (int round = 0; round < rounds; ++round) {
-        for (std::size_t i = 0; i < contenders.size(); ++i) samples[i].push_back(contenders[i]());
+        for (std::size_t turn = 0; turn < contenders.size(); ++turn) {
+            const std::size_t i = round % 2 == 0 ? turn : contenders.size() - 1 - turn;
+            samples[i].push_back(contenders[i]());
+        }
     }
     std::vector<double> medians;
     for (auto& values : samples) {

@@ -45,8 +45,8 @@ struct Bench {
     std::vector<BenchRow> rows;
 };
 
-/// The median of what each contender returns over several rounds. They take turns, so that a change of clock
-/// speed meets all alike, and a first round goes uncounted.
+/// The median of what each contender returns over several rounds, after one that is not counted. They take
+/// turns, and take turns at going first, so that neither a drift nor a rhythm in the driver favours one.
 std::vector<double> race(const std::vector<std::function<double()>>& contenders, int rounds);
 
 /// The default scene with its default parameters.

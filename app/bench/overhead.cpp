@@ -94,10 +94,10 @@ void bench_overhead(Bench& bench) {
             Visualizer visualizer(headless.machine(), scene_types().front(), flow_settings(count),
                                   {Mode::interop, drawn});
             BareLoop bare(flow_settings(count), drawn);
-            const std::uint64_t frames = drawn && count > 1'000'000 ? 10 : 200;
+            const std::uint64_t frames = drawn && count > 1'000'000 ? 4 : 100;
             const auto times = race({[&] { return time_frames(visualizer, frames, target); },
                                      [&] { return bare.time_frames(frames, visualizer.look(), target); }},
-                                    7);
+                                    31);
             bench.add(format_count(count) + (drawn ? " drawn" : " not drawn"),
                       {{"mote_ms", times[0]}, {"bare_ms", times[1]}, {"ratio", times[0] / times[1]}},
                       Goal{"ratio", 1.1, true});
