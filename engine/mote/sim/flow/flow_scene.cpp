@@ -14,6 +14,7 @@ class FlowScene final : public Scene {
 public:
     FlowScene(const SceneSettings& settings, const Memory& memory)
         : seed_(settings.seed),
+          grid_is_from_file_(settings.field != nullptr),
           from_file_(settings.from ? read_start_points(*settings.from) : StartPoints{}),
           particles_(settings.from ? from_file_.points.size() : settings.count, memory) {
         if (settings.field) grid_ = VelocityGrid::read(*settings.field);
@@ -68,6 +69,8 @@ public:
 
     [[nodiscard]] Appearance appearance(const Parameters& parameters) const override {
         Appearance appearance = appearance_of(parameters);
+        if (grid_is_from_file_ && parameters.chosen("field") == "grid")
+            appearance.radius *= 1.6F;  // it may fill its box
         if (!from_file_.points
                  .empty()) {  // keep both the points and the attractor they will fall onto in view
             const Vec3 middle = mix(from_file_.low, from_file_.high, 0.5F);
@@ -94,6 +97,7 @@ private:
     [[nodiscard]] bool on_gpu() const { return particles_.memory().uses_cuda(); }
 
     std::uint32_t seed_;
+    bool grid_is_from_file_;
     StartPoints from_file_;
     PingPong<Vec4> particles_;
     std::optional<VelocityGrid> grid_;
