@@ -115,7 +115,7 @@ void Visualizer::set_parameter(std::string_view name, double value) {
     Parameters parameters = settings_.parameters;
     parameters.set(name, value);
     scene_->prepare(parameters, memory_for(placement_));
-    settings_.parameters = std::move(parameters);
+    settings_.parameters.set(name, value);  // in place, since a panel is walking the list
 }
 
 void Visualizer::set_block_size(unsigned block_size) {

@@ -178,6 +178,20 @@ TEST_F(InWindow, TakesACountAndSurvivesOneThatDoesNotFit) {
     EXPECT_TRUE(title_has("at step 1\n"));
 }
 
+TEST_F(InWindow, FieldsAndSlidersChangeTheScene) {
+    pause();
+    const int field_row = machine().interop_problem ? 428 : 407;
+    const auto first_frame_after_click = [](int x, int y) {
+        const Image before = settled(scene_area);
+        click(x, y);
+        point_at(600, 20);
+        press("r");
+        EXPECT_TRUE(changes_from(scene_area, before)) << x << ", " << y;
+    };
+    for (const int x : {220, 290, 360, 150}) first_frame_after_click(x, field_row);
+    first_frame_after_click(330, field_row + 27);  // speed
+}
+
 TEST_F(InWindow, TheDumpIsLiveScrollsAndJumps) {
     press("d");
     constexpr Area index_column{850, 120, 45, 560};
