@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(Fontconfig REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 include(${PROJECT_SOURCE_DIR}/cmake/imgui.cmake)
 
 # Everything but main, so that tests can drive it.
@@ -9,18 +10,22 @@ add_library(mote_app STATIC)
 mote_configure(mote_app)
 mote_sources(mote_app
   ALWAYS
-    command_line.cpp frame.cpp frame_history.cpp headless.cpp quantities.cpp timed_run.cpp visualizer.cpp
-    bench/bandwidth.cpp bench/bench.cpp bench/cpu.cpp bench/modes.cpp bench/report.cpp
-    commands/bench.cpp commands/doctor.cpp commands/run.cpp commands/run_plan.cpp
-    desktop/controls.cpp desktop/desktop.cpp desktop/input.cpp desktop/theme.cpp desktop/ui_context.cpp
+    command_line.cpp frame.cpp frame_history.cpp headless.cpp monitor.cpp quantities.cpp timed_run.cpp
+    visualizer.cpp
+    bench/bandwidth.cpp bench/bench.cpp bench/cpu.cpp bench/galaxy.cpp bench/modes.cpp bench/report.cpp
+    bench/simd.cpp bench/spheres.cpp bench/water.cpp
+    commands/bench.cpp commands/config_file.cpp commands/doctor.cpp commands/run.cpp commands/run_plan.cpp
+    desktop/controls.cpp desktop/desktop.cpp desktop/input.cpp desktop/mouse.cpp desktop/theme.cpp
+    desktop/ui_context.cpp
     panels/dump_panel.cpp panels/kernels_panel.cpp panels/keys_panel.cpp panels/modes_panel.cpp panels/panels.cpp
-    panels/scene_panel.cpp panels/timing_panel.cpp panels/view_panel.cpp panels/widgets.cpp
-  WITH_CUDA bench/memory.cpp bench/overhead.cpp bench/upload.cpp
+    panels/readings_panel.cpp panels/scene_panel.cpp panels/timing_panel.cpp panels/view_panel.cpp panels/widgets.cpp
+  WITH_CUDA bench/memory.cpp bench/neighbour_count.cu bench/neighbours.cpp bench/overhead.cpp bench/upload.cpp
   WITHOUT_CUDA bench/without_cuda.cpp)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS MOTE_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(bench/simd.cpp PROPERTIES COMPILE_OPTIONS "-fno-tree-vectorize;-fno-math-errno")
 target_include_directories(mote_app PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(mote_app PUBLIC mote_engine
-  PRIVATE CLI11::CLI11 Fontconfig::Fontconfig mote_imgui glfw nlohmann_json::nlohmann_json)
+  PRIVATE CLI11::CLI11 Fontconfig::Fontconfig mote_imgui glfw nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 
 add_executable(mote main.cpp)
 mote_configure(mote)

@@ -17,7 +17,7 @@
 namespace mote::app {
 namespace {
 
-enum ExitCode : std::uint8_t { done = 0, bad_input = 2, machine_cannot = 3 };
+enum ExitCode : std::uint8_t { done = 0, found_something = 1, bad_input = 2, machine_cannot = 3 };
 
 CLI::App* add_run(CLI::App& app, RunOptions& options) {
     CLI::App* run = app.add_subcommand("run", "Run a scene. This is the default command.");
@@ -34,12 +34,17 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
     run->add_option("--set", options.assignments, "One parameter; may be repeated")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
+    run->add_option("--config", options.config,
+                    "Options and parameters as KEY = VALUE lines; the command line wins")
+        ->type_name("FILE");
     run->add_option("--from", options.from, "Start from the points in an Nx3 or Nx4 .npy file")
         ->type_name("FILE")
         ->excludes(count);
     run->add_option("--field", options.field, "Take velocities from an (NX, NY, NZ, 3) .npy file")
         ->type_name("FILE");
-    run->add_option("--substeps", options.substeps, "Steps in each frame of the window")->type_name("N");
+    run->add_option("--substeps", options.substeps,
+                    "Steps in each frame of the window; the default suits the scene")
+        ->type_name("N");
     run->add_option("--block-size", options.block_size, "Threads in each block of a kernel")->type_name("N");
     run->add_flag("--write-combined", options.write_combined, "Make zero-copy memory write-combined");
     run->add_option("--ui-scale", options.ui_scale,
@@ -80,7 +85,8 @@ ExitCode dispatch(std::vector<std::string>& arguments) {
     RunOptions run_options;
     BenchOptions bench_options;
     bool doctor_json = false;
-    add_run(app, run_options)->callback([&] { run(run_options); });
+    ExitCode outcome = done;
+    add_run(app, run_options)->callback([&] { outcome = run(run_options) ? done : found_something; });
     add_bench(app, bench_options)->callback([&] { bench(bench_options); });
     app.add_subcommand("doctor", "Say what works on this machine, and how to mend what does not.")
         ->callback([&] { doctor(doctor_json); })
@@ -94,7 +100,7 @@ ExitCode dispatch(std::vector<std::string>& arguments) {
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? done : bad_input;
     }
-    return done;
+    return outcome;
 }
 
 }  // namespace

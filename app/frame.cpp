@@ -9,6 +9,7 @@ namespace mote::app {
 using Clock = PhaseTimer::Clock;
 
 void Visualizer::frame(unsigned steps, const Target& target) {
+    if (blow_up_) steps = 0;
     const Clock worker = placement_.mode == Mode::cpu ? Clock::host : Clock::cuda;
     const bool has_vbos =
         std::ranges::any_of(to_map_, [](const AnyBuffer& buffer) { return buffer.memory().is_vbo(); });
@@ -24,13 +25,14 @@ void Visualizer::frame(unsigned steps, const Target& target) {
     timer_.start(Phase::kernel, worker);
     for (unsigned i = 0; i < steps; ++i) {
         if (i > 0) scene_->swap();
-        scene_->step({mapping, settings_.parameters, step_++, block_size_});
+        scene_->step({mapping, settings_.parameters, step_++, block_size_, hand_});
     }
     timer_.stop(Phase::kernel);
 
     // In `interop` and `cpu` the particles are already where OpenGL wants them. Other modes pay here.
     const Side newest = steps > 0 ? Side::write : Side::read;
     const std::size_t copied_bytes = carry_to_screen(newest, mapping) + fetch_rows(newest);
+    monitor_.ask_if_due(*scene_, stream());
 
     // 3. Unmap: the VBOs are OpenGL's again, and every view of them has ended.
     timer_.start(Phase::unmap, hand_over);
@@ -71,7 +73,7 @@ std::size_t Visualizer::fetch_rows(Side newest) {
     // The panel names the sides as they will be after the swap.
     const Side older = newest == Side::read ? Side::write : Side::read;
     row_fetcher_.start(rows, buffer, rows.side == Side::read ? newest : older, stream());
-    const bool on_host = placement_.mode == Mode::cpu || placement_.mode == Mode::zero_copy;
+    const bool on_host = !buffer.memory().uses_cuda() || buffer.memory().kind() == MemoryKind::zero_copy;
     return on_host ? 0 : rows.count * buffer.element_size();
 }
 
@@ -80,8 +82,7 @@ void Visualizer::draw(const Camera& camera, const Target& target) {
     // A software renderer works on the host, whenever it likes, and its timer queries miss most of that.
     const bool software = machine_.draws_in_software();
     timer_.start(Phase::draw, software ? Clock::host : Clock::gl);
-    renderer_->draw({route_->vbo(scene_->particles()), count()}, scene_->appearance(settings_.parameters),
-                    camera, look_, target);
+    renderer_->draw({route_->vbo(scene_->particles()), count()}, appearance(), camera, look_, target);
     if (software) finish_gl();
     timer_.stop(Phase::draw);
 }
@@ -93,8 +94,19 @@ std::size_t Visualizer::kernel_bus_bytes() const {
 
 void Visualizer::collect_results() {
     row_fetcher_.poll();
+    if (scene_) monitor_.poll(*scene_);
+    if (!blow_up_) stop_at_blow_up();
     while (const auto times = timer_.take_finished())
         history_.add(placement_.mode, {*times, bus_bytes_, count()});
+}
+
+/// The steps queued since then did nothing, but they were counted, and their sides were swapped.
+void Visualizer::stop_at_blow_up() {
+    blow_up_ = monitor_.blow_up();
+    if (!blow_up_) return;
+    if ((step_ - blow_up_->step) % 2 == 1) scene_->swap();
+    step_ = blow_up_->step;
+    screen_is_stale_ = true;
 }
 
 }  // namespace mote::app

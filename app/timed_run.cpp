@@ -1,5 +1,7 @@
 #include "timed_run.hpp"
 
+#include <algorithm>
+
 namespace mote::app {
 
 void warm_up(Visualizer& visualizer, const Target& target) {
@@ -11,9 +13,10 @@ void warm_up(Visualizer& visualizer, const Target& target) {
 double time_frames(Visualizer& visualizer, std::uint64_t frames, const Target& target) {
     if (frames == 0) return 0;
     const Stopwatch stopwatch;
-    for (std::uint64_t i = 0; i < frames; ++i) visualizer.frame(1, target);
+    std::uint64_t done = 0;
+    for (; done < frames && !visualizer.blow_up(); ++done) visualizer.frame(1, target);
     visualizer.drain();
-    return stopwatch.milliseconds() / static_cast<double>(frames);
+    return stopwatch.milliseconds() / static_cast<double>(std::max<std::uint64_t>(done, 1));
 }
 
 }  // namespace mote::app

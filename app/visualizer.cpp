@@ -5,20 +5,14 @@
 
 #include <utility>
 
+#include <mote/core/detail/names.hpp>
 #include <mote/inspect/checksum.hpp>
 
 namespace mote::app {
-namespace {
 
-BufferList list_of(const std::vector<NamedBuffer>& buffers) {
-    BufferList list;
-    for (const NamedBuffer& named : buffers) list.emplace_back(*named.buffer);
-    return list;
-}
-
-}  // namespace
-
-std::size_t default_count(const SceneType& type, const Machine& machine, const Placement& placement) {
+std::size_t default_count(const SceneType& type, const Parameters& parameters, const Machine& machine,
+                          const Placement& placement) {
+    if (const auto only = type.count_fixed_by(parameters)) return *only;
     const DefaultCounts& counts = type.default_counts;
     if (placement.drawn && machine.draws_in_software()) return counts.software_gl;
     if (placement.mode == Mode::cpu) return counts.on_cpu;
@@ -31,7 +25,7 @@ Visualizer::Visualizer(Machine machine, const SceneType& type, SceneSettings set
     require_possible(placement);
     if (machine_.device) stream_.emplace();
     if (placement.drawn) renderer_.emplace();
-    if (machine_.draws_in_software()) look_.bloom = 0;  // it would halve the frame rate
+    if (machine_.draws_in_software()) look_.bloom = look_.relief = 0;  // each would halve the frame rate
     load(type, std::move(settings));
     reset_camera();
 }
@@ -50,11 +44,13 @@ void Visualizer::require_possible(const Placement& placement) const {
 void Visualizer::drain() {
     if (placement_.mode != Mode::cpu) stream().synchronize();
     if (machine_.gl) finish_gl();
+    if (scene_) monitor_.catch_up(*scene_, stream());
     collect_results();
 }
 
 void Visualizer::start(Scene& scene, const Parameters& parameters) const {
-    Mapping mapping(list_of(scene.state()), stream());
+    if (scene.vitals() != nullptr) scene.vitals()->fill({}, stream());
+    Mapping mapping(scene.buffers_that_are(Role::state), stream());
     scene.start({mapping, parameters, 0, block_size_});
     mapping.unmap();
 }
@@ -62,7 +58,9 @@ void Visualizer::start(Scene& scene, const Parameters& parameters) const {
 // The new scene is made whole beside the old one, which goes on if anything fails.
 void Visualizer::load(const SceneType& type, SceneSettings settings) {
     if (settings.from && settings.from->shape().size() == 2) settings.count = settings.from->shape()[0];
-    require_room(placement_, settings.count * type.state_bytes_per_particle, settings.count * sizeof(Vec4));
+    type.require_valid(settings);
+    require_room(placement_, settings.count * type.state_bytes_per_particle,
+                 settings.count * type.scratch_bytes_per_particle, settings.count * sizeof(Vec4));
     std::unique_ptr<Scene> scene = type.create(settings, memory_for(placement_));
     std::unique_ptr<Route> route = make_route(placement_, scene->particles().size(), machine_.shared_staging);
     scene->prepare(settings.parameters, memory_for(placement_));
@@ -73,9 +71,16 @@ void Visualizer::load(const SceneType& type, SceneSettings settings) {
     settings_ = std::move(settings);
     scene_ = std::move(scene);
     route_ = std::move(route);
-    step_ = 0;
     row_fetcher_.clear();
+    note_start();
     note_new_buffers();
+}
+
+void Visualizer::note_start() {
+    step_ = 0;
+    monitor_.clear();
+    blow_up_.reset();
+    screen_is_stale_ = true;
 }
 
 void Visualizer::place(const Placement& placement) {
@@ -83,12 +88,15 @@ void Visualizer::place(const Placement& placement) {
     const Memory memory = memory_for(placement);
     const bool moves = memory != scene_->particles().memory();
     if (moves || placement.mode != placement_.mode) {
+        const bool changes_processor = memory.uses_cuda() != scene_->particles().memory().uses_cuda();
         require_room(placement, moves ? count() * type_->state_bytes_per_particle : 0,
+                     changes_processor ? count() * type_->scratch_bytes_per_particle : 0,
                      count() * sizeof(Vec4));
         drain();
         std::unique_ptr<Route> route = make_route(placement, count(), machine_.shared_staging);
         scene_->prepare(settings_.parameters, memory);
-        move_together(list_of(scene_->state()), memory);
+        detail::move_groups({{scene_->buffers_that_are(Role::state), memory},
+                             {scene_->buffers_that_are(Role::scratch), scratch_memory(memory)}});
         route_ = std::move(route);
         note_new_buffers();
     }
@@ -96,26 +104,50 @@ void Visualizer::place(const Placement& placement) {
 }
 
 void Visualizer::note_new_buffers() {
-    buffers_ = scene_->state();
-    to_map_ = list_of(buffers_);
+    buffers_ = scene_->buffers();
+    to_map_ = scene_->buffers_that_are(Role::state);
     route_->add_buffers(to_map_);
     screen_is_stale_ = true;
     timer_.discard();
     history_.start_new_series();
 }
 
+void Visualizer::set_scene(const SceneType& type) {
+    load(type, {default_count(type, type.parameters, machine_, placement_), settings_.seed, type.parameters});
+    reset_camera();
+}
+
+void Visualizer::set_preset(std::string_view name) {
+    restart_with(type_->parameters_of(type_->preset(name)));
+}
+
+void Visualizer::restart_with(Parameters parameters) {
+    SceneSettings settings = settings_;
+    if (type_->count_fixed_by(parameters) || type_->count_fixed_by(settings.parameters))
+        settings.count = default_count(*type_, parameters, machine_, placement_);
+    settings.parameters = std::move(parameters);
+    load(*type_, std::move(settings));
+    reset_camera();
+}
+
 void Visualizer::set_count(std::size_t count) {
     SceneSettings settings = settings_;
     settings.count = count;
     settings.from.reset();
+    const float radius = appearance().radius;
     load(*type_, std::move(settings));
+    if (appearance().solids && appearance().radius != radius) reset_camera();  // the box has grown or shrunk
 }
 
 void Visualizer::set_parameter(std::string_view name, double value) {
     Parameters parameters = settings_.parameters;
     parameters.set(name, value);
+    if (parameters.named(name).restarts) {
+        restart_with(std::move(parameters));
+        return;
+    }
     scene_->prepare(parameters, memory_for(placement_));
-    settings_.parameters.set(name, value);  // in place, since a panel is walking the list
+    settings_.parameters = std::move(parameters);
 }
 
 void Visualizer::set_block_size(unsigned block_size) {
@@ -128,8 +160,7 @@ void Visualizer::set_block_size(unsigned block_size) {
 
 void Visualizer::reset() {
     start(*scene_, settings_.parameters);
-    step_ = 0;
-    screen_is_stale_ = true;
+    note_start();
 }
 
 std::vector<NamedKernel> Visualizer::kernels() const {
@@ -137,12 +168,18 @@ std::vector<NamedKernel> Visualizer::kernels() const {
     return scene_->kernels(settings_.parameters, block_size_);
 }
 
+double Visualizer::reading(std::string_view name) const {
+    if (samples().empty()) return std::numeric_limits<double>::quiet_NaN();
+    const std::vector<Reading>& readings = samples().back().readings;
+    return readings[detail::find_name("reading", name, readings, &Reading::name)].value;
+}
+
 std::string Visualizer::checksum() {
     drain();
     Checksum checksum;
     checksum.add(step_);
     const Mapping mapping(to_map_);
-    for (const NamedBuffer& named : scene_->state()) checksum.add(*named.buffer, Side::read);
+    for (const AnyBuffer& buffer : scene_->buffers_that_are(Role::state)) checksum.add(buffer, Side::read);
     return checksum.text();
 }
 

@@ -10,13 +10,15 @@
 #include <mote/sim/scene.hpp>
 
 #include "frame_history.hpp"
+#include "monitor.hpp"
 
 namespace mote::app {
 
 inline constexpr unsigned most_substeps = 1000;
 inline constexpr unsigned largest_block_size = 1024;
 
-std::size_t default_count(const SceneType& type, const Machine& machine, const Placement& placement);
+std::size_t default_count(const SceneType& type, const Parameters& parameters, const Machine& machine,
+                          const Placement& placement);
 
 /// Owns the simulation and the renderer. The window, headless runs and tests all drive this one object.
 /// A command that throws has changed nothing.
@@ -24,18 +26,24 @@ class Visualizer {
 public:
     Visualizer(Machine machine, const SceneType& type, SceneSettings settings, const Placement& placement);
 
-    /// Takes `steps` steps and draws into `target`. With none, it only draws.
+    /// Takes `steps` steps and draws into `target`. With none, or after a blow-up, it only draws.
     void frame(unsigned steps, const Target& target);
-    /// Waits for the GPU, and collects the timings still in flight.
+    /// Waits for the GPU, and collects the timings and readings still in flight.
     void drain();
 
     void set_mode(Mode mode) { place({mode, placement_.drawn, placement_.write_combined}); }
     void set_write_combined(bool on) { place({placement_.mode, placement_.drawn, on}); }
+    /// With its default parameters and count.
+    void set_scene(const SceneType& type);
+    /// Starts again, with the preset's parameters and the defaults for the rest.
+    void set_preset(std::string_view name);
     void set_count(std::size_t count);
+    /// The hand that the coming steps feel.
+    void set_hand(const Hand& hand) { hand_ = hand; }
     void set_parameter(std::string_view name, double value);
     void set_block_size(unsigned block_size);
     void reset();
-    void reset_camera() { camera_.frame(scene_->appearance(settings_.parameters)); }
+    void reset_camera() { camera_.frame(appearance()); }
     /// Asks the coming frames to fetch these rows, or none.
     void watch_rows(const std::optional<Rows>& rows) { watched_rows_ = rows; }
 
@@ -46,6 +54,12 @@ public:
     [[nodiscard]] const Placement& placement() const { return placement_; }
     [[nodiscard]] const SceneType& scene_type() const { return *type_; }
     [[nodiscard]] const Parameters& parameters() const { return settings_.parameters; }
+    [[nodiscard]] Appearance appearance() const { return scene_->appearance(settings_.parameters); }
+    /// Once there is one, the read sides hold the step that went wrong and the write sides the one before.
+    [[nodiscard]] const std::optional<BlowUp>& blow_up() const { return blow_up_; }
+    [[nodiscard]] const std::vector<Sample>& samples() const { return monitor_.samples(); }
+    /// From the newest sample; NaN before the first.
+    [[nodiscard]] double reading(std::string_view name) const;
     [[nodiscard]] std::size_t count() const { return scene_->particles().size(); }
     [[nodiscard]] std::uint64_t step() const { return step_; }
     [[nodiscard]] unsigned block_size() const { return block_size_; }
@@ -68,7 +82,9 @@ private:
     [[nodiscard]] StreamRef stream() const { return stream_for(placement_.mode); }
     void require_possible(const Placement& placement) const;
     void load(const SceneType& type, SceneSettings settings);
+    void restart_with(Parameters parameters);
     void place(const Placement& placement);
+    void note_start();
     void start(Scene& scene, const Parameters& parameters) const;
     void note_new_buffers();
 
@@ -79,6 +95,7 @@ private:
     void draw(const Camera& camera, const Target& target);
     [[nodiscard]] std::size_t kernel_bus_bytes() const;
     void collect_results();
+    void stop_at_blow_up();
 
     Machine machine_;
     Placement placement_;
@@ -90,6 +107,9 @@ private:
     std::unique_ptr<Scene> scene_;
     std::vector<NamedBuffer> buffers_;
     std::uint64_t step_ = 0;
+    Hand hand_;
+    Monitor monitor_;
+    std::optional<BlowUp> blow_up_;
 
     std::unique_ptr<Route> route_;
     BufferList to_map_;

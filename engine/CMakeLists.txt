@@ -69,15 +69,13 @@ mote_sources(mote_engine
     mote/interop/route.cpp mote/interop/shared_staging.cpp
     mote/inspect/checksum.cpp mote/inspect/row_fetcher.cpp
     mote/io/npy.cpp mote/io/npy_header.cpp mote/io/png.cpp
-    mote/sim/parameters.cpp mote/sim/scene_list.cpp
-    mote/sim/flow/cpu.cpp mote/sim/flow/flow_scene.cpp mote/sim/flow/setup.cpp mote/sim/flow/start_points.cpp
-    mote/sim/flow/velocity_grid.cpp
+    mote/sim/parameters.cpp mote/sim/scene.cpp mote/sim/vitals.cpp
     mote/render/bloom_pass.cpp mote/render/camera.cpp mote/render/gl_renderer.cpp mote/render/glow_pass.cpp
-  WITH_CUDA mote/sim/flow/gpu.cu
-  WITHOUT_CUDA mote/sim/flow/gpu_without_cuda.cpp)
+    mote/render/solid_renderer.cpp mote/render/sphere_pass.cpp)
+include(mote/sim/scenes.cmake)
 target_link_libraries(mote_engine PUBLIC mote::interop fmt::fmt glm::glm PRIVATE OpenMP::OpenMP_CXX PNG::PNG)
 
-# No fused multiply-adds, so that a SIMD loop, its scalar tail and the GPU all round alike. Without errno
+# No fused multiply-adds, so that a SIMD loop, its scalar tail and `flow`'s kernels round alike. Without errno
 # and traps, square roots and selections vectorise.
 target_compile_options(mote_engine PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>")
 set_source_files_properties(mote/sim/flow/gpu.cu PROPERTIES COMPILE_OPTIONS --fmad=false)

@@ -44,6 +44,12 @@ std::vector<double> race(const std::vector<std::function<double()>>& contenders,
     return medians;
 }
 
+double time_whole_run(Visualizer& visualizer, std::uint64_t steps) {
+    const double ms = time_frames(visualizer, steps, {});
+    if (const auto& blow_up = visualizer.blow_up()) throw Error("finish the benchmark", blow_up->sentence());
+    return ms;
+}
+
 SceneSettings flow_settings(std::size_t count) {
     SceneSettings settings;
     settings.count = count;

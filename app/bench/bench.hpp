@@ -9,6 +9,8 @@
 #include <mote/interop/probe.hpp>
 #include <mote/sim/scene.hpp>
 
+#include "timed_run.hpp"
+
 namespace mote::app {
 
 /// What a figure is hoped to reach. Missing it is reported, and is no error.
@@ -37,6 +39,10 @@ struct Bench {
     void add(std::string name, std::vector<std::pair<std::string, double>> figures,
              std::optional<Goal> goal = {});
     void skip(std::string name, std::string reason);
+    /// The count that was given, or else `usual`.
+    [[nodiscard]] std::vector<std::size_t> counts(const std::vector<std::size_t>& usual) const {
+        return count ? std::vector{*count} : usual;
+    }
 
     std::string suite;
     std::optional<std::size_t> count;
@@ -48,6 +54,9 @@ struct Bench {
 /// The median of what each contender returns over several rounds, after one that is not counted. They take
 /// turns, and take turns at going first, so that neither a drift nor a rhythm in the driver favours one.
 std::vector<double> race(const std::vector<std::function<double()>>& contenders, int rounds);
+
+/// As `time_frames` with nothing drawn, but a blow-up is an error: halted steps would pass for fast ones.
+double time_whole_run(Visualizer& visualizer, std::uint64_t steps);
 
 /// The default scene with its default parameters.
 SceneSettings flow_settings(std::size_t count);

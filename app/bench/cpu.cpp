@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "bench/suites.hpp"
 #include "desktop/desktop.hpp"
 #include "headless.hpp"
@@ -5,32 +7,49 @@
 #include "timed_run.hpp"
 
 namespace mote::app {
+namespace {
+
+constexpr Extent size{1280, 720};
+constexpr std::uint64_t frames = 200;
+
+/// `time` returns the milliseconds of a frame of so many steps.
+void measure_scenes(Bench& bench, const Machine& machine, const char* where,
+                    const std::function<double(Visualizer&, unsigned)>& time) {
+    bench.use(machine, Placement{Mode::cpu});
+    for (const SceneType& type : scene_types()) {
+        const bool is_default = &type == &scene_types().front();
+        // `-n` is meant for the default scene, and would keep the others busy for hours.
+        const std::size_t count = is_default ? bench.count.value_or(20'000) : 4000;
+        Visualizer visualizer(machine, type, {count, 1, type.parameters}, {Mode::cpu});
+        const double ms = time(visualizer, type.substeps);
+        bench.add(fmt::format("{}{} {}", is_default ? "" : type.name + ", ", format_count(count), where),
+                  {{"ms_per_frame", ms}, {"frames_per_s", 1000 / ms}, {"substeps", type.substeps}},
+                  Goal{"frames_per_s", is_default ? 30.0 : 10.0});
+    }
+}
+
+}  // namespace
 
 void bench_cpu(Bench& bench) {
-    constexpr Extent size{1280, 720};
-    constexpr std::uint64_t frames = 200;
-    const SceneSettings settings = flow_settings(bench.count.value_or(20'000));
-    const auto record = [&](const char* where, double ms_per_frame) {
-        bench.add(format_count(settings.count) + where,
-                  {{"ms_per_frame", ms_per_frame}, {"frames_per_s", 1000 / ms_per_frame}},
-                  Goal{"frames_per_s", 30});
-    };
-
     if (has_display()) {
         Window window({.size = size, .follow_content_scale = false});
         window.set_vsync(false);
-        Visualizer visualizer(probe_gl_only(), scene_types().front(), settings, {Mode::cpu});
-        bench.use(visualizer.machine());
-        record(" in a window",
-               run_desktop(window, visualizer, {.steps = frames, .show_panels = false}).ms_per_frame);
-    } else {
-        const Headless headless({.cuda = false});
-        bench.use(headless.machine(), Placement{Mode::cpu});
-        Visualizer visualizer(headless.machine(), scene_types().front(), settings, {Mode::cpu});
+        measure_scenes(bench, probe_gl_only(), "in a window", [&](Visualizer& visualizer, unsigned substeps) {
+            return run_desktop(window, visualizer,
+                               {.substeps = substeps, .steps = frames * substeps, .show_panels = false})
+                .ms_per_frame;
+        });
+        return;
+    }
+    const Headless headless({.cuda = false});
+    measure_scenes(bench, headless.machine(), "headless", [](Visualizer& visualizer, unsigned substeps) {
         const GlFramebuffer canvas = make_canvas(size);
         warm_up(visualizer, canvas.target());
-        record(" headless", time_frames(visualizer, frames, canvas.target()));
-    }
+        const Stopwatch stopwatch;
+        for (std::uint64_t i = 0; i < frames; ++i) visualizer.frame(substeps, canvas.target());
+        visualizer.drain();
+        return stopwatch.milliseconds() / frames;
+    });
 }
 
 }  // namespace mote::app

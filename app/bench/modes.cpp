@@ -28,8 +28,8 @@ void bench_modes(Bench& bench) {
     const Headless headless;
     const Machine& machine = headless.machine();
     bench.use(machine, Placement{Mode::cpu});
-    const std::size_t count =
-        bench.count.value_or(default_count(scene_types().front(), machine, {machine.best_mode(true)}));
+    const std::size_t count = bench.count.value_or(default_count(
+        scene_types().front(), scene_types().front().parameters, machine, {machine.best_mode(true)}));
     const GlFramebuffer canvas = make_canvas({1920, 1080});
     for (const ModeInfo& mode : modes) {
         if (const auto problem = machine.obstacle({mode.mode})) {

@@ -14,7 +14,19 @@ void bench_overhead(Bench& bench);
 void bench_upload(Bench& bench);
 /// The library's wrappers beside the raw CUDA calls.
 void bench_memory(Bench& bench);
-/// The frame rate in `cpu` mode, in a window where there is a display.
+/// Interactions a second.
+void bench_galaxy(Bench& bench);
+/// The `reference` preset, on the cases of NVIDIA's `particles` sample.
+void bench_spheres(Bench& bench);
+/// Bounds, grid and neighbour count, on the case of cuNSearch's demo.
+void bench_neighbours(Bench& bench);
+/// Steps a second, memory, and how both grow with the count.
+void bench_water(Bench& bench);
+/// The dam break's front against time, in Martin and Moyce's units.
+void bench_surge(Bench& bench);
+/// `galaxy` on one core beside a scalar loop.
+void bench_simd(Bench& bench);
+/// Each scene's frame rate in `cpu` mode, in a window where there is a display.
 void bench_cpu(Bench& bench);
 
 }  // namespace mote::app

@@ -11,6 +11,9 @@ void bench_overhead(Bench& /*bench*/) {
 void bench_memory(Bench& /*bench*/) {
     detail::refuse_without_cuda();
 }
+void bench_neighbours(Bench& /*bench*/) {
+    detail::refuse_without_cuda();
+}
 void bench_upload(Bench& /*bench*/) {
     detail::refuse_without_cuda();
 }

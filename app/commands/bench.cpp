@@ -15,13 +15,20 @@ struct Suite {
     void (*measure)(Bench&);
 };
 
-constexpr std::array<Suite, 6> suites{{
+constexpr std::array<Suite, 12> suites{{
     {"modes", bench_modes},
     {"bandwidth", bench_bandwidth},
     {"overhead", bench_overhead},
     {"upload", bench_upload},
     {"memory", bench_memory},
+    {"galaxy", bench_galaxy},
+    {"spheres", bench_spheres},
+    {"neighbours", bench_neighbours},
+    {"water", bench_water},
+    {"surge", bench_surge},
+    {"simd", bench_simd},
     {"cpu", bench_cpu},
+
 }};
 
 }  // namespace

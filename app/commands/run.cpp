@@ -35,7 +35,7 @@ std::unique_ptr<Visualizer> start(const RunPlan& plan, const RunOptions& options
     const Mode mode = choose_mode(plan, machine);
     SceneSettings settings = plan.settings;
     if (settings.count == 0 && !settings.from)
-        settings.count = default_count(*plan.scene, machine, {mode, plan.drawn});
+        settings.count = default_count(*plan.scene, settings.parameters, machine, {mode, plan.drawn});
     auto visualizer = std::make_unique<Visualizer>(machine, *plan.scene, settings,
                                                    Placement{mode, plan.drawn, options.write_combined});
     visualizer->set_block_size(plan.block_size);
@@ -44,7 +44,16 @@ std::unique_ptr<Visualizer> start(const RunPlan& plan, const RunOptions& options
     return visualizer;
 }
 
+std::vector<Reading> last_readings(const Visualizer& visualizer) {
+    return visualizer.samples().empty() ? std::vector<Reading>() : visualizer.samples().back().readings;
+}
+
 void print_json(Visualizer& visualizer, std::uint64_t steps, double ms_per_frame) {
+    auto readings = nlohmann::ordered_json::object();
+    for (const Reading& reading : last_readings(visualizer)) readings[reading.name] = reading.value;
+    nlohmann::ordered_json blow_up;
+    if (const auto& found = visualizer.blow_up())
+        blow_up = {{"step", found->step}, {"id", found->id}, {"cause", found->cause()}};
     nlohmann::ordered_json phases;
     const PhaseTimes times = visualizer.history().series_mean();
     for (std::size_t i = 0; i < times.size(); ++i) phases[phase_names.at(i)] = times.at(i);
@@ -56,7 +65,9 @@ void print_json(Visualizer& visualizer, std::uint64_t steps, double ms_per_frame
                                         {"checksum", visualizer.checksum()},
                                         {"ms_per_frame", ms_per_frame},
                                         {"phases_ms", phases},
-                                        {"bus_bytes_per_frame", visualizer.bus_bytes()}};
+                                        {"bus_bytes_per_frame", visualizer.bus_bytes()},
+                                        {"readings", readings},
+                                        {"blow_up", blow_up}};
     fmt::print("{}\n", result.dump(2));
 }
 
@@ -68,6 +79,8 @@ void print_text(Visualizer& visualizer, std::uint64_t steps, double ms_per_frame
         fmt::print("{}{} {:.3f}", i == 0 ? "" : ", ", phase_names.at(i), times.at(i));
     fmt::print("), {} across the bus\nchecksum {}\n", detail::format_bytes(visualizer.bus_bytes()),
                visualizer.checksum());
+    for (const Reading& reading : last_readings(visualizer))
+        fmt::print("{} {:.7g}\n", reading.name, reading.value);
 }
 
 void save_screenshot(Visualizer& visualizer, const std::filesystem::path& path, Extent size) {
@@ -77,7 +90,7 @@ void save_screenshot(Visualizer& visualizer, const std::filesystem::path& path, 
                std::filesystem::absolute(path).lexically_normal().string());
 }
 
-void run_headless(const RunPlan& plan, const RunOptions& options) {
+bool run_headless(const RunPlan& plan, const RunOptions& options) {
     const Headless headless({.opengl = plan.drawn || plan.mode.value_or(Mode::interop) == Mode::interop,
                              .cuda = plan.mode != Mode::cpu});
     const auto visualizer = start(plan, options, headless.machine());
@@ -88,11 +101,13 @@ void run_headless(const RunPlan& plan, const RunOptions& options) {
     const std::uint64_t steps = plan.steps.value_or(default_headless_steps);
     warm_up(*visualizer, target);
     const double ms_per_frame = time_frames(*visualizer, steps, target);
-    (options.json ? print_json : print_text)(*visualizer, steps, ms_per_frame);
+    (options.json ? print_json : print_text)(*visualizer, visualizer->step(), ms_per_frame);
+    if (const auto& blow_up = visualizer->blow_up()) fmt::print(stderr, "mote: {}.\n", blow_up->sentence());
     save_screenshot(*visualizer, plan.screenshot, plan.size);
+    return !visualizer->blow_up();
 }
 
-void run_in_window(const RunPlan& plan, const RunOptions& options) {
+bool run_in_window(const RunPlan& plan, const RunOptions& options) {
     if (!has_display())
         throw Error("open a window",
                     "there is no display; add --headless --screenshot mote.png for a picture");
@@ -102,6 +117,7 @@ void run_in_window(const RunPlan& plan, const RunOptions& options) {
         run_desktop(window, *visualizer, {plan.substeps, plan.steps, options.ui_scale});
     if (options.json) print_json(*visualizer, result.steps, result.ms_per_frame);
     save_screenshot(*visualizer, plan.screenshot, options.size ? plan.size : result.last_size);
+    return !visualizer->blow_up();
 }
 
 }  // namespace
@@ -112,10 +128,12 @@ std::string scene_names() {
     return names;
 }
 
-void run(const RunOptions& options) {
-    const RunPlan plan(options);
+bool run(RunOptions options) {
+    const auto from_config =
+        options.config ? read_config(*options.config, options) : std::vector<ConfigParameter>();
+    const RunPlan plan(options, from_config);
     for (const std::string& warning : plan.warnings) fmt::print(stderr, "mote: {}.\n", warning);
-    (options.headless ? run_headless : run_in_window)(plan, options);
+    return (options.headless ? run_headless : run_in_window)(plan, options);
 }
 
 }  // namespace mote::app

@@ -11,7 +11,7 @@ struct RunOptions {
     using Text = std::optional<std::string>;
 
     Text scene, count, mode, renderer, seed, preset, from, field, substeps, block_size, steps, size,
-        screenshot;
+        screenshot, config;
     std::vector<std::string> assignments;
     std::optional<float> ui_scale;
     bool write_combined = false;
@@ -21,6 +21,7 @@ struct RunOptions {
 
 std::string scene_names();
 
-void run(const RunOptions& options);
+/// False if the simulation blew up.
+bool run(RunOptions options);
 
 }  // namespace mote::app

@@ -25,14 +25,28 @@ std::optional<Mode> mode_named(const std::string& name) {
     return index == 0 ? std::nullopt : std::optional(modes.at(index - 1).mode);
 }
 
-Parameters parameters_of(const SceneType& scene, const RunOptions& options) {
-    Parameters parameters = scene.parameters;
+void assign_from_config(Parameters& parameters, const ConfigParameter& line) {
+    try {
+        parameters.assign(line.assignment);
+    } catch (const InputError& error) {
+        const bool unknown = error.action().starts_with("find parameter");
+        throw InputError(
+            fmt::format("{} in {}", error.action(), line.place),
+            error.cause() +
+                (unknown ? ", and the options of `mote run`; a title or comment starts with #" : ""));
+    }
+}
+
+Parameters parameters_of(const SceneType& scene, const RunOptions& options,
+                         const std::vector<ConfigParameter>& from_config) {
+    Parameters parameters =
+        options.preset ? scene.parameters_of(scene.preset(*options.preset)) : scene.parameters;
     const auto assign = [&](const std::vector<std::string>& assignments) {
         for (const std::string& assignment : assignments) parameters.assign(assignment);
     };
-    if (options.preset)
-        assign(scene.presets[find_name("preset", *options.preset, scene.presets, &Preset::name)].assignments);
+
     if (options.from) assign(scene.assignments_from_file);
+    for (const ConfigParameter& line : from_config) assign_from_config(parameters, line);
     if (options.field) parameters.assign("field=grid");
     assign(options.assignments);
     return parameters;
@@ -50,7 +64,7 @@ std::vector<std::string> warnings_about(const RunOptions& options, const RunPlan
     }
     if (options.field && parameters.chosen("field") != "grid")
         warnings.emplace_back("--field has no effect unless field=grid");
-    if (options.headless && plan.substeps > 1)
+    if (options.headless && options.substeps && plan.substeps > 1)
         warnings.emplace_back("--substeps has no effect: a headless frame is one step");
     return warnings;
 }
@@ -83,11 +97,16 @@ std::filesystem::path writable_png(const std::filesystem::path& path) {
 
 }  // namespace
 
-RunPlan::RunPlan(const RunOptions& options) : scene(&scene_types().front()) {
-    if (options.scene)
-        scene = &scene_types()[find_name("scene", *options.scene, scene_types(), &SceneType::name)];
-    settings.parameters = parameters_of(*scene, options);
-    if (options.count) settings.count = parse_count(*options.count);
+RunPlan::RunPlan(const RunOptions& options, const std::vector<ConfigParameter>& from_config)
+    : scene(options.scene ? &scene_type(*options.scene) : &scene_types().front()), substeps(scene->substeps) {
+    if (!scene->takes_files && (options.from || options.field))
+        throw InputError(fmt::format("start {} from a file", scene->name),
+                         "it takes neither --from nor --field");
+    settings.parameters = parameters_of(*scene, options, from_config);
+    if (options.count) {
+        settings.count = parse_count(*options.count);
+        scene->require_valid(settings);
+    }
     if (options.seed) {
         settings.seed = static_cast<std::uint32_t>(
             parse_whole("the seed", *options.seed, 0, std::numeric_limits<std::uint32_t>::max()));

@@ -6,13 +6,14 @@
 #include <mote/interop/mode.hpp>
 #include <mote/sim/scene.hpp>
 
+#include "commands/config_file.hpp"
 #include "commands/run.hpp"
 
 namespace mote::app {
 
 /// The options of `mote run`, checked before any window or GPU is started.
 struct RunPlan {
-    explicit RunPlan(const RunOptions& options);
+    RunPlan(const RunOptions& options, const std::vector<ConfigParameter>& from_config);
 
     const SceneType* scene = nullptr;
     SceneSettings settings;  ///< a count of 0 is left to the machine

@@ -21,12 +21,32 @@ void Controls::attempt(const std::function<void()>& command) {
     }
 }
 
+void Controls::set_scene(const SceneType& type) {
+    visualizer.set_scene(type);
+    substeps = type.substeps;
+}
+
 void Controls::step_once() {
     paused = true;
     ++steps_requested;
 }
 
 unsigned Controls::take_steps() {
+    if (const auto& blow_up = visualizer.blow_up()) {
+        if (!std::exchange(stopped_by_blow_up, true)) fmt::print(stderr, "mote: {}.\n", blow_up->sentence());
+        notice = {
+            fmt::format(
+                "Paused, because {}. The dump's read side has that step, and its write side the one before. "
+                "Reset starts again.",
+                blow_up->sentence()),
+            true,
+            {}};
+        paused = true;
+        steps_requested = 0;
+    } else if (std::exchange(stopped_by_blow_up, false)) {
+        notice = {};
+        paused = false;
+    }
     if (steps_requested > 0) return std::exchange(steps_requested, 0);
     return paused ? 0 : substeps;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <string>
 
@@ -8,6 +9,9 @@
 #include "timed_run.hpp"
 
 namespace mote::app {
+
+/// Indexed by Tool.
+inline constexpr std::array tool_names{"orbit", "stir", "push", "attract"};
 
 /// A line for the user, which fades after a while.
 struct Notice {
@@ -22,6 +26,7 @@ struct Controls {
     Window& window;
 
     unsigned substeps = 1;
+    Tool tool = Tool::none;
     bool paused = false;
     unsigned steps_requested = 0;
     bool quit = false;
@@ -29,13 +34,15 @@ struct Controls {
     bool show_dump = false;
     bool show_keys = false;
     Notice notice;
+    bool stopped_by_blow_up = false;
 
     void notify(std::string text) { notice = {std::move(text), false, {}}; }
     /// Runs a command. If it is refused, the notice says why and the scene goes on as it was.
     void attempt(const std::function<void()>& command);
 
+    void set_scene(const SceneType& type);
     void step_once();
-    /// The steps that the coming frame should take.
+    /// The steps that the coming frame should take. A blow-up pauses, and the reset after it resumes.
     unsigned take_steps();
     void save_screenshot();
 };

@@ -37,7 +37,8 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
     std::uint64_t frames = 0;
     warm_up(visualizer, {0, window.size()});
     const Stopwatch stopwatch;
-    while (window.poll() && !controls.quit && result.steps != options.steps) {
+    while (window.poll() && !controls.quit && result.steps != options.steps &&
+           !(options.steps && visualizer.blow_up())) {
         const Extent size = window.size();
         if (size.width == 0 || size.height == 0) {  // minimised
             std::this_thread::sleep_for(std::chrono::milliseconds(30));
@@ -53,12 +54,14 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
         unsigned steps = controls.take_steps();
         if (options.steps)
             steps = static_cast<unsigned>(std::min<std::uint64_t>(steps, *options.steps - result.steps));
+        const std::uint64_t step_before = visualizer.step();
         visualizer.frame(steps, {0, size});
         UiContext::end_frame();
         window.present();
 
         if (std::string now = title_of(controls); now != title) window.set_title(title = std::move(now));
-        result.steps += steps;
+        // Steps past a blow-up are taken back.
+        result.steps = result.steps + visualizer.step() - step_before;
         result.last_size = size;
         ++frames;
     }

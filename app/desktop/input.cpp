@@ -22,11 +22,29 @@ void toggle_vsync(Controls& controls, int /*key_offset*/) {
     controls.notify(controls.window.vsync() ? "Vsync is on" : "Vsync is off");
 }
 
+void next_tool(Controls& controls, int /*key_offset*/) {
+    if (!controls.visualizer.scene_type().feels_hand) {
+        controls.notify("This scene has no tools");
+        return;
+    }
+    const std::size_t next = (static_cast<std::size_t>(controls.tool) + 1) % tool_names.size();
+    controls.tool = static_cast<Tool>(next);
+    controls.notify(std::string("Drag to ") + tool_names.at(next));
+}
+
+void next_scene(Controls& controls, int /*key_offset*/) {
+    const auto index = static_cast<std::size_t>(&controls.visualizer.scene_type() - scene_types().data());
+    controls.set_scene(scene_types()[(index + 1) % scene_types().size()]);
+}
+
 constexpr std::array table{
-    Binding{"Drag", "Orbit"},
+    Binding{"Drag", "Orbit, move the ball, or use the tool"},
+    Binding{"Ctrl and drag", "Orbit, whatever the tool"},
     Binding{"Right drag", "Pan (or Shift and drag)"},
     Binding{"Wheel", "Zoom"},
     Binding{"C", "Reset the camera", GLFW_KEY_C, 1, [](Controls& c, int) { c.visualizer.reset_camera(); }},
+    Binding{"T", "Next tool: orbit, stir, push, attract", GLFW_KEY_T, 1, next_tool},
+    Binding{"G", "Go to the next scene", GLFW_KEY_G, 1, next_scene},
     Binding{"Space", "Pause or resume", GLFW_KEY_SPACE, 1, [](Controls& c, int) { c.paused = !c.paused; }},
     Binding{"N", "Take one step", GLFW_KEY_N, 1, [](Controls& c, int) { c.step_once(); }},
     Binding{"R", "Reset the scene", GLFW_KEY_R, 1, [](Controls& c, int) { c.visualizer.reset(); }},
@@ -46,24 +64,6 @@ constexpr std::array table{
 int as_labelled(int key, int scancode) {
     const char* name = key == GLFW_KEY_UNKNOWN ? nullptr : glfwGetKeyName(key, scancode);
     return name != nullptr && *name >= 'a' && *name <= 'z' ? GLFW_KEY_A + (*name - 'a') : key;
-}
-
-void move_camera(Camera& camera) {
-    const ImGuiIO& io = ImGui::GetIO();
-    if (io.WantCaptureMouse) return;
-    camera.zoom(io.MouseWheel);
-    // On the frame of the click, the movement is the one that led up to it.
-    const auto dragging = [](ImGuiMouseButton button) {
-        return ImGui::IsMouseDown(button) && !ImGui::IsMouseClicked(button);
-    };
-    const float right = io.MouseDelta.x / io.DisplaySize.y;
-    const float down = io.MouseDelta.y / io.DisplaySize.y;
-    if (dragging(ImGuiMouseButton_Right) || dragging(ImGuiMouseButton_Middle) ||
-        (dragging(ImGuiMouseButton_Left) && io.KeyShift)) {
-        camera.pan(right, down);
-    } else if (dragging(ImGuiMouseButton_Left)) {
-        camera.orbit(right, down);
-    }
 }
 
 }  // namespace
@@ -88,7 +88,7 @@ Input::~Input() {
 }
 
 void Input::apply(Controls& controls) {
-    move_camera(controls.visualizer.camera());
+    mouse_.apply(controls);
     for (const int key : std::exchange(pressed_, {})) {
         if (ImGui::GetIO().WantTextInput) break;
         for (const Binding& binding : table) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "desktop/controls.hpp"
+#include "desktop/mouse.hpp"
 
 namespace mote::app {
 
@@ -31,6 +32,7 @@ public:
 
 private:
     Window* window_;
+    Mouse mouse_;
     std::vector<int> pressed_;
 };
 

@@ -50,7 +50,7 @@ void DumpPanel::show(Controls& controls) {
 void DumpPanel::show_choices(Controls& controls) {
     const std::vector<NamedBuffer>& buffers = controls.visualizer.buffers();
     ImGui::SetNextItemWidth(em(11));
-    if (ImGui::BeginCombo("##buffer", buffers[wanted_.buffer].name.c_str())) {
+    if (ImGui::BeginCombo("##buffer", buffers[wanted_.buffer].name.c_str(), ImGuiComboFlags_HeightLargest)) {
         for (std::size_t i = 0; i < buffers.size(); ++i) {
             if (ImGui::Selectable(buffers[i].name.c_str(), i == wanted_.buffer)) wanted_.buffer = i;
         }
@@ -77,6 +77,7 @@ void DumpPanel::show_choices(Controls& controls) {
     wrapped_text(dim_colour(), fmt::format("{} × {} B = {} in {} memory", format_count(buffer.size()),
                                            buffer.element_size(), detail::format_bytes(buffer.size_bytes()),
                                            to_string(buffer.memory().kind())));
+    if (!buffers[wanted_.buffer].help.empty()) wrapped_text(dim_colour(), buffers[wanted_.buffer].help);
     ImGui::Separator();
 }
 

@@ -47,10 +47,10 @@ void show_main_panel(Controls& controls, float margin, float width) {
     ImGui::End();
 }
 
-void show_notice(const Notice& notice, float centre) {
+void show_notice(const Notice& notice, float centre, float bottom) {
     const double lifetime = notice.is_refusal ? 9000 : 4000;
     if (notice.text.empty() || notice.age.milliseconds() > lifetime) return;
-    ImGui::SetNextWindowPos({centre, ImGui::GetIO().DisplaySize.y - em(1.5F)}, ImGuiCond_Always, {0.5F, 1});
+    ImGui::SetNextWindowPos({centre, bottom - em(0.9F)}, ImGuiCond_Always, {0.5F, 1});
     if (ImGui::Begin("notice", nullptr,
                      fixed_panel | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoInputs |
                          ImGuiWindowFlags_NoFocusOnAppearing)) {
@@ -78,7 +78,11 @@ void Panels::show(Controls& controls) {
         controls.visualizer.watch_rows(std::nullopt);
     }
     if (controls.show_keys) show_keys(controls);
-    show_notice(controls.notice, (screen_width + main_width - dump_width) / 2);
+    float bottom = ImGui::GetIO().DisplaySize.y - margin;
+    if (controls.show_panels)
+        bottom = show_readings(controls.visualizer, main_width + (2 * margin),
+                               screen_width - dump_width - (2 * margin), bottom);
+    show_notice(controls.notice, (screen_width + main_width - dump_width) / 2, bottom);
     controls.visualizer.camera().set_margins(main_width / screen_width, dump_width / screen_width);
 }
 

@@ -22,5 +22,7 @@ void show_kernels(Controls& controls);
 void show_view(Controls& controls);
 
 void show_keys(Controls& controls);
+/// Plots what the scene measures, between `left` and `right` and above `bottom`. Returns the top of that.
+float show_readings(const Visualizer& visualizer, float left, float right, float bottom);
 
 }  // namespace mote::app

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "desktop/theme.hpp"
@@ -15,6 +17,29 @@ void change_count(Controls& controls, std::size_t count) {
         controls.notify("The scene now starts from its own particles, and no longer from the file's.");
 }
 
+void show_scene_choice(Controls& controls) {
+    const auto count = static_cast<int>(scene_types().size());
+    for (int i = 0; i < count; ++i) {
+        const SceneType& type = scene_types()[static_cast<std::size_t>(i)];
+        const bool current = &type == &controls.visualizer.scene_type();
+        if (shared_button(type.name.c_str(), i, count, current) && !current)
+            controls.attempt([&] { controls.set_scene(type); });
+    }
+}
+
+void show_tools(Controls& controls) {
+    ImGui::BeginGroup();
+    row_label("drag to");
+    constexpr auto count = static_cast<int>(tool_names.size());
+    for (int i = 0; i < count; ++i) {
+        if (shared_button(tool_names.at(static_cast<std::size_t>(i)), i, count,
+                          static_cast<Tool>(i) == controls.tool))
+            controls.tool = static_cast<Tool>(i);
+    }
+    ImGui::EndGroup();
+    tooltip("What the left button does in the scene. With Ctrl it always orbits.");
+}
+
 void show_count(Controls& controls) {
     Visualizer& visualizer = controls.visualizer;
     row_label("particles");
@@ -30,16 +55,20 @@ void show_count(Controls& controls) {
 }
 
 /// The value that the user has just given the parameter, if any.
-std::optional<double> edit(const Parameter& parameter) {
+std::optional<double> edit(const Parameter& parameter, double usual) {
     if (parameter.is_toggle()) {
         bool on = parameter.value != 0;
         return ImGui::Checkbox("##on", &on) ? std::optional(static_cast<double>(on)) : std::nullopt;
     }
     if (parameter.choices.empty()) {
         double value = parameter.value;
+        // A range from zero that dwarfs its usual value, such as a weak gravity's, is spread out near zero.
+        const bool lopsided = parameter.min >= 0 && parameter.max > 15 * usual && usual > 0;
         const bool changed =
             ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &parameter.min, &parameter.max,
-                                "%.3g", ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
+                                lopsided && usual < 1e-3 ? "%.6f" : "%.3g",
+                                ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat |
+                                    (lopsided ? ImGuiSliderFlags_Logarithmic : 0));
         return changed ? std::optional(value) : std::nullopt;
     }
     std::optional<double> chosen;
@@ -52,16 +81,36 @@ std::optional<double> edit(const Parameter& parameter) {
     return chosen;
 }
 
+/// Typed, since a slider would start the scene again at every pixel.
+std::optional<double> edit_by_typing(Controls& controls, const Parameter& parameter) {
+    std::optional<double> value;
+    if (const auto typed = text_entry("##typed", fmt::format("{}", parameter.value))) {
+        controls.attempt([&] {
+            Parameters checked({parameter});
+            checked.assign(parameter.name + "=" + *typed);
+            value = checked.list().front().value;
+        });
+    }
+    return value;
+}
+
 void show_parameter(Controls& controls, const Parameter& parameter) {
     ImGui::PushID(parameter.name.c_str());
     ImGui::BeginGroup();
-    row_label(parameter.name);
-    const std::optional<double> value = edit(parameter);
+    const bool is_preset = parameter.restarts && !parameter.choices.empty();
+    row_label(is_preset ? "preset" : parameter.name);
+    const double usual = controls.visualizer.scene_type().parameters[parameter.name];
+    const std::optional<double> value =
+        parameter.restarts && !is_preset ? edit_by_typing(controls, parameter) : edit(parameter, usual);
     ImGui::EndGroup();
     tooltip(parameter.help);
     ImGui::PopID();
     if (!value) return;
     controls.attempt([&] {
+        if (is_preset) {
+            controls.visualizer.set_preset(parameter.choices.at(static_cast<std::size_t>(*value)));
+            return;
+        }
         controls.visualizer.set_parameter(parameter.name, *value);
         if (!parameter.choices.empty() && !parameter.is_toggle()) controls.visualizer.reset_camera();
     });
@@ -70,11 +119,13 @@ void show_parameter(Controls& controls, const Parameter& parameter) {
 }  // namespace
 
 void show_scene(Controls& controls) {
+    show_scene_choice(controls);
     show_count(controls);
-    const Parameters& parameters = controls.visualizer.parameters();
+    const Parameters parameters = controls.visualizer.parameters();  // a copy, since a command replaces them
     for (const Parameter& parameter : parameters.list()) {
-        if (parameters.applies(parameter)) show_parameter(controls, parameter);
+        if (parameters.applies(parameter) && !parameter.set_by_mouse) show_parameter(controls, parameter);
     }
+    if (controls.visualizer.scene_type().feels_hand) show_tools(controls);
     row_label("substeps");
     auto substeps = static_cast<int>(controls.substeps);
     ImGui::SliderInt("##substeps", &substeps, 1, most_substeps, "%d",

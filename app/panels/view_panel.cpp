@@ -12,8 +12,10 @@ void show_view(Controls& controls) {
     row_label("sprite size");
     ImGui::SliderFloat("##sprite", &look.sprite_size, 0.25F, 32, "× %.2f",
                        ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_Logarithmic);
-    row_label("bloom");
-    ImGui::SliderFloat("##bloom", &look.bloom, 0, 1.5F, "%.2f", ImGuiSliderFlags_AlwaysClamp);
+    const bool solid = controls.visualizer.appearance().solids.has_value();
+    row_label(solid ? "relief" : "bloom");
+    ImGui::SliderFloat("##finish", solid ? &look.relief : &look.bloom, 0, 1.5F, "%.2f",
+                       ImGuiSliderFlags_AlwaysClamp);
 
     Window& window = controls.window;
     if (shared_button("Vsync", 0, 4, window.vsync())) window.set_vsync(!window.vsync());

@@ -1,6 +1,9 @@
 // What mote's .cu files provide, done on the host. With these defined, the linker leaves the real ones out.
 #include <mote/cuda/detail/fill.hpp>
 #include <mote/sim/flow/steppers.hpp>
+#include <mote/sim/galaxy/steppers.hpp>
+#include <mote/sim/spheres/steppers.hpp>
+#include <mote/sim/water/steppers.hpp>
 
 #include "double/state.hpp"
 
@@ -36,6 +39,39 @@ void flow::step_on_gpu(const AnyField& field, const Clockwork& clock, Span<const
 }
 
 KernelInfo flow::step_kernel_info(const AnyField&, unsigned) {
+    return {};
+}
+
+void galaxy::step_on_gpu(const Step& step, StreamRef, unsigned) {
+    for (const void* address : std::initializer_list<const void*>{step.positions, step.new_velocities,
+                                                                  step.pulls, step.alarm.vitals})
+        require_reachable(address);
+    step_on_cpu(step);
+}
+
+std::vector<NamedKernel> galaxy::step_kernels(unsigned) {
+    return {};
+}
+
+void spheres::step_on_gpu(const Step& step, StreamRef, unsigned) {
+    for (const void* address : std::initializer_list<const void*>{step.drift.positions, step.new_motions,
+                                                                  step.grid.starts, step.drift.alarm.vitals})
+        require_reachable(address);
+    step_on_cpu(step);
+}
+
+std::vector<NamedKernel> spheres::step_kernels(unsigned) {
+    return {};
+}
+
+void water::step_on_gpu(const Step& step, StreamRef, unsigned) {
+    for (const void* address : std::initializer_list<const void*>{step.drift.positions, step.new_clock,
+                                                                  step.grid.starts, step.pace})
+        require_reachable(address);
+    step_on_cpu(step);
+}
+
+std::vector<NamedKernel> water::step_kernels(unsigned) {
     return {};
 }
 

@@ -18,12 +18,16 @@ void Target::bind() const {
     glViewport(0, 0, size.width, size.height);
 }
 
-GlFramebuffer::GlFramebuffer(const char* label, Extent size, unsigned format, Caller caller)
+GlFramebuffer::GlFramebuffer(const char* label, Extent size, unsigned format, Depth depth, Caller caller)
     : GlObject(
           GL_FRAMEBUFFER, label, create_framebuffer, [](GLuint name) { glDeleteFramebuffers(1, &name); },
           caller),
       texture_(label, size, format, caller) {
     glNamedFramebufferTexture(name(), GL_COLOR_ATTACHMENT0, texture_.name(), 0);
+    if (depth == Depth::with) {
+        depth_.emplace(label, size, GL_DEPTH_COMPONENT32F, caller);
+        glNamedFramebufferTexture(name(), GL_DEPTH_ATTACHMENT, depth_->name(), 0);
+    }
     if (glCheckNamedFramebufferStatus(name(), GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
         throw InteropError("create a framebuffer", "the driver cannot draw into its image", caller);
     }

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
+
 #include <mote/gl/texture.hpp>
 
 namespace mote {
@@ -15,13 +18,19 @@ struct Target {
 /// An offscreen target, and the texture that it draws into.
 class GlFramebuffer : public detail::GlObject {
 public:
-    GlFramebuffer(const char* label, Extent size, unsigned format, Caller caller = Caller::here());
+    enum class Depth : std::uint8_t { without, with };
+
+    GlFramebuffer(const char* label, Extent size, unsigned format, Depth depth = Depth::without,
+                  Caller caller = Caller::here());
 
     [[nodiscard]] const GlTexture& texture() const { return texture_; }
+    /// Null without one.
+    [[nodiscard]] const GlTexture* depth() const { return depth_ ? &*depth_ : nullptr; }
     [[nodiscard]] Target target() const { return {name(), texture_.size()}; }
 
 private:
     GlTexture texture_;
+    std::optional<GlTexture> depth_;
 };
 
 }  // namespace mote

@@ -15,12 +15,14 @@ Memory memory_for(const Placement& placement) {
     }
 }
 
-void require_room(const Placement& placement, std::size_t state_bytes, std::size_t drawn_bytes) {
+void require_room(const Placement& placement, std::size_t state_bytes, std::size_t scratch_bytes,
+                  std::size_t drawn_bytes) {
     const Mode mode = placement.mode;
     const bool copies_frames = placement.drawn && mode != Mode::interop && mode != Mode::cpu;
     std::size_t on_host = 0;
     std::size_t on_device = copies_frames ? drawn_bytes : 0;
     (mode == Mode::cpu || mode == Mode::zero_copy ? on_host : on_device) += 2 * state_bytes;
+    (mode == Mode::cpu ? on_host : on_device) += scratch_bytes;
     // Ours and the one that OpenGL's driver makes while it uploads.
     if (copies_frames && mode != Mode::device) on_host += 2 * drawn_bytes;
 

@@ -43,8 +43,10 @@ struct Placement {
 /// The memory that kernels work on.
 Memory memory_for(const Placement& placement);
 
-/// Throws unless both sides of `state_bytes`, and a route to the screen for `drawn_bytes`, would fit.
-/// Most of these allocations take no memory until they are touched, so they must be weighed together first.
-void require_room(const Placement& placement, std::size_t state_bytes, std::size_t drawn_bytes);
+/// Throws unless both sides of `state_bytes`, the scratch, and a route to the screen for `drawn_bytes` would
+/// fit. Most of these allocations take no memory until they are touched, so they must be weighed together
+/// first.
+void require_room(const Placement& placement, std::size_t state_bytes, std::size_t scratch_bytes,
+                  std::size_t drawn_bytes);
 
 }  // namespace mote

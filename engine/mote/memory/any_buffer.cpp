@@ -113,10 +113,16 @@ void AnyBuffer::move_to(const Memory& memory, StreamRef stream, Caller caller) {
 }
 
 void move_together(const BufferList& buffers, const Memory& memory, StreamRef stream, Caller caller) {
-    std::vector<std::pair<AnyBuffer*, detail::Sides>> moves;
-    for (AnyBuffer& buffer : buffers) {
-        if (buffer.memory() != memory)
-            moves.emplace_back(&buffer, buffer.copied_sides(buffer.size(), memory, stream, caller));
+    detail::move_groups({{buffers, memory}}, stream, caller);
+}
+
+void detail::move_groups(const std::vector<Move>& groups, StreamRef stream, Caller caller) {
+    std::vector<std::pair<AnyBuffer*, Sides>> moves;
+    for (const auto& [buffers, memory] : groups) {
+        for (AnyBuffer& buffer : buffers) {
+            if (buffer.memory() != memory)
+                moves.emplace_back(&buffer, buffer.copied_sides(buffer.size(), memory, stream, caller));
+        }
     }
     for (auto& [buffer, sides] : moves) buffer->sides_ = std::move(sides);
 }

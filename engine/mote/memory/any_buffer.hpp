@@ -42,6 +42,14 @@ struct Sides {
 
 const std::shared_ptr<Storage>& storage_of(const AnyBuffer& buffer, Side side);
 
+struct Move {
+    BufferList buffers;
+    Memory to;
+};
+
+/// `move_together` for groups that go to different memories.
+void move_groups(const std::vector<Move>& groups, StreamRef stream = {}, Caller caller = Caller::here());
+
 }  // namespace detail
 
 /// What Buffer<T> and PingPong<T> have in common, whatever T is.
@@ -90,8 +98,7 @@ protected:
 
 private:
     friend const std::shared_ptr<detail::Storage>& detail::storage_of(const AnyBuffer& buffer, Side side);
-    friend void move_together(const BufferList& buffers, const Memory& memory, StreamRef stream,
-                              Caller caller);
+    friend void detail::move_groups(const std::vector<detail::Move>& groups, StreamRef stream, Caller caller);
 
     [[nodiscard]] detail::Sides new_sides(std::size_t count, const Memory& memory, Caller caller) const;
     [[nodiscard]] detail::Sides copied_sides(std::size_t count, const Memory& memory, StreamRef stream,

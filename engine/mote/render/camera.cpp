@@ -11,12 +11,12 @@ namespace {
 
 constexpr float half_view_tangent = 0.34F;  // across the view's shorter side: about 38 degrees in all
 constexpr float steepest_pitch = 1.55F;
-const glm::vec3 up{0, 0, 1};
 
 }  // namespace
 
 void Camera::frame(const Appearance& appearance) {
     target_ = {appearance.centre.x, appearance.centre.y, appearance.centre.z};
+    up_ = appearance.y_is_up ? glm::vec3(0, 1, 0) : glm::vec3(0, 0, 1);
     radius_ = appearance.radius;
     distance_ = radius_ / half_view_tangent;
     yaw_ = appearance.yaw;
@@ -30,7 +30,7 @@ void Camera::orbit(float right, float down) {
 }
 
 void Camera::pan(float right, float down) {
-    const glm::vec3 rightward = glm::normalize(glm::cross(up, backward()));
+    const glm::vec3 rightward = glm::normalize(glm::cross(up_, backward()));
     const glm::vec3 upward = glm::cross(backward(), rightward);
     target_ += (upward * down - rightward * right) * (2 * half_view_tangent * distance_);
 }
@@ -46,7 +46,9 @@ void Camera::set_margins(float left, float right) {
 }
 
 glm::vec3 Camera::backward() const {
-    return {std::cos(yaw_) * std::cos(pitch_), std::sin(yaw_) * std::cos(pitch_), std::sin(pitch_)};
+    const glm::vec3 east(1, 0, 0);
+    const glm::vec3 level = east * std::cos(yaw_) + glm::cross(up_, east) * std::sin(yaw_);
+    return level * std::cos(pitch_) + up_ * std::sin(pitch_);
 }
 
 float Camera::focal_length(Extent size) const {
@@ -54,13 +56,25 @@ float Camera::focal_length(Extent size) const {
     return std::min(free_width / 1.3F, static_cast<float>(size.height)) / (2 * half_view_tangent);
 }
 
-glm::mat4 Camera::view_projection(Extent size) const {
+glm::mat4 Camera::view() const {
+    return glm::lookAt(target_ + backward() * distance_, target_, up_);
+}
+
+glm::mat4 Camera::projection(Extent size) const {
     const auto height = static_cast<float>(size.height);
     const float field_of_view = 2 * std::atan(height / (2 * focal_length(size)));
     const glm::mat4 lens = glm::perspective(field_of_view, static_cast<float>(size.width) / height,
                                             distance_ * 0.02F, distance_ + (radius_ * 50));
     const glm::mat4 shift = glm::translate(glm::mat4(1), {left_margin_ - right_margin_, 0, 0});
-    return shift * lens * glm::lookAt(target_ + backward() * distance_, target_, up);
+    return shift * lens;
+}
+
+Ray Camera::ray_through(float x, float y, Extent size) const {
+    const float centre_x = static_cast<float>(size.width) * (1 + left_margin_ - right_margin_) / 2;
+    const glm::vec3 seen(x - centre_x, (static_cast<float>(size.height) / 2) - y, -focal_length(size));
+    const glm::vec3 direction = glm::normalize(glm::transpose(glm::mat3(view())) * seen);
+    const glm::vec3 eye = target_ + backward() * distance_;
+    return {{eye.x, eye.y, eye.z}, {direction.x, direction.y, direction.z}};
 }
 
 }  // namespace mote

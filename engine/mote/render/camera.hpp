@@ -8,7 +8,16 @@
 
 namespace mote {
 
-/// Orbits a point, with z up. Drags are given in heights of the view.
+struct Ray {
+    Vec3 origin;
+    Vec3 direction;  ///< a unit vector
+
+    [[nodiscard]] Vec3 nearest_to(Vec3 point) const {
+        return origin + direction * dot(point - origin, direction);
+    }
+};
+
+/// Orbits a point, and stays upright. Drags are given in heights of the view.
 class Camera {
 public:
     /// Goes to where the whole scene is best seen from.
@@ -22,7 +31,11 @@ public:
     /// Centres the scene in what is left when panels cover these fractions of the width.
     void set_margins(float left, float right);
 
-    [[nodiscard]] glm::mat4 view_projection(Extent size) const;
+    [[nodiscard]] glm::mat4 view() const;
+    [[nodiscard]] glm::mat4 projection(Extent size) const;
+    [[nodiscard]] glm::mat4 view_projection(Extent size) const { return projection(size) * view(); }
+    /// From the eye through a pixel, counted from the top left.
+    [[nodiscard]] Ray ray_through(float x, float y, Extent size) const;
     /// The pixels that one unit covers at a distance of one.
     [[nodiscard]] float focal_length(Extent size) const;
     [[nodiscard]] float distance() const { return distance_; }
@@ -31,6 +44,7 @@ private:
     [[nodiscard]] glm::vec3 backward() const;
 
     glm::vec3 target_{0};
+    glm::vec3 up_{0, 0, 1};
     float radius_ = 1;
     float distance_ = 3;
     float yaw_ = 0;

@@ -25,6 +25,17 @@ GlRenderer::GlRenderer()
 void GlRenderer::draw(const Cloud& cloud, const Appearance& appearance, const Camera& camera,
                       const Look& look, const Target& target) {
     if (target.size.width <= 0 || target.size.height <= 0) return;  // minimised
+    if (appearance.solids) {
+        if (!solids_) solids_.emplace();
+        no_attributes_.bind();
+        solids_->draw(cloud, appearance, *appearance.solids, camera, look, target);
+    } else {
+        draw_light(cloud, appearance, camera, look, target);
+    }
+}
+
+void GlRenderer::draw_light(const Cloud& cloud, const Appearance& appearance, const Camera& camera,
+                            const Look& look, const Target& target) {
     const GLenum format = light_format(cloud.count);
     if (!light_ || light_->target().size != target.size || wanted_format_ != format) {
         try {
@@ -40,7 +51,8 @@ void GlRenderer::draw(const Cloud& cloud, const Appearance& appearance, const Ca
     glClearColor(0, 0, 0, 0);
     glClear(GL_COLOR_BUFFER_BIT);
     const float gain =
-        glow_.draw(cloud, appearance, camera, target.size, look.sprite_size) * std::exp2(look.exposure);
+        glow_.draw(cloud, appearance, camera, target.size, look.sprite_size * appearance.sprite_size) *
+        std::exp2(look.exposure);
 
     no_attributes_.bind();
     if (look.bloom > 0) bloom_.blur(light_->texture(), gain * look.bloom).bind(1);

@@ -5,17 +5,12 @@
 #include <mote/io/png.hpp>
 #include <mote/render/bloom_pass.hpp>
 #include <mote/render/glow_pass.hpp>
+#include <mote/render/solid_renderer.hpp>
 
 namespace mote {
 
-/// What the viewer may adjust.
-struct Look {
-    float exposure = 0;  ///< in stops
-    float sprite_size = 1;
-    float bloom = 0.35F;  ///< 0 skips its passes
-};
-
-/// Draws particles straight from a VBO: their light is added up in a float image, bloomed and tone-mapped.
+/// Draws particles straight from a VBO. Points of light are added up in a float image, bloomed and
+/// tone-mapped; solid ones are handed to a SolidRenderer.
 class GlRenderer {
 public:
     GlRenderer();
@@ -24,6 +19,10 @@ public:
               const Target& target);
 
 private:
+    void draw_light(const Cloud& cloud, const Appearance& appearance, const Camera& camera, const Look& look,
+                    const Target& target);
+
+    std::optional<SolidRenderer> solids_;
     GlowPass glow_;
     BloomPass bloom_;
     Program tone_map_;

@@ -3,18 +3,13 @@
 #include <mote/gl/program.hpp>
 #include <mote/gl/vertex_array.hpp>
 #include <mote/render/camera.hpp>
+#include <mote/render/cloud.hpp>
 
 namespace mote {
 
 /// Drivers crop large points, and drop them whole when their centre leaves the view. Sprites wider than this
 /// many pixels are drawn as quads.
 inline constexpr float largest_point_sprite = 4;
-
-/// Particles as OpenGL knows them: a VBO of positions, each with a value to colour it by.
-struct Cloud {
-    unsigned vbo = 0;
-    std::size_t count = 0;
-};
 
 /// Adds the light of every particle to the bound target.
 class GlowPass {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <cmath>
 #include <utility>
 
 #include <mote/core/detail/names.hpp>
@@ -9,11 +10,7 @@
 namespace mote {
 namespace {
 
-std::string_view trimmed(std::string_view text) {
-    const std::size_t first = text.find_first_not_of(" \t");
-    return first == std::string_view::npos ? ""
-                                           : text.substr(first, text.find_last_not_of(" \t") - first + 1);
-}
+using detail::trimmed;
 
 std::pair<std::string_view, std::string_view> split_assignment(std::string_view assignment) {
     const std::size_t equals = assignment.find('=');
@@ -46,6 +43,25 @@ Parameter Parameter::toggle(std::string name, bool on, std::string help) {
     return {std::move(name), std::move(help), on ? 1.0 : 0.0, 0, 1, {"off", "on"}, {}};
 }
 
+Parameter Parameter::start(std::vector<std::string> choices) {
+    return choice("start", std::move(choices), "How the particles are first laid out.").restarting();
+}
+
+Parameter Parameter::restarting() && {
+    restarts = true;
+    return std::move(*this);
+}
+
+Parameter Parameter::whole_numbers() && {
+    whole = true;
+    return std::move(*this);
+}
+
+Parameter Parameter::by_mouse() && {
+    set_by_mouse = true;
+    return std::move(*this);
+}
+
 bool Parameter::is_toggle() const {
     return !choices.empty() && choices.front() == "off";
 }
@@ -71,6 +87,10 @@ void Parameters::set(std::string_view name, double value) {
     if (!in_range) {
         throw InputError(fmt::format("set {} to {}", parameter.name, value),
                          fmt::format("the valid range is {} to {}", parameter.min, parameter.max));
+    }
+    if (parameter.whole && value != std::floor(value)) {
+        throw InputError(fmt::format("set {} to {}", parameter.name, value),
+                         fmt::format("it takes a whole number from {} to {}", parameter.min, parameter.max));
     }
     parameter.value = value;
 }

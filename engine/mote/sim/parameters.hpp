@@ -16,12 +16,22 @@ struct Parameter {
     std::vector<std::string> choices;
     /// "field=lorenz" for one that matters only then.
     std::string applies_when;
+    bool restarts = false;  ///< it shapes the first state, so changing it starts the scene again
+    bool whole = false;
+    bool set_by_mouse = false;  ///< and so has no slider
 
     static Parameter number(std::string name, double value, double min, double max, std::string help,
                             std::string applies_when = {});
     /// Starts at its first choice.
     static Parameter choice(std::string name, std::vector<std::string> choices, std::string help);
     static Parameter toggle(std::string name, bool on, std::string help);
+
+    /// Chooses the first state. Its choices are named as the scene's presets are.
+    static Parameter start(std::vector<std::string> choices);
+
+    [[nodiscard]] Parameter restarting() &&;
+    [[nodiscard]] Parameter whole_numbers() &&;
+    [[nodiscard]] Parameter by_mouse() &&;
 
     [[nodiscard]] bool is_toggle() const;
 };
@@ -36,6 +46,7 @@ public:
     [[nodiscard]] float operator[](std::string_view name) const {
         return static_cast<float>(list_[index_of(name)].value);
     }
+    [[nodiscard]] const Parameter& named(std::string_view name) const { return list_[index_of(name)]; }
     [[nodiscard]] const std::string& chosen(std::string_view name) const;
     [[nodiscard]] bool applies(const Parameter& parameter) const;
 

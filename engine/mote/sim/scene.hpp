@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,7 +12,10 @@
 #include <mote/interop/mapping.hpp>
 #include <mote/io/npy.hpp>
 #include <mote/sim/appearance.hpp>
+#include <mote/sim/hand.hpp>
+#include <mote/sim/named_kernel.hpp>
 #include <mote/sim/parameters.hpp>
+#include <mote/sim/vitals.hpp>
 
 namespace mote {
 
@@ -28,17 +33,31 @@ struct StepContext {
     const Parameters& parameters;
     std::uint64_t step = 0;  ///< steps taken so far
     unsigned block_size = default_block_size;
+    Hand hand;
 };
+
+enum class Role : std::uint8_t {
+    state,    ///< a ping-pong pair. Their read sides are the whole state, and the memory mode governs them
+    scratch,  ///< worked out anew in each step; in `scratch_memory`
+    alias,    ///< another buffer of the list, seen through another layout
+};
+
+/// Device memory in every CUDA mode, and host memory otherwise.
+Memory scratch_memory(const Memory& state_memory);
 
 struct NamedBuffer {
     std::string name;
     Layout layout;
     AnyBuffer* buffer = nullptr;
+    Role role = Role::state;
+    std::string help;
 };
 
-struct NamedKernel {
+/// A quantity of the whole system, such as its energy.
+struct Reading {
     std::string name;
-    KernelInfo info;
+    double value = 0;
+    bool plotted = true;
 };
 
 /// A simulation. It runs on the GPU or the CPU according to the memory that its buffers are in.
@@ -51,11 +70,15 @@ public:
 
     /// What is drawn: a position, and a value to colour it by.
     [[nodiscard]] virtual PingPong<Vec4>& particles() = 0;
-    /// The ping-pong buffers whose read sides are the whole state. The memory mode governs these.
-    [[nodiscard]] virtual std::vector<NamedBuffer> state() = 0;
+    /// Every buffer but the Vitals, the drawn one first.
+    [[nodiscard]] virtual std::vector<NamedBuffer> buffers() = 0;
+    /// Null for a scene that cannot blow up and measures nothing.
+    [[nodiscard]] virtual Buffer<Vitals>* vitals() { return nullptr; }
+    /// The Vitals count as scratch.
+    [[nodiscard]] BufferList buffers_that_are(Role role);
 
     /// Acquires what steps will need with these parameters in this memory, so that a frame never has to.
-    virtual void prepare(const Parameters& parameters, const Memory& memory) = 0;
+    virtual void prepare(const Parameters& /*parameters*/, const Memory& /*memory*/) {}
     /// Puts the first state on the read sides.
     virtual void start(const StepContext& context) = 0;
     /// Computes the write sides from the read sides.
@@ -66,6 +89,8 @@ public:
     /// The kernels that a step launches. Needs a GPU.
     [[nodiscard]] virtual std::vector<NamedKernel> kernels(const Parameters& parameters,
                                                            unsigned block_size) const = 0;
+    /// What the measures in `vitals` mean.
+    [[nodiscard]] virtual std::vector<Reading> readings(const Vitals& /*vitals*/) const { return {}; }
     /// Anything done to the user's input that they should hear of.
     [[nodiscard]] virtual std::string remark() const { return {}; }
 };
@@ -87,13 +112,29 @@ struct SceneType {
     std::string name;
     Parameters parameters;
     std::vector<Preset> presets;
+    bool takes_files = false;
     std::vector<std::string> assignments_from_file;  ///< defaults that change when it starts from a file
+    bool feels_hand = false;
     DefaultCounts default_counts;
-    std::size_t state_bytes_per_particle = 0;  ///< on one side
+    /// The only count that these parameters allow, if there is one.
+    std::optional<std::size_t> (*fixed_count)(const Parameters& parameters) = nullptr;
+    std::size_t most_particles = std::numeric_limits<std::size_t>::max();
+    unsigned substeps = 1;                       ///< that give a window a good pace
+    std::size_t state_bytes_per_particle = 0;    ///< on one side
+    std::size_t scratch_bytes_per_particle = 0;  ///< roughly
     std::unique_ptr<Scene> (*create)(const SceneSettings& settings, const Memory& memory) = nullptr;
+
+    [[nodiscard]] const Preset& preset(std::string_view preset_name) const;
+    [[nodiscard]] Parameters parameters_of(const Preset& chosen) const;
+    [[nodiscard]] std::optional<std::size_t> count_fixed_by(const Parameters& chosen) const {
+        return fixed_count != nullptr ? fixed_count(chosen) : std::nullopt;
+    }
+    /// Refuses a count that it cannot take.
+    void require_valid(const SceneSettings& settings) const;
 };
 
 /// Every scene; the first is the default.
 const std::vector<SceneType>& scene_types();
+const SceneType& scene_type(std::string_view name);
 
 }  // namespace mote

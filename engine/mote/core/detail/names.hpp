@@ -17,15 +17,20 @@ inline bool same_name(std::string_view a, std::string_view b) {
     return std::ranges::equal(a, b, {}, fold, fold);
 }
 
+inline std::string_view trimmed(std::string_view text) {
+    const std::size_t first = text.find_first_not_of(" \t");
+    return first == std::string_view::npos ? ""
+                                           : text.substr(first, text.find_last_not_of(" \t") - first + 1);
+}
+
 /// The index of the item called `name`, or an InputError that lists the names there are.
 template <class Items, class NameOf = std::identity>
 std::size_t find_name(std::string_view kind, std::string_view name, const Items& items, NameOf name_of = {}) {
-    std::string known;
     for (std::size_t index = 0; index < items.size(); ++index) {
-        const std::string_view candidate = std::invoke(name_of, items[index]);
-        if (same_name(candidate, name)) return index;
-        known.append(known.empty() ? "" : ", ").append(candidate);
+        if (same_name(std::invoke(name_of, items[index]), name)) return index;
     }
+    std::string known;
+    for (const auto& item : items) known.append(known.empty() ? "" : ", ").append(std::invoke(name_of, item));
     throw InputError(text("find ", kind, " '", name, '\''), "the choices are " + known);
 }
 

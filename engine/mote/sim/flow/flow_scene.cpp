@@ -1,11 +1,12 @@
+// Particles carried by a velocity field, coloured by speed.
 #include <algorithm>
 #include <optional>
 
-#include <mote/sim/flow/flow_scene.hpp>
 #include <mote/sim/flow/setup.hpp>
 #include <mote/sim/flow/start_points.hpp>
 #include <mote/sim/flow/steppers.hpp>
 #include <mote/sim/flow/velocity_grid.hpp>
+#include <mote/sim/scene.hpp>
 
 namespace mote::flow {
 namespace {
@@ -22,7 +23,7 @@ public:
 
     [[nodiscard]] PingPong<Vec4>& particles() override { return particles_; }
 
-    [[nodiscard]] std::vector<NamedBuffer> state() override {
+    [[nodiscard]] std::vector<NamedBuffer> buffers() override {
         return {{"particles",
                  describe<Vec4>({{"x", &Vec4::x}, {"y", &Vec4::y}, {"z", &Vec4::z}, {"speed", &Vec4::w}}),
                  &particles_}};
@@ -112,6 +113,7 @@ SceneType scene_type() {
                         {"aizawa", {"field=aizawa"}},
                         {"curl", {"field=curl"}},
                         {"grid", {"field=grid"}}},
+            .takes_files = true,
             .assignments_from_file = {"recycle=off"},
             .default_counts = {.on_gpu = 4'000'000,
                                .through_host = 1'000'000,

@@ -1,0 +1,96 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <numeric>
+
+#include <mote/core/detail/names.hpp>
+
+#include "bench/suites.hpp"
+#include "headless.hpp"
+#include "quantities.hpp"
+#include "timed_run.hpp"
+
+namespace mote::app {
+namespace {
+
+double mean_neighbours(const Visualizer& visualizer) {
+    const auto& buffers = visualizer.buffers();
+    const AnyBuffer& buffer =
+        *buffers[detail::find_name("buffer", "neighbours", buffers, &NamedBuffer::name)].buffer;
+    std::vector<std::uint32_t> counts(buffer.size());
+    buffer.download_elements(Side::read, counts.data(), 0, counts.size());
+    return std::accumulate(counts.begin(), counts.end(), 0.0) / static_cast<double>(counts.size());
+}
+
+double bytes_per_particle(const Visualizer& visualizer) {
+    std::size_t bytes = 0;
+    for (const NamedBuffer& named : visualizer.buffers()) {
+        if (named.role != Role::alias)
+            bytes += named.buffer->size_bytes() * (named.role == Role::state ? 2 : 1);
+    }
+    return static_cast<double>(bytes) / static_cast<double>(visualizer.count());
+}
+
+/// The column is 1 m wide.
+const double martin_moyce_time_per_second = std::sqrt(2 * 9.81);
+
+void run_until(Visualizer& visualizer, double martin_moyce_time) {
+    const double seconds = martin_moyce_time / martin_moyce_time_per_second;
+    if (visualizer.step() == 0) time_whole_run(visualizer, 1);
+    while (visualizer.reading("time") < seconds) {
+        const double steps_left = (seconds - visualizer.reading("time")) / visualizer.reading("time_step");
+        time_whole_run(visualizer, static_cast<std::uint64_t>(steps_left / 2) + 1);
+    }
+}
+
+}  // namespace
+
+void bench_water(Bench& bench) {
+    constexpr std::size_t headline_count = 4'000'000;
+    const Headless headless({.opengl = false});
+    bench.use(headless.machine(), Placement{Mode::device, false});
+    const SceneType& type = scene_type("water");
+    std::vector<std::pair<std::size_t, double>> first_steps;
+    for (const std::size_t count : bench.counts({400'000, headline_count, 40'000'000})) {
+        Visualizer visualizer(headless.machine(), type, {count, 1, type.parameters}, {Mode::device, false});
+        const auto record = [&](const char* when) {
+            const double ms = time_whole_run(visualizer, 100);
+            bench.add(format_count(count) + when,
+                      {{"ms_per_step", ms},
+                       {"steps_per_s", 1000 / ms},
+                       {"neighbours", mean_neighbours(visualizer)},
+                       {"bytes_per_particle", bytes_per_particle(visualizer)}},
+                      count == headline_count ? std::optional(Goal{"steps_per_s", 300}) : std::nullopt);
+            return ms;
+        };
+        time_whole_run(visualizer, 5);
+        first_steps.emplace_back(count, record(", at the start"));
+        if (count > headline_count) continue;
+        run_until(visualizer, 2);  // a lattice flatters the search, so it is timed again in full flow
+        record(", in flow");
+    }
+    for (std::size_t i = 1; i < first_steps.size(); ++i) {
+        bench.add(fmt::format("{} over {}", format_count(first_steps[i].first),
+                              format_count(first_steps[i - 1].first)),
+                  {{"time_ratio", first_steps[i].second / first_steps[i - 1].second}},
+                  Goal{"time_ratio", 12, true});
+    }
+}
+
+void bench_surge(Bench& bench) {
+    const Headless headless({.opengl = false});
+    const Placement placement{headless.machine().device ? Mode::device : Mode::cpu, false};
+    bench.use(headless.machine(), placement);
+    const SceneType& type = scene_type("water");
+    const std::size_t count =
+        bench.count.value_or(default_count(type, type.parameters, headless.machine(), placement));
+    Visualizer visualizer(headless.machine(), type, {count, 1, type.parameters}, placement);
+    for (int fifths = 0; fifths <= 16; ++fifths) {
+        run_until(visualizer, fifths / 5.0);
+        bench.add(fmt::format("{} at {:.1f}", format_count(count), fifths / 5.0),
+                  {{"T", visualizer.reading("time") * martin_moyce_time_per_second},
+                   {"Z", visualizer.reading("front")}});
+    }
+}
+
+}  // namespace mote::app

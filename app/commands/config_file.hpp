@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "commands/run.hpp"
+
+namespace mote::app {
+
+struct ConfigParameter {
+    std::string assignment;  ///< KEY=VALUE
+    std::string place;       ///< "line 3 of 'tank.ini'"
+};
+
+/// Fills in the options that the command line left out from a file of KEY = VALUE lines. Returns the lines
+/// that name no option, which are the scene's to check.
+std::vector<ConfigParameter> read_config(const std::filesystem::path& path, RunOptions& options);
+
+}  // namespace mote::app

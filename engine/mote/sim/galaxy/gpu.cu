@@ -1,0 +1,69 @@
+#include <algorithm>
+
+#include <mote/sim/galaxy/pairs.hpp>
+#include <mote/sim/galaxy/steppers.hpp>
+
+namespace mote::galaxy {
+namespace {
+
+constexpr int largest_block = 1024;
+constexpr unsigned largest_pair_block = 128;
+
+/// All 32 lanes must call it.
+__device__ void add_measure(const Step& step, int measure, double share) {
+    for (unsigned distance = warp / 2; distance > 0; distance /= 2)
+        share += __shfl_down_sync(all_lanes, share, distance);
+    if (Task::lane() == 0) atomicAdd(&step.alarm.vitals->measures[measure], share);
+}
+
+__global__ __launch_bounds__(largest_block) void galaxy_drift(Step step) {
+    const auto body = static_cast<Index>(thread_index());
+    if (body < step.padded_count && !step.alarm.halted()) step.drift(body);
+}
+
+template <bool Measured>
+__global__ __launch_bounds__(largest_pair_block) void galaxy_pairs(Step step, Schedule schedule) {
+    const Task task(schedule, thread_index() / warp);
+    if (task.first_group >= task.end_group || step.alarm.halted()) return;
+    double share = 0;
+    switch (meeting_of(task, step.sources)) {
+        case Meeting::alike: share = carry_out<Meeting::alike, Measured>(task, step); break;
+        case Meeting::mixed: share = carry_out<Meeting::mixed, Measured>(task, step); break;
+        case Meeting::at_home: share = carry_out<Meeting::at_home, Measured>(task, step); break;
+    }
+    if (Measured) add_measure(step, potential, share);
+}
+
+__global__ __launch_bounds__(largest_block) void galaxy_kick(Step step) {
+    const auto body = static_cast<Index>(thread_index());
+    if (step.alarm.halted()) return;
+    const Measures shares = body < step.count ? step.kick(body) : Measures{};
+    if (!step.measured) return;
+    for (int measure = 0; measure < potential; ++measure) add_measure(step, measure, shares[measure]);
+}
+
+/// Shuffles need whole warps.
+unsigned in_warps(unsigned block_size) {
+    return (block_size + warp - 1) / warp * warp;
+}
+unsigned pair_block(unsigned block_size) {
+    return std::min(in_warps(block_size), largest_pair_block);
+}
+
+}  // namespace
+
+void step_on_gpu(const Step& step, StreamRef stream, unsigned block_size) {
+    const Schedule schedule(step.padded_count);
+    launch({"galaxy_drift", step.padded_count, stream, block_size}, galaxy_drift, step);
+    launch({"galaxy_pairs", schedule.tasks() * warp, stream, pair_block(block_size)},
+           step.measured ? galaxy_pairs<true> : galaxy_pairs<false>, step, schedule);
+    launch({"galaxy_kick", step.count, stream, in_warps(block_size)}, galaxy_kick, step);
+}
+
+std::vector<NamedKernel> step_kernels(unsigned block_size) {
+    return {{"galaxy_drift", kernel_info(galaxy_drift, block_size)},
+            {"galaxy_pairs", kernel_info(galaxy_pairs<false>, pair_block(block_size))},
+            {"galaxy_kick", kernel_info(galaxy_kick, in_warps(block_size))}};
+}
+
+}  // namespace mote::galaxy

@@ -1,0 +1,13 @@
+#include <mote/cuda/detail/without_cuda.hpp>
+#include <mote/sim/galaxy/steppers.hpp>
+
+namespace mote::galaxy {
+
+void step_on_gpu(const Step& /*step*/, StreamRef /*stream*/, unsigned /*block_size*/) {
+    detail::refuse_without_cuda();
+}
+std::vector<NamedKernel> step_kernels(unsigned /*block_size*/) {
+    detail::refuse_without_cuda();
+}
+
+}  // namespace mote::galaxy

@@ -1,0 +1,163 @@
+#pragma once
+
+// The pair kernel's device code. For gpu.cu only.
+//
+// Each pair is computed once, and acts on both its bodies. A warp keeps a tile of bodies in registers, its
+// residents, and meets the others 32 at a time: these visitors go from lane to lane by shuffle, and carry
+// their reactions along. No shared memory and no barrier is needed.
+
+#include <mote/sim/galaxy/model.hpp>
+
+namespace mote::galaxy {
+
+inline constexpr Index warp = 32;
+inline constexpr unsigned all_lanes = ~0U;
+inline constexpr int residents_per_lane = tile / warp;
+inline constexpr Index groups_per_tile = tile / warp;
+
+/// Tiles stand in a ring. Each meets itself, and the half of the others that follows it. That work is cut
+/// into tasks, one for each warp, by the count alone: the sums must not depend on the card or the block size.
+struct Schedule {
+    Index tiles;
+    Index groups_per_task;
+
+    explicit Schedule(Index padded_count) : tiles(padded_count / tile) {
+        constexpr std::size_t tasks_to_fill_a_gpu = 1 << 15;
+        const std::size_t groups = std::size_t{tiles} * tiles * groups_per_tile / 2;
+        groups_per_task = static_cast<Index>(lesser<std::size_t>(groups / tasks_to_fill_a_gpu + 1, 64));
+    }
+
+    [[nodiscard]] __host__ __device__ Index tasks_for(Index groups) const {
+        return (groups + groups_per_task - 1) / groups_per_task;
+    }
+    [[nodiscard]] std::size_t tasks() const {
+        return std::size_t{tiles} * (tasks_for(groups_per_tile) + tasks_for(tiles / 2 * groups_per_tile));
+    }
+};
+
+/// A tile, and the groups of visitors that it meets.
+struct Task {
+    Index first_resident;
+    Index first_group;  ///< counted from the tile's own first
+    Index end_group;
+    Index padded_count;
+
+    __device__ Task(const Schedule& schedule, std::size_t number) : padded_count(schedule.tiles * tile) {
+        const auto own = static_cast<Index>(number % schedule.tiles);
+        const auto round = static_cast<Index>(number / schedule.tiles);
+        // Of two tiles that stand opposite each other, the lower takes the pair.
+        const Index partners = (schedule.tiles - (own < schedule.tiles / 2 ? 0 : 1)) / 2;
+        const Index rounds_at_home = schedule.tasks_for(groups_per_tile);
+        const bool at_home = round < rounds_at_home;
+        first_resident = own * tile;
+        first_group = at_home ? round * schedule.groups_per_task
+                              : groups_per_tile + (round - rounds_at_home) * schedule.groups_per_task;
+        end_group =
+            lesser(first_group + schedule.groups_per_task, (at_home ? 1 : partners + 1) * groups_per_tile);
+    }
+
+    [[nodiscard]] __device__ static Index lane() { return threadIdx.x % warp; }
+    [[nodiscard]] __device__ Index resident(int k) const {
+        return first_resident + static_cast<Index>(k) * warp + lane();
+    }
+    [[nodiscard]] __device__ Index visitor(Index group) const {
+        const Index body = first_resident + group * warp + lane();
+        return body < padded_count ? body : body - padded_count;
+    }
+};
+
+enum class Meeting : std::uint8_t {
+    alike,   ///< residents share one mass and softening, and so do visitors: 15 instructions a pair
+    mixed,   ///< any masses and softenings: 18
+    at_home  ///< a tile with itself, where every pair comes up twice and every body meets itself
+};
+
+__device__ inline float from_next_lane(float value) {
+    return __shfl_sync(all_lanes, value, static_cast<int>(Task::lane() + 1));
+}
+__device__ inline Vec3 from_next_lane(Vec3 v) {
+    return {from_next_lane(v.x), from_next_lane(v.y), from_next_lane(v.z)};
+}
+
+__device__ inline Meeting meeting_of(const Task& task, const Source* sources) {
+    if (task.first_group < groups_per_tile) return Meeting::at_home;
+    const auto same = [sources](Index a, Index b) {
+        return static_cast<int>(sources[a].mass == sources[b].mass) &
+               static_cast<int>(sources[a].half_softening_squared == sources[b].half_softening_squared);
+    };
+    int alike = 1;
+    for (int k = 0; k < residents_per_lane; ++k) alike &= same(task.resident(k), task.first_resident);
+    for (Index group = task.first_group; group < task.end_group; ++group)
+        alike &= same(task.visitor(group), task.visitor(task.first_group) - Task::lane());
+    return __all_sync(all_lanes, alike) != 0 ? Meeting::alike : Meeting::mixed;
+}
+
+/// A lane's share of a tile.
+template <Meeting Kind, bool Measured>
+struct Residents {
+    FixedArray<Source, residents_per_lane> bodies;
+    FixedArray<Vec3, residents_per_lane> pulls{};
+
+    /// All residents meet one visitor; resident `itself`, if any, is that visitor. Between alike bodies the
+    /// masses are left for the caller to multiply by.
+    __device__ void meet(const Source& visitor, int itself, Vec3& reaction, float& depth) {
+        const float alike_softening = bodies[0].half_softening_squared + visitor.half_softening_squared;
+        float own_depth = 0;
+#pragma unroll
+        for (int k = 0; k < residents_per_lane; ++k) {
+            const Vec3 apart = visitor.position - bodies[k].position;
+            float near = nearness(apart, Kind == Meeting::alike ? alike_softening
+                                                                : bodies[k].half_softening_squared +
+                                                                      visitor.half_softening_squared);
+            if (Kind == Meeting::at_home && k == itself) near = 0;
+            const float cubed = near * near * near;
+            if constexpr (Kind == Meeting::alike) {
+                pulls[k] = pulls[k] + apart * cubed;
+                reaction = reaction - apart * cubed;
+                own_depth += near;
+            } else {
+                pulls[k] = pulls[k] + apart * (cubed * visitor.mass);
+                reaction = reaction - apart * (cubed * bodies[k].mass);
+                own_depth += near * bodies[k].mass;
+            }
+        }
+        if constexpr (Measured) depth += Kind == Meeting::alike ? own_depth : own_depth * visitor.mass;
+    }
+};
+
+/// Returns this lane's share of the potential.
+template <Meeting Kind, bool Measured>
+__device__ double carry_out(const Task& task, const Step& step) {
+    Residents<Kind, Measured> residents;
+#pragma unroll
+    for (int k = 0; k < residents_per_lane; ++k) residents.bodies[k] = step.sources[task.resident(k)];
+    const float resident_mass = Kind == Meeting::alike ? residents.bodies[0].mass : 1;
+    const float visitor_mass = Kind == Meeting::alike ? step.sources[task.visitor(task.first_group)].mass : 1;
+
+    double depth_of_all = 0;
+    for (Index group = task.first_group; group < task.end_group; ++group) {
+        Source visitor = step.sources[task.visitor(group)];
+        Vec3 reaction{};
+        float depth = 0;
+#pragma unroll 2
+        for (Index turn = 0; turn < warp; ++turn) {
+            residents.meet(visitor, turn == 0 ? static_cast<int>(group) : -1, reaction, depth);
+            visitor.position = from_next_lane(visitor.position);
+            if (Kind != Meeting::at_home) reaction = from_next_lane(reaction);
+            if (Kind != Meeting::alike) {
+                visitor.mass = from_next_lane(visitor.mass);
+                visitor.half_softening_squared = from_next_lane(visitor.half_softening_squared);
+            }
+        }
+        // After a whole round, each visitor is back in its first lane.
+        if (Kind != Meeting::at_home)
+            step.pulls[task.visitor(group)].add(reaction * resident_mass, step.largest_part());
+        if (Measured) depth_of_all += depth;
+    }
+#pragma unroll
+    for (int k = 0; k < residents_per_lane; ++k)
+        step.pulls[task.resident(k)].add(residents.pulls[k] * visitor_mass, step.largest_part());
+    return -depth_of_all * resident_mass * visitor_mass * (Kind == Meeting::at_home ? 0.5 : 1);
+}
+
+}  // namespace mote::galaxy

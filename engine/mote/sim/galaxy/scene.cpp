@@ -1,0 +1,171 @@
+// Bodies that all attract one another.
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include <mote/sim/galaxy/bodies.hpp>
+#include <mote/sim/galaxy/steppers.hpp>
+#include <mote/sim/simulation.hpp>
+
+namespace mote::galaxy {
+namespace {
+
+/// The potential costs an instruction a pair, so a large system is measured only now and then.
+bool is_measured(std::uint64_t step, std::size_t count) {
+    return count <= 16'384 || step % 8 == 0;
+}
+
+class GalaxyScene final : public Simulation {
+public:
+    GalaxyScene(Bodies first, const Memory& memory)
+        : Simulation(first.positions.size(), memory),
+          first_(std::move(first)),
+          units_(first_.units()),
+          velocities_(count(), memory),
+          traits_(count(), memory),
+          accelerations_(count(), scratch_memory(memory)),
+          sources_(padded_thread_count(count(), tile), scratch_memory(memory)),
+          pulls_(sources_.size(), scratch_memory(memory)) {}
+
+    [[nodiscard]] std::vector<NamedBuffer> buffers() override {
+        const auto vector = [](const char* x, const char* y, const char* z) {
+            return describe<Vec3>({{x, &Vec3::x}, {y, &Vec3::y}, {z, &Vec3::z}});
+        };
+        Layout source = vector("x", "y", "z");
+        source.fields.push_back({"mass", Scalar::f32, offsetof(Source, mass)});
+        source.stride = sizeof(Source);
+        const Layout pull{{{"x", Scalar::i64, 0}, {"y", Scalar::i64, 8}, {"z", Scalar::i64, 16}},
+                          sizeof(Pull)};
+        return {named_positions("tint"),
+                {"velocities", vector("vx", "vy", "vz"), &velocities_},
+                {"masses", describe<Traits>({{"mass", &Traits::mass}, {"softening", &Traits::softening}}),
+                 &traits_},
+                {"accelerations", vector("ax", "ay", "az"), &accelerations_, Role::scratch,
+                 "From gravity, in the middle of the last step."},
+                {"sources", source, &sources_, Role::scratch,
+                 "What the pair kernel reads: the bodies in the system's own units, padded to whole tiles."},
+                {"pulls", pull, &pulls_, Role::scratch, "What it writes: accelerations in fixed point."}};
+    }
+
+    void start(const StepContext& context) override {
+        const StreamRef stream = context.mapping.stream();
+        begin_with(particles(), first_.positions, stream);
+        begin_with(velocities_, first_.velocities, stream);
+        begin_with(traits_, first_.traits, stream);
+    }
+
+    void step(const StepContext& context) override {
+        const Mapping& mapping = context.mapping;
+        const Step step{.count = static_cast<Index>(count()),
+                        .padded_count = static_cast<Index>(sources_.size()),
+                        .time_step = context.parameters["time_step"],
+                        .least_softening = context.parameters["softening"],
+                        .measured = is_measured(context.step, count()),
+                        .units = units_,
+                        .hand = context.hand,
+                        .alarm = alarm(context),
+                        .positions = mapping.read(particles()).data(),
+                        .velocities = mapping.read(velocities_).data(),
+                        .traits = mapping.read(traits_).data(),
+                        .sources = sources_.view().data(),
+                        .pulls = pulls_.view().data(),
+                        .accelerations = accelerations_.view().data(),
+                        .new_positions = mapping.write(particles()).data(),
+                        .new_velocities = mapping.write(velocities_).data(),
+                        .new_traits = mapping.write(traits_).data()};
+        if (on_gpu()) {
+            step_on_gpu(step, mapping.stream(), context.block_size);
+        } else {
+            step_on_cpu(step);
+        }
+    }
+
+    void swap() override {
+        particles().swap();
+        velocities_.swap();
+        traits_.swap();
+    }
+
+    [[nodiscard]] Appearance appearance(const Parameters& parameters) const override {
+        constexpr Palette stars{{{0.06F, 0.22F, 1.30F},
+                                 {0.25F, 0.55F, 1.10F},
+                                 {1.10F, 0.80F, 0.45F},
+                                 {1.30F, 0.36F, 0.10F},
+                                 {1.10F, 0.10F, 0.42F}}};
+        const std::string& start = parameters.chosen("start");
+        if (start == "plummer") return {.radius = 2, .pitch = 0.3F, .palette = stars, .brightness = 0.5F};
+        if (start == "figure-eight")
+            return {.radius = 1.1F,
+                    .yaw = -1.5708F,
+                    .pitch = 1.3F,
+                    .palette = stars,
+                    .brightness = 3,
+                    .sprite_size = 5};
+        return {.radius = 2.05F, .yaw = -1.5F, .pitch = 0.85F, .palette = stars, .brightness = 0.5F};
+    }
+
+    [[nodiscard]] std::vector<NamedKernel> kernels(const Parameters& /*parameters*/,
+                                                   unsigned block_size) const override {
+        return step_kernels(block_size);
+    }
+
+    [[nodiscard]] std::vector<Reading> readings(const Vitals& vitals) const override {
+        const Measures& sums = vitals.measures;
+        return {{"energy", sums[kinetic] + (sums[potential] * units_.mass * units_.mass / units_.length)},
+                {"kinetic_energy", sums[kinetic]},
+                {"momentum", std::hypot(sums[momentum_x], sums[momentum_y], sums[momentum_z])}};
+    }
+
+private:
+    [[nodiscard]] std::size_t count() const { return first_.positions.size(); }
+
+    Bodies first_;
+    Units units_;
+    PingPong<Vec3> velocities_;
+    PingPong<Traits> traits_;
+    Buffer<Vec3> accelerations_;
+    Buffer<Source> sources_;
+    Buffer<Pull> pulls_;
+};
+
+Bodies first_bodies(const SceneSettings& settings) {
+    const std::string& start = settings.parameters.chosen("start");
+    if (start == "figure-eight") return figure_eight();
+    if (start == "plummer")
+        return plummer_sphere(settings.count, settings.seed, settings.parameters["softening"]);
+    return colliding_discs(settings.count, settings.seed);
+}
+
+}  // namespace
+
+std::unique_ptr<Scene> make_scene(Bodies bodies, const Memory& memory) {
+    return std::make_unique<GalaxyScene>(std::move(bodies), memory);
+}
+
+SceneType scene_type() {
+    using P = Parameter;
+    return {
+        .name = "galaxy",
+        .parameters = Parameters({
+            P::start({"discs", "plummer", "figure-eight"}),
+            P::number("time_step", 0.015, 1e-4, 0.25, "A turn of a disc takes about 5."),
+            P::number("softening", 0.04, 0, 0.5, "The least that any body has. It tames close encounters."),
+        }),
+        .presets = {{"discs", {}},
+                    {"plummer", {"start=plummer", "time_step=0.03125", "softening=0.05"}},
+                    {"figure-eight",
+                     {"start=figure-eight", fmt::format("time_step={}", figure_eight_period / 500),
+                      "softening=0"}}},
+        .feels_hand = true,
+        .default_counts = {.on_gpu = 120'000, .through_host = 120'000, .on_cpu = 12'000, .software_gl = 6000},
+        .fixed_count = [](const Parameters& parameters) -> std::optional<std::size_t> {
+            return parameters.chosen("start") == "figure-eight" ? std::optional(3) : std::nullopt;
+        },
+        .most_particles = 32'000'000,
+        .state_bytes_per_particle = sizeof(Vec4) + sizeof(Vec3) + sizeof(Traits),
+        .scratch_bytes_per_particle = sizeof(Vec3) + sizeof(Source) + sizeof(Pull),
+        .create = [](const SceneSettings& settings,
+                     const Memory& memory) { return make_scene(first_bodies(settings), memory); }};
+}
+
+}  // namespace mote::galaxy

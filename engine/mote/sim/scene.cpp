@@ -1,0 +1,46 @@
+#include <fmt/core.h>
+
+#include <mote/core/detail/names.hpp>
+#include <mote/sim/scene.hpp>
+
+namespace mote {
+
+Memory scratch_memory(const Memory& state_memory) {
+    return state_memory.uses_cuda() ? device_memory() : host_memory();
+}
+
+BufferList Scene::buffers_that_are(Role role) {
+    BufferList list;
+    for (const NamedBuffer& named : buffers()) {
+        if (named.role == role) list.emplace_back(*named.buffer);
+    }
+    if (role == Role::scratch && vitals() != nullptr) list.emplace_back(*vitals());
+    return list;
+}
+
+const Preset& SceneType::preset(std::string_view preset_name) const {
+    return presets[detail::find_name("preset", preset_name, presets, &Preset::name)];
+}
+
+Parameters SceneType::parameters_of(const Preset& chosen) const {
+    Parameters result = parameters;
+    for (const std::string& assignment : chosen.assignments) result.assign(assignment);
+    return result;
+}
+
+void SceneType::require_valid(const SceneSettings& settings) const {
+    if (const auto only = count_fixed_by(settings.parameters); only && settings.count != *only) {
+        throw InputError(fmt::format("run {} with {} particles", name, settings.count),
+                         fmt::format("this preset has exactly {}", *only));
+    }
+    if (settings.count > most_particles) {
+        throw InputError(fmt::format("run {} with {} particles", name, settings.count),
+                         fmt::format("the valid range is 1 to {}", most_particles));
+    }
+}
+
+const SceneType& scene_type(std::string_view name) {
+    return scene_types()[detail::find_name("scene", name, scene_types(), &SceneType::name)];
+}
+
+}  // namespace mote

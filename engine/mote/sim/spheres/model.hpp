@@ -1,0 +1,113 @@
+#pragma once
+
+// Soft spheres of equal size, written once for both processors. A step drifts, sorts, and then adds up
+// contacts.
+
+#include <mote/sim/grid/motion.hpp>
+#include <mote/sim/grid/search.hpp>
+#include <mote/sim/hand.hpp>
+#include <mote/sim/vitals.hpp>
+
+namespace mote::spheres {
+
+using grid::Index;
+using grid::Motion;
+
+inline constexpr float radius = 1.0F / 64;
+inline constexpr float diameter = 2 * radius;
+
+struct Model {
+    float time_step;
+    float gravity;  ///< along -y
+    float spring;
+    float damping;
+    float shear;
+    float bounce;
+    Bounds box;
+    Ball ball;
+
+    /// The change in velocity from something `apart` away, that touches at `reach` and has `relative`
+    /// velocity.
+    [[nodiscard]] MOTE_HOST_DEVICE Vec3 contact(Vec3 apart, Vec3 relative, float reach) const {
+        const float squared = dot(apart, apart);
+        const float inverse = inverse_sqrt(squared);
+        const Vec3 normal = apart * inverse;
+        const float along_normal = -spring * (reach - squared * inverse) - shear * dot(relative, normal);
+        return normal * along_normal + relative * (damping + shear);
+    }
+};
+
+/// Below this squared distance, two centres give no direction.
+inline constexpr float coincident = 1e-30F;
+
+/// The first half of a step, which the sort carries out as it moves the particles.
+struct Drift {
+    Model model;
+    Alarm alarm;
+    const Vec4* positions;
+    const Motion* motions;
+    Motion* sorted_motions;
+
+    struct Particle {
+        Vec4 point;
+        Motion motion;
+    };
+
+    [[nodiscard]] MOTE_HOST_DEVICE Particle moved(Vec4 point, Motion motion) const {
+        motion.velocity.y -= model.gravity * model.time_step;
+        Vec3 place = xyz(point) + motion.velocity * model.time_step;
+        model.box.confine(place, motion.velocity, radius, model.bounce);
+        return {with_w(place, point.w), motion};
+    }
+
+    [[nodiscard]] MOTE_HOST_DEVICE bool halted() const { return alarm.halted(); }
+    [[nodiscard]] MOTE_HOST_DEVICE Vec3 position(Index index) const {
+        return xyz(moved(positions[index], motions[index]).point);
+    }
+    [[nodiscard]] MOTE_HOST_DEVICE Vec4 place(Index index, Index slot) const {
+        const Particle particle = moved(positions[index], motions[index]);
+        sorted_motions[slot] = particle.motion;
+        return particle.point;
+    }
+};
+
+struct Step {
+    grid::View grid;
+    Drift drift;
+    Hand hand;
+    Vec4* new_positions;
+    Motion* new_motions;
+
+    /// The second half of a step, for one sphere.
+    MOTE_HOST_DEVICE void collide(Index slot) const {
+        const Model& model = drift.model;
+        const Vec4 point = grid.points[slot];
+        const Vec3 position = xyz(point);
+        Motion own = drift.sorted_motions[slot];
+
+        constexpr float hand_strength = 1.5e-4F;
+        Vec3 change = hand.force_at(position) * (hand_strength * model.time_step);
+        grid::for_each_neighbour<1>(grid, grid.keys[slot], position, slot, [&](Index other) {
+            const Vec4 its_point = grid.points[other];
+            const Motion its = drift.sorted_motions[other];
+            Vec3 apart = xyz(its_point) - position;
+            if (dot(apart, apart) < coincident) apart.x = other < slot ? -1e-10F : 1e-10F;
+            change = change + model.contact(apart, its.velocity - own.velocity, diameter);
+        });
+
+        const Vec3 to_ball = model.ball.centre - position;
+        const float reach = model.ball.radius + radius;
+        if (const float squared = dot(to_ball, to_ball);
+            model.ball.radius > 0 && squared < reach * reach && squared > coincident) {
+            change = change + model.contact(to_ball, own.velocity * -1, reach);
+        }
+
+        own.velocity = own.velocity + change;
+        // The walls keep even a wild run finite, so crossing the box in one step counts as blowing up.
+        drift.alarm.check(own.id, position, own.velocity, model.box.size().y / model.time_step);
+        new_positions[slot] = point;
+        new_motions[slot] = own;
+    }
+};
+
+}  // namespace mote::spheres

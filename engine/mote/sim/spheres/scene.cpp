@@ -1,0 +1,154 @@
+// Colliding spheres in a box, with a ball to drag through them.
+#include <mote/sim/grid/grid.hpp>
+#include <mote/sim/simulation.hpp>
+#include <mote/sim/spheres/starts.hpp>
+#include <mote/sim/spheres/steppers.hpp>
+
+namespace mote::spheres {
+namespace {
+
+class SpheresScene final : public Simulation {
+public:
+    SpheresScene(const SceneSettings& settings, const Bounds& box, const Memory& memory)
+        : Simulation(settings.count, memory),
+          settings_(settings),
+          box_(box),
+          motions_(settings.count, memory),
+          sorted_motions_(settings.count, scratch_memory(memory)),
+          grid_(grid::Shape::over(box, diameter, 1, (1 << 19) + (16 * settings.count)), settings.count,
+                scratch_memory(memory)) {}
+
+    [[nodiscard]] std::vector<NamedBuffer> buffers() override {
+        std::vector<NamedBuffer> list{named_positions("tint"),
+                                      {"velocities", Motion::layout(), &motions_},
+                                      {"ids", Motion::id_layout(), &motions_, Role::alias,
+                                       "Storage is sorted by cell in every step; a sphere keeps its id."}};
+        for (const NamedBuffer& named : grid_.buffers()) list.push_back(named);
+        list.push_back({"sorted velocities", Motion::layout(), &sorted_motions_, Role::scratch,
+                        "After gravity and the walls, and before the contacts."});
+        return list;
+    }
+
+    void start(const StepContext& context) override {
+        const StreamRef stream = context.mapping.stream();
+        std::vector<Vec4> points = first_positions(settings_, box_);
+        std::vector<Motion> motions;
+        motions.reserve(points.size());
+        for (const Index id : grid_.arrange(points, stream)) motions.push_back({{}, id});
+        begin_with(particles(), points, stream);
+        begin_with(motions_, motions, stream);
+    }
+
+    void step(const StepContext& context) override {
+        const Mapping& mapping = context.mapping;
+        const Step step{
+            .grid = grid_.view(),
+            .drift = {model_of(context.parameters), alarm(context), mapping.read(particles()).data(),
+                      mapping.read(motions_).data(), sorted_motions_.view().data()},
+            .hand = context.hand,
+            .new_positions = mapping.write(particles()).data(),
+            .new_motions = mapping.write(motions_).data()};
+        if (on_gpu()) {
+            step_on_gpu(step, mapping.stream(), context.block_size);
+        } else {
+            step_on_cpu(step);
+        }
+    }
+
+    void swap() override {
+        particles().swap();
+        motions_.swap();
+    }
+
+    [[nodiscard]] Appearance appearance(const Parameters& parameters) const override {
+        constexpr Palette sweets{{{0.05F, 0.16F, 0.85F},
+                                  {0.03F, 0.62F, 0.62F},
+                                  {0.95F, 0.72F, 0.10F},
+                                  {0.98F, 0.24F, 0.06F},
+                                  {0.80F, 0.04F, 0.30F}}};
+        const float side = box_.size().x;
+        return {.centre = box_.centre() - Vec3{0, 0.07F * side, 0},
+                .radius = 0.87F * side,
+                .yaw = -1.05F,
+                .pitch = 0.36F,
+                .palette = sweets,
+                .y_is_up = true,
+                .solids = Solids{radius, box_, ball_of(parameters), 0.35F}};
+    }
+
+    [[nodiscard]] std::vector<NamedKernel> kernels(const Parameters& /*parameters*/,
+                                                   unsigned block_size) const override {
+        return step_kernels(block_size);
+    }
+
+private:
+    [[nodiscard]] Ball ball_of(const Parameters& parameters) const {
+        const float side = box_.size().x;
+        return {box_.low + Vec3{parameters["ball_x"], parameters["ball_y"], parameters["ball_z"]} * side,
+                parameters["ball"] * side};
+    }
+
+    [[nodiscard]] Model model_of(const Parameters& parameters) const {
+        return {parameters["time_step"],
+                parameters["gravity"],
+                parameters["spring"],
+                parameters["damping"],
+                parameters["shear"],
+                parameters["bounce"],
+                box_,
+                ball_of(parameters)};
+    }
+
+    SceneSettings settings_;
+    Bounds box_;
+    PingPong<Motion> motions_;
+    Buffer<Motion> sorted_motions_;
+    grid::Grid grid_;
+};
+
+Parameters default_parameters() {
+    using P = Parameter;
+    const auto ball_place = [](const char* name, double value) {
+        return P::number(name, value, -0.25, 1.25, "Where the ball is, in sides of the box.").by_mouse();
+    };
+    return Parameters({
+        P::start({"pour", "reference"}),
+        P::number("gravity", 3e-5, 0, 1e-3, "The spheres are soft, so a deep bed needs a weak one."),
+        P::number("spring", 0.5, 0.01, 3, "How hard overlapping spheres push apart."),
+        P::number("damping", 0.02, 0, 0.5, "The drag between spheres that touch."),
+        P::number("shear", 0.1, 0, 0.5, "The extra drag against sliding."),
+        P::number("bounce", 0.5, 0, 1, "The share of its speed that a sphere keeps at a wall."),
+        P::number("time_step", 0.5, 0.05, 4, "Contacts act once a step, so this stiffens them too."),
+        P::number("box", 0, 0, 1200, "Its side in diameters; 0 suits the count.")
+            .whole_numbers()
+            .restarting(),
+        P::number("ball", 0.14, 0, 0.4,
+                  "The ball's radius, in sides of the box. Drag the ball itself to move it."),
+        ball_place("ball_x", 0.5),
+        ball_place("ball_y", 0.2),
+        ball_place("ball_z", 0.5),
+    });
+}
+
+}  // namespace
+
+SceneType scene_type() {
+    return {
+        .name = "spheres",
+        .parameters = default_parameters(),
+        .presets = {{"pour", {}},
+                    {"reference",
+                     {"start=reference", "gravity=3e-4", "ball=0.1", "ball_x=-0.1", "ball_y=0.1",
+                      "ball_z=0.9"}}},
+        .feels_hand = true,
+        .default_counts = {.on_gpu = 64'000, .through_host = 64'000, .on_cpu = 15'625, .software_gl = 4096},
+        .most_particles = grid::most_points,
+        .substeps = 6,
+        .state_bytes_per_particle = sizeof(Vec4) + sizeof(Motion),
+        .scratch_bytes_per_particle = 120,
+        .create = [](const SceneSettings& settings, const Memory& memory) -> std::unique_ptr<Scene> {
+            return std::make_unique<SpheresScene>(settings, box_for(settings), memory);
+        }};
+}
+
+}  // namespace mote::spheres

@@ -1,0 +1,197 @@
+// Water in a tank, coloured by speed.
+#include <mote/sim/grid/grid.hpp>
+#include <mote/sim/simulation.hpp>
+#include <mote/sim/water/steppers.hpp>
+#include <mote/sim/water/tank.hpp>
+
+namespace mote::water {
+namespace {
+
+constexpr Index slices = 4;
+
+class WaterScene final : public Simulation {
+public:
+    WaterScene(const SceneSettings& settings, const Memory& memory)
+        : Simulation(settings.count, memory),
+          seed_(settings.seed),
+          tank_(settings),
+          motions_(settings.count, memory),
+          densities_(settings.count, memory),
+          clock_(1, memory),
+          sorted_motions_(settings.count, scratch_memory(memory)),
+          sorted_densities_(settings.count, scratch_memory(memory)),
+          neighbour_counts_(settings.count, scratch_memory(memory)),
+          pace_(1, scratch_memory(memory)),
+          grid_(grid::Shape::over(tank_.box, support(), slices, 4096 + (4 * settings.count)), settings.count,
+                scratch_memory(memory)) {}
+
+    [[nodiscard]] std::vector<NamedBuffer> buffers() override {
+        const Layout density =
+            describe<Density>({{"excess", &Density::excess}, {"change", &Density::change}});
+        std::vector<NamedBuffer> list{
+            named_positions("speed"),
+            {"velocities", Motion::layout(), &motions_},
+            {"densities", density, &densities_, Role::state,
+             "In kg/m³ above 1000, and the change in the last step. Pressure is the excess times sound²."},
+            {"ids", Motion::id_layout(), &motions_, Role::alias,
+             "Storage is sorted by cell in every step; a particle keeps its id."},
+            {"clock",
+             describe<Clock>({{"time", &Clock::time},
+                              {"top_speed", &Clock::top_speed},
+                              {"top_acceleration", &Clock::top_acceleration}}),
+             &clock_},
+            {"neighbours", layout_of<Index>(), &neighbour_counts_, Role::scratch,
+             "How many each particle had in the last step, mirror images left out."}};
+        for (const NamedBuffer& named : grid_.buffers()) list.push_back(named);
+        list.push_back(
+            {"sorted velocities", Motion::layout(), &sorted_motions_, Role::scratch, "Before the kick."});
+        list.push_back({"sorted densities", density, &sorted_densities_, Role::scratch, "Before the kick."});
+        list.push_back({"pace",
+                        {{{"time_step", Scalar::f32, 0},
+                          {"top_speed", Scalar::f32, 4},
+                          {"top_acceleration", Scalar::f32, 8},
+                          {"front", Scalar::f32, 12}},
+                         sizeof(Pace)},
+                        &pace_,
+                        Role::scratch});
+        return list;
+    }
+
+    void start(const StepContext& context) override {
+        const StreamRef stream = context.mapping.stream();
+        const float excess_per_depth = model_of(context.parameters).excess_per_depth();
+        std::vector<Vec4> points = tank_.first_positions(seed_);
+        const std::vector<Index> ids = grid_.arrange(points, stream);
+        std::vector<Motion> motions(points.size());
+        std::vector<Density> densities(points.size());
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            motions[i].id = ids[i];
+            densities[i].excess = excess_per_depth * greater(tank_.depth - points[i].y, 0.0F);
+        }
+        begin_with(particles(), points, stream);
+        begin_with(motions_, motions, stream);
+        begin_with(densities_, densities, stream);
+        begin_with(clock_, {Clock{}}, stream);
+    }
+
+    void step(const StepContext& context) override {
+        const Mapping& mapping = context.mapping;
+        const Step step{.grid = grid_.view(),
+                        .drift = {.model = model_of(context.parameters),
+                                  .alarm = alarm(context),
+                                  .pace = pace_.view().data(),
+                                  .positions = mapping.read(particles()).data(),
+                                  .motions = mapping.read(motions_).data(),
+                                  .densities = mapping.read(densities_).data(),
+                                  .sorted_motions = sorted_motions_.view().data(),
+                                  .sorted_densities = sorted_densities_.view().data()},
+                        .hand = context.hand,
+                        .clock = mapping.read(clock_).data(),
+                        .pace = pace_.view().data(),
+                        .neighbour_counts = neighbour_counts_.view().data(),
+                        .new_positions = mapping.write(particles()).data(),
+                        .new_motions = mapping.write(motions_).data(),
+                        .new_densities = mapping.write(densities_).data(),
+                        .new_clock = mapping.write(clock_).data()};
+        if (on_gpu()) {
+            step_on_gpu(step, mapping.stream(), context.block_size);
+        } else {
+            step_on_cpu(step);
+        }
+    }
+
+    void swap() override {
+        particles().swap();
+        motions_.swap();
+        densities_.swap();
+        clock_.swap();
+    }
+
+    [[nodiscard]] Appearance appearance(const Parameters& /*parameters*/) const override {
+        constexpr Palette sea{{{0.010F, 0.11F, 0.52F},
+                               {0.015F, 0.26F, 0.74F},
+                               {0.050F, 0.52F, 0.86F},
+                               {0.380F, 0.80F, 0.95F},
+                               {0.950F, 1.00F, 1.00F}}};
+        const Bounds& box = tank_.box;
+        return {.centre = box.centre() - Vec3{0, 0.06F * box.size().y, 0},
+                .radius = 0.44F * length(box.size()),
+                .yaw = -1.2F,
+                .pitch = 0.3F,
+                .highest_value = 1.15F * std::sqrt(2 * 9.81F * greater(tank_.depth, 0.1F)),
+                .palette = sea,
+                .y_is_up = true,
+                .solids = Solids{0.68F * tank_.spacing, box, {}, 1}};
+    }
+
+    [[nodiscard]] std::vector<NamedKernel> kernels(const Parameters& /*parameters*/,
+                                                   unsigned block_size) const override {
+        return step_kernels(block_size);
+    }
+
+    [[nodiscard]] std::vector<Reading> readings(const Vitals& vitals) const override {
+        return {{"time", vitals.measures[0], false},
+                {"time_step", vitals.measures[1]},
+                {"top_speed", vitals.measures[2]},
+                {"front", vitals.measures[3], false}};
+    }
+
+private:
+    [[nodiscard]] float support() const { return support_in_spacings * tank_.spacing; }
+
+    [[nodiscard]] Model model_of(const Parameters& parameters) const {
+        return {tank_.box,
+                tank_.spacing,
+                support(),
+                parameters["gravity"],
+                parameters["sound"],
+                parameters["viscosity"],
+                parameters["diffusion"],
+                parameters["courant"]};
+    }
+
+    std::uint32_t seed_;
+    Tank tank_;
+    PingPong<Motion> motions_;
+    PingPong<Density> densities_;
+    PingPong<Clock> clock_;
+    Buffer<Motion> sorted_motions_;
+    Buffer<Density> sorted_densities_;
+    Buffer<Index> neighbour_counts_;
+    Buffer<Pace> pace_;
+    grid::Grid grid_;
+};
+
+Parameters default_parameters() {
+    using P = Parameter;
+    return Parameters({
+        P::start({"dam-break", "still"}),
+        P::number("gravity", 9.81, 0, 25, "In m/s²."),
+        P::number("sound", 45, 30, 300,
+                  "The speed of sound in m/s. Faster is less springy, and takes shorter steps."),
+        P::number("viscosity", 0.03, 0.01, 1, "Artificial viscosity; 1 is like syrup."),
+        P::number("diffusion", 0.1, 0.05, 0.3, "How fast noise in the density is smoothed away."),
+        P::number("courant", 0.6, 0.05, 4,
+                  "Scales the automatic time step. Much above 1, the water blows up."),
+    });
+}
+
+}  // namespace
+
+SceneType scene_type() {
+    return {
+        .name = "water",
+        .parameters = default_parameters(),
+        .presets = {{"dam-break", {}}, {"still", {"start=still"}}},
+        .feels_hand = true,
+        .default_counts = {.on_gpu = 200'000, .through_host = 200'000, .on_cpu = 12'000, .software_gl = 4000},
+        .most_particles = grid::most_points / 2,
+        .substeps = 12,
+        .state_bytes_per_particle = sizeof(Vec4) + sizeof(Motion) + sizeof(Density),
+        .scratch_bytes_per_particle = 76,
+        .create = [](const SceneSettings& settings, const Memory& memory) -> std::unique_ptr<Scene> {
+            return std::make_unique<WaterScene>(settings, memory);
+        }};
+}
+
+}  // namespace mote::water

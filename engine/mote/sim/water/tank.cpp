@@ -1,0 +1,57 @@
+#include <algorithm>
+#include <cmath>
+
+#include <mote/sim/random.hpp>
+#include <mote/sim/water/model.hpp>
+#include <mote/sim/water/tank.hpp>
+
+namespace mote::water {
+namespace {
+
+struct Plan {
+    Vec3 water;
+    float length;
+    float height;
+};
+
+// Martin and Moyce's column: twice as high as it is wide.
+constexpr Plan dam_break{{1, 2, 1.6F}, 4.5F, 2.8F};
+constexpr Plan still{{2.4F, 1, 1.6F}, 2.4F, 1.8F};
+
+/// Only the nearest wall on each axis is a mirror, so opposite walls must be two supports apart.
+constexpr auto fewest_sites = static_cast<std::size_t>(2 * support_in_spacings) + 1;
+
+std::size_t sites_near(double ideal) {
+    return std::max(static_cast<std::size_t>(std::lround(ideal)), fewest_sites);
+}
+
+}  // namespace
+
+Tank::Tank(const SceneSettings& settings) : count(settings.count) {
+    const Plan& plan = settings.parameters.chosen("start") == "still" ? still : dam_break;
+    const auto particles = static_cast<double>(count);
+    sites_x = sites_near(plan.water.x * std::cbrt(particles / (plan.water.x * plan.water.y * plan.water.z)));
+    spacing = plan.water.x / static_cast<float>(sites_x);
+    // The breadth takes up the rounding, since the flow does not depend on it.
+    sites_z = sites_near(particles / static_cast<double>(sites_x) / (plan.water.y / spacing));
+    depth = static_cast<float>(particles / static_cast<double>(sites_x * sites_z)) * spacing;
+    box = {{0, 0, 0},
+           {plan.length, std::max(plan.height, spacing * static_cast<float>(fewest_sites)),
+            spacing * static_cast<float>(sites_z)}};
+}
+
+std::vector<Vec4> Tank::first_positions(std::uint32_t seed) const {
+    std::vector<Vec4> points(count);
+    for (std::size_t id = 0; id < count; ++id) {
+        const std::size_t row = id / sites_x;
+        const std::size_t layer = row / sites_z;
+        const Vec3 site{static_cast<float>(id % sites_x), static_cast<float>(layer),
+                        static_cast<float>(row % sites_z)};
+        Random random(scramble(seed), static_cast<std::uint32_t>(id));
+        const Vec3 jitter = Vec3{random.centred(), random.centred(), random.centred()} * 0.02F;
+        points[id] = with_w((site + jitter + Vec3{0.5F, 0.5F, 0.5F}) * spacing, 0);
+    }
+    return points;
+}
+
+}  // namespace mote::water

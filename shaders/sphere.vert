@@ -1,0 +1,43 @@
+#version 450 core
+
+// Compiled once each for PARTICLES and the BALL. Six vertices make a sphere's quad.
+
+layout(location = 0) uniform mat4 view;
+layout(location = 1) uniform mat4 projection;
+layout(location = 2) uniform float radius;
+#ifdef BALL
+layout(location = 4) uniform vec3 ball_centre;
+#else
+layout(location = 5) uniform vec2 value_range;
+layout(location = 6) uniform vec3 palette[5];
+layout(std430, binding = 0) readonly buffer Particles { vec4 particles[]; };
+#endif
+
+flat out vec3 centre; // these two as the eye sees them
+out vec3 on_quad;
+flat out vec3 paint;
+
+void main() {
+#ifdef BALL
+    vec3 position = ball_centre;
+    paint = vec3(0.72, 0.75, 0.8);
+#else
+    vec4 particle = particles[gl_VertexID / 6];
+    vec3 position = particle.xyz;
+    float place = 4.0 * (particle.w - value_range.x) / (value_range.y - value_range.x);
+    paint = palette[0];
+    for (int i = 1; i < 5; ++i) paint = mix(paint, palette[i], clamp(place - float(i - 1), 0.0, 1.0));
+#endif
+    centre = (view * vec4(position, 1.0)).xyz;
+    float range = length(centre);
+    vec3 forward = centre / range;
+    vec3 right = normalize(cross(forward, vec3(0.0, 1.0, 0.0)));
+    vec3 up = cross(right, forward);
+
+    // The quad touches the sphere's nearest point, and just covers the cone from the eye around it.
+    int corner = gl_VertexID % 6;
+    vec2 offset = vec2((0x32 >> corner) & 1, (0x2c >> corner) & 1) * 2.0 - 1.0;
+    float half_width = radius * sqrt(max(range - radius, 0.0) / (range + radius));
+    on_quad = forward * (range - radius) + (right * offset.x + up * offset.y) * half_width;
+    gl_Position = range < 1e30 ? projection * vec4(on_quad, 1.0) : vec4(2.0, 2.0, 2.0, 1.0); // not finite: unseen
+}
