@@ -35,7 +35,6 @@ MOTE_SIMD_CLONES double pull_on_lanes(const Step& step, Index first) {
         Lanes depth{};
         for (Index other = begin; other < std::min(begin + run, step.count); ++other) {
             const Source source = step.sources[other];
-#pragma omp simd
             for (Index k = 0; k < lanes; ++k) {
                 const Vec3 apart = source.position - Vec3{x[k], y[k], z[k]};
                 const float to_any = nearness(apart, softening[k] + source.half_softening_squared);
