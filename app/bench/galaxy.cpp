@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <mote/sim/galaxy/bodies.hpp>
 #include <mote/sim/random.hpp>
 
@@ -44,10 +46,10 @@ void bench_galaxy(Bench& bench) {
     bench.use(headless.machine(), Placement{Mode::device, false});
     for (const std::size_t count : bench.counts({16'384, 135'168, headline_count})) {
         // Multiples of eight, since one step in eight also adds up the energy.
-        const std::uint64_t steps = count > 500'000 ? 8 : 64;
+        const std::uint64_t steps = 8 * std::clamp<std::uint64_t>(200'000'000'000 / count / count, 1, 128);
         const SceneType& type = scene_type("galaxy");
         Visualizer visualizer(headless.machine(), type, {count, 1, type.parameters}, {Mode::device, false});
-        warm_up(visualizer, {});
+        time_whole_run(visualizer, 2);  // loads the kernels
         record(bench, format_count(count), count, time_whole_run(visualizer, steps),
                count == headline_count ? std::optional(Goal{"g_interactions_per_s", 3000}) : std::nullopt);
         record(bench, format_count(count) + ", no two alike", count, time_unlike_bodies(count, steps), {});

@@ -29,8 +29,10 @@ __global__ void count_hits(grid::View grid, Span<grid::Index> counts) {
     if (slot >= grid.count) return;
     const Vec4 point = grid.points[slot];
     int count = 0;
-    grid::search_rows(grid, grid.keys[slot], xyz(point), slot, 0, grid.count,
-                      [&](grid::Hits hits) { count += __popc(hits.bits); });
+    const auto add = [&](grid::Hits hits) { count += __popc(hits.bits); };
+    grid::Index skip = 0;
+    while (grid::search_rows<2, 4>(grid, grid.keys[slot], xyz(point), slot, skip, add))
+        skip += 2 * grid::slots_per_word;
     counts[slot] = static_cast<grid::Index>(count);
 }
 

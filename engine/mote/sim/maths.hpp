@@ -9,8 +9,10 @@
 
 #ifdef __CUDA_ARCH__
 #define MOTE_UNROLL _Pragma("unroll")
+#define MOTE_KEEP_ROLLED _Pragma("unroll 1")
 #else
 #define MOTE_UNROLL
+#define MOTE_KEEP_ROLLED
 #endif
 
 namespace mote {

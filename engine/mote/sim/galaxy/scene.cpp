@@ -148,7 +148,7 @@ SceneType scene_type() {
         .name = "galaxy",
         .parameters = Parameters({
             P::start({"discs", "plummer", "figure-eight"}),
-            P::number("time_step", 0.015, 1e-4, 0.25, "A turn of a disc takes about 5."),
+            P::number("time_step", 0.008, 1e-4, 0.25, "A turn of a disc takes about 5."),
             P::number("softening", 0.04, 0, 0.5, "The least that any body has. It tames close encounters."),
         }),
         .presets = {{"discs", {}},

@@ -50,11 +50,16 @@ std::vector<NamedBuffer> Grid::buffers() {
                     "A row for each cell: its particles run from this index up to the next row's."),
             {"grid points", layout_of<Vec4>(), &points_, Role::scratch,
              "The sorted copy that the search reads, and a few rows that it may overrun into."},
-            scratch("grid unsorted keys", "cell", unsorted_keys_, "The keys, in the order before the sort."),
+            scratch("grid unsorted keys", "cell", unsorted_keys_, "What a sort starts from."),
             scratch("grid arrivals", "index", arrivals_,
                     "Each cell's particles, by their index before the sort, in the order they arrived."),
             scratch("grid counts", "count", counts_, "Counted up and down again by each sort on the GPU."),
             scratch("grid tile totals", "count", tile_totals_, "The same, for whole tiles of cells.")};
+}
+
+void Grid::clear_counts(StreamRef stream) {
+    counts_.fill(0, stream);
+    tile_totals_.fill(0, stream);
 }
 
 std::vector<Index> Grid::arrange(std::vector<Vec4>& points, StreamRef stream) {

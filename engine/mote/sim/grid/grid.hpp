@@ -16,6 +16,9 @@ public:
     [[nodiscard]] View view();
     [[nodiscard]] std::vector<NamedBuffer> buffers();
 
+    /// Drops counts that a kernel made ahead for a sort which will not come.
+    void clear_counts(StreamRef stream);
+
     /// Sorts a scene's first `points` on the host, so that the grid is true of them before any step.
     /// Returns where each came from.
     std::vector<Index> arrange(std::vector<Vec4>& points, StreamRef stream);

@@ -14,82 +14,98 @@ struct alignas(8) Hits {
 
 inline constexpr Index slots_per_word = 32;
 
-/// Which of the `count` points from `points` on lie nearer than the radius; `count` is 1 to 32.
-MOTE_HOST_DEVICE inline std::uint32_t test_points(const Vec4* points, Index count, Vec3 centre,
-                                                  float radius_squared) {
-    const auto is_near = [&](const Vec4& point) {
-        const Vec3 apart = xyz(point) - centre;
-        return static_cast<std::uint32_t>(dot(apart, apart) < radius_squared);
+/// Which of the `count` points from `points` on lie nearer than the radius; `count` is 1 to 32. Points past
+/// the last are tested too, to fill a batch, and masked off.
+template <int Batch>
+MOTE_HOST_DEVICE std::uint32_t test_points(const Vec4* points, Index count, Vec3 centre,
+                                           float radius_squared) {
+    const auto margin = [&](Vec3 point) {
+        const Vec3 apart = point - centre;
+        return -radius_squared + apart.x * apart.x + apart.y * apart.y + apart.z * apart.z;
     };
     std::uint32_t bits = 0;
 #ifdef __CUDA_ARCH__
-    // Four loads are in flight at once. Those past the end are harmless, and masked off below.
+    // From the last point down, shifting in each margin's sign bit. A GPU's NaN has none.
+
+    const auto* first = reinterpret_cast<const float4*>(points);
+    int at = static_cast<int>(count - 1) / Batch * Batch;
 #pragma unroll 1
-    for (Index first = 0; first < count; first += 4) {
-        std::uint32_t four = 0;
+    do {
 #pragma unroll
-        for (Index k = 0; k < 4; ++k) {
-            const float4 point = __ldg(reinterpret_cast<const float4*>(points + first) + k);
-            four |= is_near({point.x, point.y, point.z, point.w}) << k;
+        for (int k = Batch - 1; k >= 0; --k) {
+            const float4 point = __ldg(first + at + k);
+            bits = __funnelshift_l(__float_as_uint(margin({point.x, point.y, point.z})), bits, 1);
         }
-        bits |= four << first;
-    }
+        at -= Batch;
+    } while (at >= 0);
 #else
     const std::size_t whole_vectors = (count + overhang - 1) & ~(overhang - 1);
-    for (std::size_t k = 0; k < whole_vectors; ++k) bits |= is_near(points[k]) << static_cast<Index>(k);
+    for (std::size_t k = 0; k < whole_vectors; ++k)
+        bits |= static_cast<std::uint32_t>(margin(xyz(points[k])) < 0) << static_cast<Index>(k);
 #endif
     return bits & (~0U >> (slots_per_word - count));
 }
 
 /// Calls `take(Hits)` for the points near `centre`, leaving out the slot `except`. `centre` is in the cell
-/// `key`, or no nearer to any point than one that is. Only `limit` slots of each row are tried, after the
-/// first `skip`; the result is true if a row had more.
-template <class Take>
+/// `key`, or no nearer to any point than one that is. Only `Words` words of each row are tried, after its
+/// first `skip` slots; the result is true if a row had more.
+template <int Words, int Batch, class Take>
 MOTE_HOST_DEVICE bool search_rows(const View& grid, Index key, Vec3 centre, Index except, Index skip,
-                                  Index limit, const Take& take) {
+                                  const Take& take) {
     const Shape& shape = grid.shape;
-    bool more = false;
-    MOTE_UNROLL
-    for (Index z = 0; z < 3; ++z) {
-        FixedArray<Index, 3> begins;  // loaded together, so that their latencies overlap
-        FixedArray<Index, 3> ends;
+    int longest = 0;
+    MOTE_KEEP_ROLLED  // unrolled, all 18 addresses would be kept in registers
+        for (Index z = 0; z < 3; ++z) {
+        FixedArray<Index, 3> firsts;  // loaded together, so that their latencies overlap
+        FixedArray<int, 3> lengths;
         MOTE_UNROLL
         for (int y = 0; y < 3; ++y) {
             const Index middle = key + (z - 1) * shape.plane + static_cast<Index>(y - 1) * shape.row;
-            begins[y] = grid.starts[middle - shape.slices] + skip;
-            ends[y] = grid.starts[middle + shape.slices + 1];
+            firsts[y] = grid.starts[middle - shape.slices] + skip;
+            lengths[y] = static_cast<int>(grid.starts[middle + shape.slices + 1] - firsts[y]);
+            longest = greater(longest, lengths[y]);
         }
         MOTE_UNROLL
-        for (int y = 0; y < 3; ++y) {
-            const Index end = lesser(ends[y], begins[y] + limit);
-            more = more || end < ends[y];
-            for (Index first = begins[y]; first < end; first += slots_per_word) {
-                std::uint32_t bits = test_points(grid.points + first, lesser(end - first, slots_per_word),
-                                                 centre, shape.radius_squared);
-                if (z == 1 && y == 1 && except - first < slots_per_word) bits &= ~(1U << (except - first));
-                if (bits != 0) take(Hits{first, bits});
-            }
+        for (int stretch = 0; stretch < 3 * Words; ++stretch) {
+            const int y = stretch / Words;
+            const int done = stretch % Words * static_cast<int>(slots_per_word);
+            if (lengths[y] <= done) continue;
+            const Index first = firsts[y] + static_cast<Index>(done);
+            const Index count = lesser(static_cast<Index>(lengths[y] - done), slots_per_word);
+            std::uint32_t bits = test_points<Batch>(grid.points + first, count, centre, shape.radius_squared);
+            if (z == 1 && y == 1 && except - first < slots_per_word) bits &= ~(1U << (except - first));
+            if (bits != 0) take(Hits{first, bits});
         }
     }
-    return more;
+    return longest > Words * static_cast<int>(slots_per_word);
 }
 
 inline constexpr Index no_slot = ~Index{0};
 
 /// Calls `visit(slot)` for each point near `centre`, in an order that depends on the sorted points alone.
-///
-/// Most candidates are misses, but among a warp's 32 lanes one nearly always has a hit. So the hits are
-/// gathered first, and the costly `visit` then runs with all lanes busy. Crowded rows take several rounds.
-template <int WordsPerRow, class Visit>
-MOTE_HOST_DEVICE void for_each_neighbour(const View& grid, Index key, Vec3 centre, Index except,
-                                         const Visit& visit) {
-    constexpr Index slots_per_round = WordsPerRow * slots_per_word;
+/// It suits about a dozen neighbours, and is right for any number: crowded rows take several rounds.
+template <class Visit>
+MOTE_HOST_DEVICE void for_each_of_few_neighbours(const View& grid, Index key, Vec3 centre, Index except,
+                                                 const Visit& visit) {
+    const auto visit_all = [&](Hits hits) {
+        for (; hits.bits != 0; hits.bits &= hits.bits - 1) visit(hits.first + lowest_set_bit(hits.bits));
+    };
+    Index skip = 0;
+    while (search_rows<1, 3>(grid, key, centre, except, skip, visit_all)) skip += slots_per_word;
+}
+
+/// The same, for dozens. A warp's lanes have their hits in different rows, and would wait for one another in
+/// each. So the hits of all rows are gathered first, and the costly `visit` then runs with all lanes busy.
+template <class Visit>
+MOTE_HOST_DEVICE void for_each_of_many_neighbours(const View& grid, Index key, Vec3 centre, Index except,
+                                                  const Visit& visit) {
+    constexpr int words_per_row = 2;
     bool more = true;
-    for (Index skip = 0; more; skip += slots_per_round) {
-        FixedArray<Hits, 9 * WordsPerRow> found;
+    for (Index skip = 0; more; skip += words_per_row * slots_per_word) {
+        FixedArray<Hits, 9 * words_per_row> found;
         int words = 0;
-        more = search_rows(grid, key, centre, except, skip, slots_per_round,
-                           [&](Hits hits) { found[words++] = hits; });
+        more = search_rows<words_per_row, 4>(grid, key, centre, except, skip,
+                                             [&](Hits hits) { found[words++] = hits; });
         Hits hits{};
         for (int word = 0; hits.bits != 0 || word < words; hits.bits &= hits.bits - 1) {
             if (hits.bits == 0) hits = found[word++];

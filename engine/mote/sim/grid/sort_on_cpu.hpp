@@ -14,7 +14,7 @@ void sort_on_cpu(const View& grid, const Mover& mover) {
     constexpr std::size_t chunk = 1024;
     detail::parallel_for(grid.count, chunk, [&](std::size_t begin, std::size_t end) {
         for (auto i = static_cast<Index>(begin); i < end; ++i)
-            grid.unsorted_keys[i] = grid.shape.key_of(mover.position(i), i);
+            grid.unsorted_keys[i] = grid.shape.key_of(xyz(mover.take(i).point), i);
     });
 
     // Each cell's end is counted down to its start, as the particles are dealt out from the last.
@@ -27,7 +27,9 @@ void sort_on_cpu(const View& grid, const Mover& mover) {
     detail::parallel_for(grid.count, chunk, [&](std::size_t begin, std::size_t end) {
         for (auto slot = static_cast<Index>(begin); slot < end; ++slot) {
             grid.keys[slot] = grid.unsorted_keys[grid.arrivals[slot]];
-            grid.points[slot] = mover.place(grid.arrivals[slot], slot);
+            const auto particle = mover.take(grid.arrivals[slot]);
+            grid.points[slot] = particle.point;
+            mover.put(particle, slot);
         }
     });
 }

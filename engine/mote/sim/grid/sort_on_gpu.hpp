@@ -33,7 +33,7 @@ template <class Mover>
 __global__ __launch_bounds__(largest_block) void grid_count(View grid, Mover mover) {
     const auto index = static_cast<Index>(thread_index());
     if (index >= grid.count) return;
-    const Vec3 position = mover.position(index);
+    const Vec3 position = xyz(mover.take(index).point);
     if (!mover.halted()) count_in(grid, index, position);
 }
 
@@ -114,6 +114,7 @@ __global__ __launch_bounds__(largest_block) void grid_place(View grid, Mover mov
     const auto index = static_cast<Index>(thread_index());
     if (index >= grid.count) return;
     const Index key = grid.unsorted_keys[index];
+    const auto particle = mover.take(index);  // early, so that its loads overlap the chain below
     if (mover.halted()) return;
     const Index begin = grid.starts[key];
     const Index end = grid.starts[key + 1];
@@ -122,18 +123,25 @@ __global__ __launch_bounds__(largest_block) void grid_place(View grid, Mover mov
         for (Index other = begin; other < end; ++other)
             slot += static_cast<Index>(grid.arrivals[other] < index);
     }
-    grid.points[slot] = mover.place(index, slot);
+    grid.points[slot] = particle.point;
+    mover.put(particle, slot);
     grid.keys[slot] = key;
+}
+
+/// For when every particle has been through `count_in`.
+template <class Mover>
+void finish_sort(const View& grid, const Mover& mover, StreamRef stream, unsigned block_size) {
+    launch({"grid_scan", std::size_t{grid.tiles} * scan_block, stream, scan_block}, grid_scan<Mover>, grid,
+           mover);
+    launch({"grid_list", grid.count, stream, block_size}, grid_list<Mover>, grid, mover);
+    launch({"grid_place", grid.count, stream, block_size}, grid_place<Mover>, grid, mover);
 }
 
 /// Gives the same order as `sort_on_cpu`.
 template <class Mover>
 void sort_on_gpu(const View& grid, const Mover& mover, StreamRef stream, unsigned block_size) {
     launch({"grid_count", grid.count, stream, block_size}, grid_count<Mover>, grid, mover);
-    launch({"grid_scan", std::size_t{grid.tiles} * scan_block, stream, scan_block}, grid_scan<Mover>, grid,
-           mover);
-    launch({"grid_list", grid.count, stream, block_size}, grid_list<Mover>, grid, mover);
-    launch({"grid_place", grid.count, stream, block_size}, grid_place<Mover>, grid, mover);
+    finish_sort(grid, mover, stream, block_size);
 }
 
 template <class Mover>

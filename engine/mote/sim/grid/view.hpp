@@ -25,25 +25,24 @@ struct View {
 
     Index* unsorted_keys;
     Index* arrivals;     ///< by slot: the points of each cell, in any order
-    Index* counts;       ///< by cell; zero between sorts
+    Index* counts;       ///< by cell; a sort counts them up and back down to zero
     Index* tile_totals;  ///< likewise
 };
 
-/// Sorting asks a mover for `position(index)`, and later has it `place(index, slot)` all else that belongs to
-/// the particle, and return its point. This one moves bare points, and notes where each came from.
+/// A sort has a mover `take` each particle, reads its `point`, and has the mover `put` the rest in its slot.
+/// This one moves bare points, and notes where each came from.
 struct PointMover {
     const Vec4* points;
     Index* sources;
 
+    struct Particle {
+        Vec4 point;
+        Index source;
+    };
+
     [[nodiscard]] MOTE_HOST_DEVICE static bool halted() { return false; }
-    [[nodiscard]] MOTE_HOST_DEVICE Vec3 position(Index index) const {
-        const Vec4 point = points[index];
-        return xyz(point);
-    }
-    [[nodiscard]] MOTE_HOST_DEVICE Vec4 place(Index index, Index slot) const {
-        sources[slot] = index;
-        return points[index];
-    }
+    [[nodiscard]] MOTE_HOST_DEVICE Particle take(Index index) const { return {points[index], index}; }
+    MOTE_HOST_DEVICE void put(const Particle& particle, Index slot) const { sources[slot] = particle.source; }
 };
 
 }  // namespace mote::grid

@@ -5,7 +5,7 @@ namespace mote::spheres {
 namespace {
 
 MOTE_SIMD_CLONES void collide_all(const Step step, std::size_t begin, std::size_t end) {
-    for (auto slot = static_cast<Index>(begin); slot < end; ++slot) step.collide(slot);
+    for (auto slot = static_cast<Index>(begin); slot < end; ++slot) step.write(step.collide(slot), slot);
 }
 
 }  // namespace

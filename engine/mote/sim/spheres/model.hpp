@@ -53,33 +53,33 @@ struct Drift {
         Motion motion;
     };
 
-    [[nodiscard]] MOTE_HOST_DEVICE Particle moved(Vec4 point, Motion motion) const {
+    [[nodiscard]] MOTE_HOST_DEVICE Particle moved(const Particle& particle) const {
+        Motion motion = particle.motion;
         motion.velocity.y -= model.gravity * model.time_step;
-        Vec3 place = xyz(point) + motion.velocity * model.time_step;
+        Vec3 place = xyz(particle.point) + motion.velocity * model.time_step;
         model.box.confine(place, motion.velocity, radius, model.bounce);
-        return {with_w(place, point.w), motion};
+        return {with_w(place, particle.point.w), motion};
     }
 
     [[nodiscard]] MOTE_HOST_DEVICE bool halted() const { return alarm.halted(); }
-    [[nodiscard]] MOTE_HOST_DEVICE Vec3 position(Index index) const {
-        return xyz(moved(positions[index], motions[index]).point);
+    [[nodiscard]] MOTE_HOST_DEVICE Particle take(Index index) const {
+        return moved({positions[index], motions[index]});
     }
-    [[nodiscard]] MOTE_HOST_DEVICE Vec4 place(Index index, Index slot) const {
-        const Particle particle = moved(positions[index], motions[index]);
+    MOTE_HOST_DEVICE void put(const Particle& particle, Index slot) const {
         sorted_motions[slot] = particle.motion;
-        return particle.point;
     }
 };
 
 struct Step {
     grid::View grid;
     Drift drift;
+    bool counted;  ///< the step before, on the GPU, has already counted this one's cells
     Hand hand;
     Vec4* new_positions;
     Motion* new_motions;
 
-    /// The second half of a step, for one sphere.
-    MOTE_HOST_DEVICE void collide(Index slot) const {
+    /// The second half of a step, for one sphere. It returns what is then to be written.
+    [[nodiscard]] MOTE_HOST_DEVICE Drift::Particle collide(Index slot) const {
         const Model& model = drift.model;
         const Vec4 point = grid.points[slot];
         const Vec3 position = xyz(point);
@@ -87,7 +87,7 @@ struct Step {
 
         constexpr float hand_strength = 1.5e-4F;
         Vec3 change = hand.force_at(position) * (hand_strength * model.time_step);
-        grid::for_each_neighbour<1>(grid, grid.keys[slot], position, slot, [&](Index other) {
+        grid::for_each_of_few_neighbours(grid, grid.keys[slot], position, slot, [&](Index other) {
             const Vec4 its_point = grid.points[other];
             const Motion its = drift.sorted_motions[other];
             Vec3 apart = xyz(its_point) - position;
@@ -105,8 +105,12 @@ struct Step {
         own.velocity = own.velocity + change;
         // The walls keep even a wild run finite, so crossing the box in one step counts as blowing up.
         drift.alarm.check(own.id, position, own.velocity, model.box.size().y / model.time_step);
-        new_positions[slot] = point;
-        new_motions[slot] = own;
+        return {point, own};
+    }
+
+    MOTE_HOST_DEVICE void write(const Drift::Particle& particle, Index slot) const {
+        new_positions[slot] = particle.point;
+        new_motions[slot] = particle.motion;
     }
 };
 

@@ -7,6 +7,17 @@
 namespace mote::spheres {
 namespace {
 
+/// All that decides which cells a step's spheres drift into, apart from the state.
+struct Foresight {
+    Foresight(std::uint64_t for_step, const Model& model)
+        : step(for_step), time_step(model.time_step), gravity(model.gravity) {}
+    bool operator==(const Foresight&) const = default;
+
+    std::uint64_t step;
+    float time_step;
+    float gravity;
+};
+
 class SpheresScene final : public Simulation {
 public:
     SpheresScene(const SceneSettings& settings, const Bounds& box, const Memory& memory)
@@ -41,13 +52,18 @@ public:
 
     void step(const StepContext& context) override {
         const Mapping& mapping = context.mapping;
-        const Step step{
-            .grid = grid_.view(),
-            .drift = {model_of(context.parameters), alarm(context), mapping.read(particles()).data(),
-                      mapping.read(motions_).data(), sorted_motions_.view().data()},
-            .hand = context.hand,
-            .new_positions = mapping.write(particles()).data(),
-            .new_motions = mapping.write(motions_).data()};
+        const Model model = model_of(context.parameters);
+        const bool counted = on_gpu() && counted_for_ == Foresight(context.step, model);
+        if (counted_for_ && !counted) grid_.clear_counts(mapping.stream());
+        counted_for_ = on_gpu() ? std::optional(Foresight(context.step + 1, model)) : std::nullopt;
+
+        const Step step{.grid = grid_.view(),
+                        .drift = {model, alarm(context), mapping.read(particles()).data(),
+                                  mapping.read(motions_).data(), sorted_motions_.view().data()},
+                        .counted = counted,
+                        .hand = context.hand,
+                        .new_positions = mapping.write(particles()).data(),
+                        .new_motions = mapping.write(motions_).data()};
         if (on_gpu()) {
             step_on_gpu(step, mapping.stream(), context.block_size);
         } else {
@@ -104,6 +120,7 @@ private:
     PingPong<Motion> motions_;
     Buffer<Motion> sorted_motions_;
     grid::Grid grid_;
+    std::optional<Foresight> counted_for_;
 };
 
 Parameters default_parameters() {

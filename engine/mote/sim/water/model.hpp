@@ -65,25 +65,27 @@ struct Drift {
     Motion* sorted_motions;
     Density* sorted_densities;
 
-    [[nodiscard]] MOTE_HOST_DEVICE Vec3 moved(Vec4 point, Motion& motion) const {
+    struct Particle {
+        Vec4 point;
+        Motion motion;
+        Density density;
+    };
+
+    [[nodiscard]] MOTE_HOST_DEVICE bool halted() const { return alarm.halted(); }
+
+    [[nodiscard]] MOTE_HOST_DEVICE Particle take(Index index) const {
+        const Vec4 point = positions[index];
+        const Density density = densities[index];
+        Motion motion = motions[index];
         Vec3 place = xyz(point) + motion.velocity * pace->time_step;
         model.tank.confine(place, motion.velocity, 0.15F * model.spacing,
                            0);  // for spray, which has no pressure
-        return place;
+        return {with_w(place, density.predicted()), motion, density};
     }
 
-    [[nodiscard]] MOTE_HOST_DEVICE bool halted() const { return alarm.halted(); }
-    [[nodiscard]] MOTE_HOST_DEVICE Vec3 position(Index index) const {
-        Motion motion = motions[index];
-        return moved(positions[index], motion);
-    }
-    [[nodiscard]] MOTE_HOST_DEVICE Vec4 place(Index index, Index slot) const {
-        Motion motion = motions[index];
-        const Density density = densities[index];
-        const Vec3 place = moved(positions[index], motion);
-        sorted_motions[slot] = motion;
-        sorted_densities[slot] = density;
-        return with_w(place, density.predicted());
+    MOTE_HOST_DEVICE void put(const Particle& particle, Index slot) const {
+        sorted_motions[slot] = particle.motion;
+        sorted_densities[slot] = particle.density;
     }
 };
 
@@ -131,7 +133,7 @@ struct Step {
         const float h = model.support / 2;
         const float per_support = 1 / model.support;
         const float core = 1e-4F * h * h;
-        const float pressure_per_excess = model.sound * model.sound / rest_density / rest_density;
+        const float pressure_per_excess = model.sound * model.sound / rest_density;
         const float viscosity = model.viscosity * model.sound * h;
         const float diffusion = 2 * model.diffusion * model.sound * h / rest_density;
         // An image below the floor lies deeper than its original, and so is denser.
@@ -140,7 +142,7 @@ struct Step {
         const float own_push = greater(point.w, 0.0F);
 
         Rates sum{};
-        grid::for_each_neighbour<2>(
+        grid::for_each_of_many_neighbours(
             grid, grid.keys[slot], position, flips ? grid::no_slot : slot, [&](Index other) {
                 const Vec4 its_point = grid.points[other];
                 const Motion its = drift.sorted_motions[other];
@@ -153,7 +155,7 @@ struct Step {
                 const float parting = dot(its.velocity - velocity, apart);
 
                 // Water does not pull: tension would tear the particles into clumps.
-                const float push = pressure_per_excess * rest_density * (own_push + greater(excess, 0.0F));
+                const float push = pressure_per_excess * (own_push + greater(excess, 0.0F));
                 sum.acceleration =
                     sum.acceleration + apart * (weight * (viscosity * parting * inverse * inverse - push));
                 // Only what gravity does not explain is diffused, or still water would slowly turn over.
