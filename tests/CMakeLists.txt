@@ -26,10 +26,10 @@ mote_sources(mote_common_tests
     interop/adoption_test.cpp interop/mapping_test.cpp
     io/npy_test.cpp
     sim/start_points_test.cpp sim/velocity_grid_test.cpp
-    app/visualizer_test.cpp
+    app/scenes_test.cpp app/visualizer_test.cpp
   WITH_CUDA
     support/spy.cpp cuda/runtime_test.cpp app/cuda_modes_test.cpp)
-target_link_libraries(mote_common_tests PUBLIC mote_test_support rapidcheck)
+target_link_libraries(mote_common_tests PUBLIC mote_test_support rapidcheck OpenMP::OpenMP_CXX)
 if(MOTE_HAS_CUDA)
   foreach(function cudaMalloc cudaMallocManaged cudaHostAlloc cudaMemcpyAsync cudaMemPrefetchAsync
                    cudaGraphicsMapResources cudaGraphicsUnmapResources)
@@ -45,11 +45,14 @@ mote_sources(mote_tests
     cuda/launch_sizes_test.cpp
     interop/diagnosis_test.cpp
     inspect/checksum_test.cpp
-    sim/flow_test.cpp sim/parameters_test.cpp
-    render/gl_renderer_test.cpp
-    app/command_line_test.cpp app/quantities_test.cpp app/window_test.cpp
+    sim/flow_test.cpp sim/galaxy_test.cpp sim/grid_test.cpp sim/parameters_test.cpp sim/spheres_test.cpp
+    sim/water_test.cpp
+    render/gl_renderer_test.cpp render/solid_renderer_test.cpp
+    app/command_line_test.cpp app/config_file_test.cpp app/quantities_test.cpp app/window_test.cpp
   WITH_CUDA
-    cuda/kernels_test.cu)
+    cuda/kernels_test.cu sim/grid_sets.cu
+  WITHOUT_CUDA
+    sim/grid_sets_without_cuda.cpp)
 target_link_libraries(mote_tests PRIVATE mote_common_tests nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PNG::PNG)
 add_dependencies(mote_tests mote)
 gtest_discover_tests(mote_tests TEST_FILTER "-InWindow.*" DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)

@@ -3,7 +3,10 @@
 #include <string>
 #include <vector>
 
+#include <mote/core/detail/names.hpp>
+
 #include "support/bytes.hpp"
+#include "support/machine.hpp"
 #include "timed_run.hpp"
 
 namespace mote::test {
@@ -13,6 +16,57 @@ inline SceneSettings flow_with(std::size_t count, const std::vector<std::string>
     for (const std::string& assignment : assignments) settings.parameters.assign(assignment);
     return settings;
 }
+
+inline SceneSettings settings_of(const SceneType& type, const char* preset, std::size_t count,
+                                 const std::vector<std::string>& assignments = {}) {
+    SceneSettings settings{.count = count, .parameters = type.parameters_of(type.preset(preset))};
+    for (const std::string& assignment : assignments) settings.parameters.assign(assignment);
+    return settings;
+}
+
+inline AnyBuffer& buffer_named(const std::vector<NamedBuffer>& buffers, const char* name) {
+    return *buffers[detail::find_name("buffer", name, buffers, &NamedBuffer::name)].buffer;
+}
+
+template <class T>
+std::vector<T> elements_of(const std::vector<NamedBuffer>& buffers, const char* name,
+                           Side side = Side::read) {
+    const AnyBuffer& buffer = buffer_named(buffers, name);
+    if (buffer.element_size() != sizeof(T)) throw Error("read a buffer", "its elements have another size");
+    std::vector<T> elements(buffer.size());
+    buffer.download_elements(side, elements.data(), 0, elements.size());
+    return elements;
+}
+
+/// Replaces the read side of a buffer of the state.
+template <class T>
+void overwrite(const app::Visualizer& visualizer, const char* name, const std::vector<T>& elements) {
+    static_cast<PingPong<T>&>(buffer_named(visualizer.buffers(), name)).upload(Side::read, elements);
+}
+
+/// Takes steps with nothing drawn, and waits for them.
+inline void advance(app::Visualizer& visualizer, unsigned steps) {
+    visualizer.frame(steps, {});
+    visualizer.drain();
+}
+
+/// Runs once on the CPU and once on the GPU.
+class OnEachProcessor : public MachineTest, public ::testing::WithParamInterface<Mode> {
+protected:
+    void SetUp() override { static_cast<void>(can_use(GetParam())); }
+
+    [[nodiscard]] static bool on_gpu() { return GetParam() != Mode::cpu; }
+    [[nodiscard]] static Memory memory() { return memory_for({GetParam(), false}); }
+    [[nodiscard]] app::Visualizer start(const char* scene, const char* preset, std::size_t count,
+                                        const std::vector<std::string>& assignments = {}) const {
+        const SceneType& type = scene_type(scene);
+        return {machine(), type, settings_of(type, preset, count, assignments), {GetParam(), false}};
+    }
+};
+
+#define ON_EACH_PROCESSOR(Suite)                                                  \
+    INSTANTIATE_TEST_SUITE_P(, Suite, ::testing::Values(Mode::cpu, Mode::device), \
+                             [](const auto& test) { return test.index == 0 ? "Cpu" : "Gpu"; })
 
 inline std::vector<Vec4> particles_of(const app::Visualizer& visualizer, Side side = Side::read) {
     std::vector<Vec4> particles(visualizer.count());
