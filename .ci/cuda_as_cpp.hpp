@@ -12,6 +12,27 @@
 template <class T>
 T tex3D(cudaTextureObject_t texture, float x, float y, float z);
 
+template <class T>
+T atomicAdd(T* address, T value);
+template <class T>
+T atomicSub(T* address, T value);
+template <class T>
+T atomicMax(T* address, T value);
+template <class T>
+T __shfl_sync(unsigned lanes, T value, int from);
+template <class T>
+T __shfl_xor_sync(unsigned lanes, T value, int distance);
+template <class T>
+T __shfl_up_sync(unsigned lanes, T value, unsigned distance);
+template <class T>
+T __shfl_down_sync(unsigned lanes, T value, unsigned distance);
+unsigned __activemask();
+unsigned __match_any_sync(unsigned lanes, unsigned value);
+int __all_sync(unsigned lanes, int condition);
+int __popc(unsigned bits);
+unsigned __float_as_uint(float value);
+void __syncthreads();
+
 namespace mote {
 std::size_t thread_index();
 }

@@ -168,10 +168,16 @@ std::vector<NamedKernel> Visualizer::kernels() const {
     return scene_->kernels(settings_.parameters, block_size_);
 }
 
+std::vector<Reading> Visualizer::readings() const {
+    if (!samples().empty()) return samples().back().readings;
+    std::vector<Reading> unmeasured = scene_->readings({});
+    for (Reading& each : unmeasured) each.value = std::numeric_limits<double>::quiet_NaN();
+    return unmeasured;
+}
+
 double Visualizer::reading(std::string_view name) const {
-    if (samples().empty()) return std::numeric_limits<double>::quiet_NaN();
-    const std::vector<Reading>& readings = samples().back().readings;
-    return readings[detail::find_name("reading", name, readings, &Reading::name)].value;
+    const std::vector<Reading> all = readings();
+    return all[detail::find_name("reading", name, all, &Reading::name)].value;
 }
 
 std::string Visualizer::checksum() {

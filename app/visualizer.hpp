@@ -58,7 +58,8 @@ public:
     /// Once there is one, the read sides hold the step that went wrong and the write sides the one before.
     [[nodiscard]] const std::optional<BlowUp>& blow_up() const { return blow_up_; }
     [[nodiscard]] const std::vector<Sample>& samples() const { return monitor_.samples(); }
-    /// From the newest sample; NaN before the first.
+    /// The newest; NaN before the first step.
+    [[nodiscard]] std::vector<Reading> readings() const;
     [[nodiscard]] double reading(std::string_view name) const;
     [[nodiscard]] std::size_t count() const { return scene_->particles().size(); }
     [[nodiscard]] std::uint64_t step() const { return step_; }

@@ -44,13 +44,9 @@ std::unique_ptr<Visualizer> start(const RunPlan& plan, const RunOptions& options
     return visualizer;
 }
 
-std::vector<Reading> last_readings(const Visualizer& visualizer) {
-    return visualizer.samples().empty() ? std::vector<Reading>() : visualizer.samples().back().readings;
-}
-
 void print_json(Visualizer& visualizer, std::uint64_t steps, double ms_per_frame) {
     auto readings = nlohmann::ordered_json::object();
-    for (const Reading& reading : last_readings(visualizer)) readings[reading.name] = reading.value;
+    for (const Reading& reading : visualizer.readings()) readings[reading.name] = reading.value;
     nlohmann::ordered_json blow_up;
     if (const auto& found = visualizer.blow_up())
         blow_up = {{"step", found->step}, {"id", found->id}, {"cause", found->cause()}};
@@ -79,7 +75,8 @@ void print_text(Visualizer& visualizer, std::uint64_t steps, double ms_per_frame
         fmt::print("{}{} {:.3f}", i == 0 ? "" : ", ", phase_names.at(i), times.at(i));
     fmt::print("), {} across the bus\nchecksum {}\n", detail::format_bytes(visualizer.bus_bytes()),
                visualizer.checksum());
-    for (const Reading& reading : last_readings(visualizer))
+    if (visualizer.samples().empty()) return;
+    for (const Reading& reading : visualizer.readings())
         fmt::print("{} {:.7g}\n", reading.name, reading.value);
 }
 

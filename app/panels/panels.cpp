@@ -83,7 +83,8 @@ void Panels::show(Controls& controls) {
         bottom = show_readings(controls.visualizer, main_width + (2 * margin),
                                screen_width - dump_width - (2 * margin), bottom);
     show_notice(controls.notice, (screen_width + main_width - dump_width) / 2, bottom);
-    controls.visualizer.camera().set_margins(main_width / screen_width, dump_width / screen_width);
+    controls.visualizer.camera().set_margins(main_width / screen_width, dump_width / screen_width,
+                                             1 - ((bottom + margin) / ImGui::GetIO().DisplaySize.y));
 }
 
 }  // namespace mote::app

@@ -18,8 +18,7 @@ std::string label_of(const Reading& reading) {
 }
 
 /// One reading over the whole run, filling the height whatever its range.
-void plot(const std::vector<Sample>& samples, std::size_t which, const ImVec4& ink) {
-    const Reading& newest = samples.back().readings[which];
+void plot(const std::vector<Sample>& samples, const Reading& newest, std::size_t which, const ImVec4& ink) {
     double low = std::numeric_limits<double>::max();
     double high = -low;
     for (const Sample& sample : samples) {
@@ -30,26 +29,27 @@ void plot(const std::vector<Sample>& samples, std::size_t which, const ImVec4& i
     }
     text(dim_colour(), label_of(newest));
     ImGui::SameLine();
-    right_aligned_text(ink, fmt::format("{:#.5g}", newest.value));
+    right_aligned_text(ink, samples.empty() ? "" : fmt::format("{:#.5g}", newest.value));
 
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 size{ImGui::GetContentRegionAvail().x, em(2.6F)};
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     canvas.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, ImGui::GetColorU32(ImGuiCol_FrameBg),
                          ImGui::GetStyle().FrameRounding);
-    const auto steps =
-        static_cast<double>(std::max<std::uint64_t>(samples.back().step - samples.front().step, 1));
+
     for (const Sample& sample : samples) {
         const double value = sample.readings[which].value;
         if (!std::isfinite(value)) continue;
-        const double across = static_cast<double>(sample.step - samples.front().step) / steps;
+        const double across =
+            static_cast<double>(sample.step - samples.front().step) /
+            static_cast<double>(std::max<std::uint64_t>(samples.back().step - samples.front().step, 1));
         const double down = high > low ? 0.1 + (0.8 * (high - value) / (high - low)) : 0.5;
         canvas.PathLineTo({corner.x + (size.x * static_cast<float>(across)),
                            corner.y + (size.y * static_cast<float>(down))});
     }
     canvas.PathStroke(ImGui::GetColorU32(ink), 0, em(0.1F));
     ImGui::Dummy(size);
-    tooltip(fmt::format("Since the start: {:.7g} to {:.7g}.", low, high));
+    if (high >= low) tooltip(fmt::format("Since the start: {:.7g} to {:.7g}.", low, high));
     right_aligned_text(dim_colour(), high >= low ? fmt::format("spans {:.1e}", high - low) : "");
 }
 
@@ -57,8 +57,8 @@ void plot(const std::vector<Sample>& samples, std::size_t which, const ImVec4& i
 
 float show_readings(const Visualizer& visualizer, float left, float right, float bottom) {
     const std::vector<Sample>& samples = visualizer.samples();
-    if (samples.empty() || right - left < em(20)) return bottom;
-    const std::vector<Reading>& readings = samples.back().readings;
+    if (right - left < em(20)) return bottom;
+    const std::vector<Reading> readings = visualizer.readings();
     const auto plots = static_cast<int>(std::ranges::count_if(readings, &Reading::plotted));
     if (plots == 0) return bottom;
 
@@ -67,11 +67,12 @@ float show_readings(const Visualizer& visualizer, float left, float right, float
     ImGui::SetNextWindowSizeConstraints({width, 0}, {width, bottom});
     if (ImGui::Begin("readings", nullptr,
                      fixed_panel | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing) &&
-        ImGui::BeginTable("plots", plots, ImGuiTableFlags_SizingStretchSame)) {
+        ImGui::BeginTable("plots", plots,
+                          ImGuiTableFlags_SizingStretchSame | ImGuiTableFlags_BordersInnerV)) {
         for (std::size_t i = 0; i < readings.size(); ++i) {
             if (!readings[i].plotted) continue;
             ImGui::TableNextColumn();
-            plot(samples, i, colour::phases.at((i + 1) % colour::phases.size()));
+            plot(samples, readings[i], i, colour::phases.at((i + 1) % colour::phases.size()));
         }
         ImGui::EndTable();
     }

@@ -121,11 +121,12 @@ void show_parameter(Controls& controls, const Parameter& parameter) {
 void show_scene(Controls& controls) {
     show_scene_choice(controls);
     show_count(controls);
+    if (controls.visualizer.scene_type().feels_hand) show_tools(controls);
     const Parameters parameters = controls.visualizer.parameters();  // a copy, since a command replaces them
     for (const Parameter& parameter : parameters.list()) {
         if (parameters.applies(parameter) && !parameter.set_by_mouse) show_parameter(controls, parameter);
     }
-    if (controls.visualizer.scene_type().feels_hand) show_tools(controls);
+
     row_label("substeps");
     auto substeps = static_cast<int>(controls.substeps);
     ImGui::SliderInt("##substeps", &substeps, 1, most_substeps, "%d",

@@ -44,8 +44,9 @@ using CommandLine = MachineTest;
 TEST_F(CommandLine, JsonHasTheContractsKeys) {
     const Json result =
         json_of({"run", "flow", "-n", "2k", "--headless", "--steps", "7", "--size", "64x48", "--json"});
-    EXPECT_EQ(keys_of(result), (Words{"scene", "count", "steps", "mode", "renderer", "checksum",
-                                      "ms_per_frame", "phases_ms", "bus_bytes_per_frame"}));
+    EXPECT_EQ(keys_of(result),
+              (Words{"scene", "count", "steps", "mode", "renderer", "checksum", "ms_per_frame", "phases_ms",
+                     "bus_bytes_per_frame", "readings", "blow_up"}));
     EXPECT_EQ(keys_of(result["phases_ms"]), (Words{"map", "kernel", "copy", "unmap", "draw"}));
     EXPECT_EQ(result["scene"], "flow");
     EXPECT_EQ(result["count"], 2000);
@@ -65,6 +66,29 @@ TEST_F(CommandLine, TheChecksumFollowsTheSimulationAndNothingElse) {
     EXPECT_NE(checksum({"--seed", "2"}), plain);
     EXPECT_NE(checksum({"--set", "rho=30"}), plain);
     EXPECT_EQ(checksum({"--preset", "curl"}), checksum({"--set", "field=curl", "flow"}));
+}
+
+TEST_F(CommandLine, AConfigFileDoesWhatItsOptionsDo) {
+    const Scratch scratch;
+    const std::string path = scratch.write(
+        "orbit.ini", "[galaxy]\npreset = figure-eight\nsteps = 9\nsoftening = 0.1\nheadless\njson\n");
+    const Json stored = json_of({"--config", path});
+    const Json typed = json_of({"galaxy", "--preset", "figure-eight", "--steps", "9", "--set",
+                                "softening=0.1", "--headless", "--json"});
+    EXPECT_EQ(stored["checksum"], typed["checksum"]);
+    EXPECT_EQ(stored["count"], 3);
+    EXPECT_EQ(keys_of(stored["readings"]), (Words{"energy", "kinetic_energy", "momentum"}));
+    EXPECT_TRUE(stored["blow_up"].is_null());
+}
+
+TEST_F(CommandLine, ABlowUpEndsTheRunWithOneAndSaysWhere) {
+    const Outcome outcome = run_mote({"water", "-n", "500", "--set", "courant=4", "--headless", "--renderer",
+                                      "none", "--steps", "1e9", "--json"});
+    EXPECT_EQ(outcome.exit_code, 1);
+    const Json result = Json::parse(outcome.out);
+    EXPECT_EQ(result["steps"], result["blow_up"]["step"]);
+    EXPECT_THAT(outcome.err, HasSubstr("blew up in step " + result["steps"].dump() +
+                                       ", at the particle with id " + result["blow_up"]["id"].dump()));
 }
 
 TEST_F(CommandLine, AScreenshotIsAPngOfTheSizeAskedFor) {
@@ -106,6 +130,12 @@ TEST_F(CommandLine, BadInputExitsWithTwoAndSaysWhy) {
         {{"--headless", "--screenshot", "picture.jpg"}, ".png"},
         {{"--headless", "--write-combined"}, "zero-copy"},
         {{"bench", "nothing"}, "modes"},
+        {{"water", "--set", "sound=1"}, "30 to 300"},
+        {{"water", "--preset", "plummer"}, "dam-break, still"},
+        {{"galaxy", "--preset", "figure-eight", "-n", "4"}, "exactly 3"},
+        {{"spheres", "--field", "a.npy"}, "neither --from nor --field"},
+        {{"spheres", "--headless", "-n", "4000", "--set", "box=5"}, "valid range is 20 to"},
+        {{"--config", "missing.ini"}, "missing.ini"},
     };
     for (const auto& [arguments, words] : cases) {
         const Outcome outcome = run_mote(arguments);

@@ -20,8 +20,8 @@ constexpr Area scene_area{430, 60, 390, 520};
 constexpr Area dump_area{850, 120, 380, 560};
 
 template <class Condition>
-bool eventually(const Condition& condition) {
-    for (int attempt = 0; attempt < 400; ++attempt) {
+bool eventually(const Condition& condition, int attempts = 400) {
+    for (int attempt = 0; attempt < attempts; ++attempt) {
         if (condition()) return true;
         std::this_thread::sleep_for(50ms);
     }
@@ -55,10 +55,12 @@ std::string xdotool(Words arguments) {
     return Process(arguments).wait().out;
 }
 
-bool title_has(const std::string& words) {
-    return eventually([&] {
-        return xdotool({"search", "--name", "^mote", "getwindowname"}).find(words) != std::string::npos;
-    });
+bool title_has(const std::string& words, int attempts = 400) {
+    return eventually(
+        [&] {
+            return xdotool({"search", "--name", "^mote", "getwindowname"}).find(words) != std::string::npos;
+        },
+        attempts);
 }
 
 // ImGui looks at the mouse once a frame, so each move and press has to last longer than one.
@@ -116,6 +118,19 @@ protected:
         return settled(scene_area);
     }
 
+    /// The rows of the Scene section, which lies below the reason for any mode that is greyed out.
+    [[nodiscard]] int scene_row(int row) const {
+        return (machine().interop_problem ? 401 : 380) + (27 * row);
+    }
+
+    /// Paused at its first step.
+    [[nodiscard]] Image choose_scene(int column, const std::string& name) const {
+        click(70 + (95 * column), scene_row(0));
+        EXPECT_TRUE(title_has("mote: " + name));
+        point_at(600, 20);
+        return settled(scene_area);
+    }
+
     [[nodiscard]] bool has_saved(const char* name) const {
         return mote_ && std::filesystem::exists(mote_->folder() / name);
     }
@@ -164,7 +179,7 @@ TEST_F(InWindow, ClicksSwitchToEveryModeThatWorksWithNoJump) {
 
 TEST_F(InWindow, TakesACountAndSurvivesOneThatDoesNotFit) {
     pause();
-    const int count_row = machine().interop_problem ? 401 : 380;  // below the reason for what is greyed out
+    const int count_row = scene_row(1);
     click(180, count_row);
     enter("5k");
     EXPECT_TRUE(title_has("5000 particles"));
@@ -180,7 +195,7 @@ TEST_F(InWindow, TakesACountAndSurvivesOneThatDoesNotFit) {
 
 TEST_F(InWindow, FieldsAndSlidersChangeTheScene) {
     pause();
-    const int field_row = machine().interop_problem ? 428 : 407;
+    const int field_row = scene_row(2);
     const auto first_frame_after_click = [](int x, int y) {
         const Image before = settled(scene_area);
         click(x, y);
@@ -190,6 +205,70 @@ TEST_F(InWindow, FieldsAndSlidersChangeTheScene) {
     };
     for (const int x : {220, 290, 360, 150}) first_frame_after_click(x, field_row);
     first_frame_after_click(330, field_row + 27);  // speed
+}
+
+TEST_F(InWindow, ScenesAndPresetsAreAClickAwayAndEnergyIsPlotted) {
+    pause();
+    EXPECT_GT(lit_pixels(choose_scene(1, "galaxy")), 2000U);
+    constexpr Area plots{540, 630, 600, 50};
+    const Image empty = settled(plots);
+    press("space");
+    EXPECT_TRUE(eventually([&] { return lit_pixels(seen(plots)) > lit_pixels(empty) + 300; }));
+    click(350, scene_row(3));
+    EXPECT_TRUE(title_has("galaxy, 3 particles"));
+    press("g");
+    EXPECT_TRUE(title_has("mote: spheres"));
+}
+
+TEST_F(InWindow, AToolActsOnTheSceneAndNotOnTheCamera) {
+    pause();
+    static_cast<void>(choose_scene(1, "galaxy"));
+    const auto after_three_steps = [](bool holding) {
+        press("r");
+        point_at(700, 290);
+        if (holding) xdotool({"mousedown", "1", "sleep", "0.25", "mousemove", "710", "300", "sleep", "0.25"});
+        for (int step = 1; step <= 3; ++step) {
+            press("n");
+            EXPECT_TRUE(title_has("at step " + to_string(step) + "\n"));
+        }
+        xdotool({"mouseup", "1"});
+        point_at(200, 30);
+        return settled(scene_area);
+    };
+    const Image first = settled(scene_area);
+    const Image untouched = after_three_steps(false);
+    click(290, scene_row(2));  // push
+    EXPECT_NE(after_three_steps(true).rgb, untouched.rgb);
+    EXPECT_EQ(after_three_steps(false).rgb, untouched.rgb);
+    press("r");
+    EXPECT_TRUE(returns_to(scene_area, first));
+}
+
+TEST_F(InWindow, TheBallIsDraggedWhileTheCameraStays) {
+    pause();
+    static_cast<void>(choose_scene(2, "spheres"));
+    constexpr Area block{700, 120, 300, 120};
+    constexpr Area floor{700, 430, 300, 170};
+    const Image block_before = settled(block);
+    const Image floor_before = settled(floor);
+    drag(1, 840, 490, 900, 530);
+    point_at(200, 30);
+    EXPECT_TRUE(changes_from(floor, floor_before));
+    EXPECT_EQ(settled(block).rgb, block_before.rgb);
+}
+
+TEST_F(InWindow, ABlowUpPausesUntilTheSceneStartsAgain) {
+    pause();
+    static_cast<void>(choose_scene(3, "water"));
+    click(385, scene_row(8));  // courant, nearly at its end
+    press("space");
+    EXPECT_TRUE(eventually([] { return !title_has("paused at step 0\n", 1); }));
+    EXPECT_TRUE(title_has("paused at step"));
+    const Image stopped = settled(scene_area);
+    press("space");
+    EXPECT_EQ(settled(scene_area).rgb, stopped.rgb);
+    click(180, scene_row(3));  // the preset, which brings back its parameters
+    EXPECT_TRUE(eventually([] { return !title_has("paused", 1); }));
 }
 
 TEST_F(InWindow, TheDumpIsLiveScrollsAndJumps) {

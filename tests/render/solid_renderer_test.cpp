@@ -61,7 +61,7 @@ protected:
 };
 
 TEST_F(SolidSpheres, CutIntoEachOtherAsARayTracerHasItInEitherOrder) {
-    camera.set_margins(0.2F, 0);
+    camera.set_margins(0.2F, 0, 0.1F);
     // One is partly out of the view, one behind the eye, and one nowhere.
     std::vector<Vec4> spheres{
         {-0.2F, 0, 0, 0}, {0.2F, 0.1F, 0.15F, 1}, {1.1F, 0.4F, 0, 0}, {3, 3, 9, 1}, {NAN, 0, 0, 1}};

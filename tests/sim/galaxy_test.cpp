@@ -125,6 +125,28 @@ TEST_P(Galaxy, AStrayAndAGiantSpoilNothing) {
     expect_brute_force(bodies);
 }
 
+TEST_P(Galaxy, ASampleOfAMillionAgreesWithBruteForce) {
+    if (!on_gpu()) GTEST_SKIP() << "a million bodies would keep a CPU busy for minutes";
+    Bodies bodies = galaxy::colliding_discs(1'048'583, 1);
+    std::ranges::fill(bodies.velocities, Vec3{});
+    for (Traits& own : bodies.traits) own.softening = std::max(own.softening, 0.04F);
+    const Outcome outcome = one_step(bodies);
+    std::vector<Exact> found;
+    std::vector<Exact> right;
+    for (std::size_t i = 0; i < bodies.traits.size(); i += 8191) {
+        found.push_back(outcome.accelerations[i]);
+        Exact& sum = right.emplace_back(0);
+        for (std::size_t j = 0; j < bodies.traits.size(); ++j) {
+            const Exact apart = exact(bodies.positions[j]) - exact(bodies.positions[i]);
+            const double a = bodies.traits[i].softening;
+            const double b = bodies.traits[j].softening;
+            const double squared = glm::dot(apart, apart) + ((a * a + b * b) / 2);
+            sum += apart * (bodies.traits[j].mass / (squared * std::sqrt(squared)));
+        }
+    }
+    EXPECT_LT(worst_error_over_rms(found, right), 1e-5);
+}
+
 TEST_P(Galaxy, ALoneBodyFeelsNothing) {
     Bodies bodies;
     bodies.add({}, {}, {1, 0}, 0);

@@ -155,6 +155,7 @@ TEST_P(Spheres, TheBallClearsItsWay) {
         visualizer.set_parameter("ball_y", 1.25 - (0.005 * move));
         advance(visualizer, 3);
     }
+    advance(visualizer, 1000);
     const Ball ball = visualizer.appearance().solids.value_or(Solids{}).ball;
     double nearest = INFINITY;
     for (const Vec4& point : particles_of(visualizer))

@@ -39,10 +39,11 @@ void Camera::zoom(float notches) {
     distance_ = std::clamp(distance_ * std::pow(0.88F, notches), radius_ * 0.02F, radius_ * 50);
 }
 
-void Camera::set_margins(float left, float right) {
+void Camera::set_margins(float left, float right, float bottom) {
     const bool room_left = left + right < 0.75F;
     left_margin_ = room_left ? left : 0;
     right_margin_ = room_left ? right : 0;
+    bottom_margin_ = bottom < 0.5F ? bottom : 0;
 }
 
 glm::vec3 Camera::backward() const {
@@ -53,7 +54,8 @@ glm::vec3 Camera::backward() const {
 
 float Camera::focal_length(Extent size) const {
     const float free_width = static_cast<float>(size.width) * (1 - left_margin_ - right_margin_);
-    return std::min(free_width / 1.3F, static_cast<float>(size.height)) / (2 * half_view_tangent);
+    return std::min(free_width / 1.3F, static_cast<float>(size.height) * (1 - bottom_margin_)) /
+           (2 * half_view_tangent);
 }
 
 glm::mat4 Camera::view() const {
@@ -65,13 +67,14 @@ glm::mat4 Camera::projection(Extent size) const {
     const float field_of_view = 2 * std::atan(height / (2 * focal_length(size)));
     const glm::mat4 lens = glm::perspective(field_of_view, static_cast<float>(size.width) / height,
                                             distance_ * 0.02F, distance_ + (radius_ * 50));
-    const glm::mat4 shift = glm::translate(glm::mat4(1), {left_margin_ - right_margin_, 0, 0});
+    const glm::mat4 shift = glm::translate(glm::mat4(1), {left_margin_ - right_margin_, bottom_margin_, 0});
     return shift * lens;
 }
 
 Ray Camera::ray_through(float x, float y, Extent size) const {
     const float centre_x = static_cast<float>(size.width) * (1 + left_margin_ - right_margin_) / 2;
-    const glm::vec3 seen(x - centre_x, (static_cast<float>(size.height) / 2) - y, -focal_length(size));
+    const float centre_y = static_cast<float>(size.height) * (1 - bottom_margin_) / 2;
+    const glm::vec3 seen(x - centre_x, centre_y - y, -focal_length(size));
     const glm::vec3 direction = glm::normalize(glm::transpose(glm::mat3(view())) * seen);
     const glm::vec3 eye = target_ + backward() * distance_;
     return {{eye.x, eye.y, eye.z}, {direction.x, direction.y, direction.z}};

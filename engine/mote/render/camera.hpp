@@ -28,8 +28,8 @@ public:
     /// Positive notches move closer.
     void zoom(float notches);
 
-    /// Centres the scene in what is left when panels cover these fractions of the width.
-    void set_margins(float left, float right);
+    /// Centres the scene in what is left when panels cover these fractions of the width and the height.
+    void set_margins(float left, float right, float bottom = 0);
 
     [[nodiscard]] glm::mat4 view() const;
     [[nodiscard]] glm::mat4 projection(Extent size) const;
@@ -51,6 +51,7 @@ private:
     float pitch_ = 0;
     float left_margin_ = 0;
     float right_margin_ = 0;
+    float bottom_margin_ = 0;
 };
 
 }  // namespace mote

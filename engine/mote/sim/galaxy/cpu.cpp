@@ -9,7 +9,7 @@ namespace mote::galaxy {
 namespace {
 
 constexpr Index lanes = 16;
-constexpr Index run = 1024;  // floats add up this many terms well, and the fixed-point sums do the rest
+constexpr Index run = 256;  // floats add up this many terms well, and the fixed-point sums do the rest
 
 using Lanes = std::array<float, lanes>;
 

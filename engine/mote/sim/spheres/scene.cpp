@@ -139,10 +139,10 @@ Parameters default_parameters() {
         P::number("box", 0, 0, 1200, "Its side in diameters; 0 suits the count.")
             .whole_numbers()
             .restarting(),
-        P::number("ball", 0.14, 0, 0.4,
+        P::number("ball", 0.13, 0, 0.4,
                   "The ball's radius, in sides of the box. Drag the ball itself to move it."),
         ball_place("ball_x", 0.5),
-        ball_place("ball_y", 0.2),
+        ball_place("ball_y", 0.16),
         ball_place("ball_z", 0.5),
     });
 }
@@ -158,7 +158,7 @@ SceneType scene_type() {
                      {"start=reference", "gravity=3e-4", "ball=0.1", "ball_x=-0.1", "ball_y=0.1",
                       "ball_z=0.9"}}},
         .feels_hand = true,
-        .default_counts = {.on_gpu = 64'000, .through_host = 64'000, .on_cpu = 15'625, .software_gl = 4096},
+        .default_counts = {.on_gpu = 125'000, .through_host = 125'000, .on_cpu = 15'625, .software_gl = 4096},
         .most_particles = grid::most_points,
         .substeps = 6,
         .state_bytes_per_particle = sizeof(Vec4) + sizeof(Motion),

@@ -35,7 +35,7 @@ Bounds box_for(const SceneSettings& settings) {
     if (diameters == 0) {
         diameters = settings.parameters.chosen("start") == "reference"
                         ? static_cast<float>(std::max<std::size_t>(std::bit_ceil(lattice.side), 64))
-                        : std::max(std::ceil(least * 1.75F), 8.0F);
+                        : std::max(std::ceil(least * 1.55F), 8.0F);
     } else if (diameters < least) {
         throw InputError(
             fmt::format("fit {} spheres into a box {} diameters wide", settings.count, diameters),

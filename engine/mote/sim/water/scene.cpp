@@ -115,7 +115,7 @@ public:
                                {0.950F, 1.00F, 1.00F}}};
         const Bounds& box = tank_.box;
         return {.centre = box.centre() - Vec3{0, 0.06F * box.size().y, 0},
-                .radius = 0.44F * length(box.size()),
+                .radius = 0.42F * length(box.size()),
                 .yaw = -1.2F,
                 .pitch = 0.3F,
                 .highest_value = 1.15F * std::sqrt(2 * 9.81F * greater(tank_.depth, 0.1F)),
@@ -184,7 +184,7 @@ SceneType scene_type() {
         .parameters = default_parameters(),
         .presets = {{"dam-break", {}}, {"still", {"start=still"}}},
         .feels_hand = true,
-        .default_counts = {.on_gpu = 200'000, .through_host = 200'000, .on_cpu = 12'000, .software_gl = 4000},
+        .default_counts = {.on_gpu = 250'000, .through_host = 250'000, .on_cpu = 12'000, .software_gl = 4000},
         .most_particles = grid::most_points / 2,
         .substeps = 12,
         .state_bytes_per_particle = sizeof(Vec4) + sizeof(Motion) + sizeof(Density),
