@@ -145,6 +145,7 @@ TEST_P(Galaxy, ASampleOfAMillionAgreesWithBruteForce) {
         }
     }
     EXPECT_LT(worst_error_over_rms(found, right), 1e-5);
+    RecordProperty("error", testing::PrintToString(worst_error_over_rms(found, right)));
 }
 
 TEST_P(Galaxy, ALoneBodyFeelsNothing) {

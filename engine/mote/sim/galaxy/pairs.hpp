@@ -153,10 +153,16 @@ __device__ double carry_out(const Task& task, const Step& step) {
         if (Kind != Meeting::at_home)
             step.pulls[task.visitor(group)].add(reaction * resident_mass, step.largest_part());
         if (Measured) depth_of_all += depth;
-    }
+
+        // A float that holds a heavy body's pull would round away the light ones' for as long as it is kept.
+        const bool due = Kind == Meeting::mixed && group % groups_per_tile == groups_per_tile - 1;
+        if (!due && group + 1 < task.end_group) continue;
 #pragma unroll
-    for (int k = 0; k < residents_per_lane; ++k)
-        step.pulls[task.resident(k)].add(residents.pulls[k] * visitor_mass, step.largest_part());
+        for (int k = 0; k < residents_per_lane; ++k) {
+            step.pulls[task.resident(k)].add(residents.pulls[k] * visitor_mass, step.largest_part());
+            residents.pulls[k] = {};
+        }
+    }
     return -depth_of_all * resident_mass * visitor_mass * (Kind == Meeting::at_home ? 0.5 : 1);
 }
 
