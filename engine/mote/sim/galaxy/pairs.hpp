@@ -24,7 +24,10 @@ struct Schedule {
     explicit Schedule(Index padded_count) : tiles(padded_count / tile) {
         constexpr std::size_t tasks_to_fill_a_gpu = 1 << 15;
         const std::size_t groups = std::size_t{tiles} * tiles * groups_per_tile / 2;
-        groups_per_task = static_cast<Index>(lesser<std::size_t>(groups / tasks_to_fill_a_gpu + 1, 64));
+        // A task ends in 24 atomics a lane, which a single group's work does not outweigh.
+        const std::size_t least = lesser<std::size_t>(groups / 2048 + 1, 4);
+        groups_per_task =
+            static_cast<Index>(lesser<std::size_t>(greater(groups / tasks_to_fill_a_gpu, least), 64));
     }
 
     [[nodiscard]] __host__ __device__ Index tasks_for(Index groups) const {
@@ -134,6 +137,14 @@ __device__ double carry_out(const Task& task, const Step& step) {
     const float resident_mass = Kind == Meeting::alike ? residents.bodies[0].mass : 1;
     const float visitor_mass = Kind == Meeting::alike ? step.sources[task.visitor(task.first_group)].mass : 1;
 
+    const auto hand_in = [&] {
+#pragma unroll
+        for (int k = 0; k < residents_per_lane; ++k) {
+            step.pulls[task.resident(k)].add(residents.pulls[k] * visitor_mass, step.largest_part());
+            residents.pulls[k] = {};
+        }
+    };
+
     double depth_of_all = 0;
     for (Index group = task.first_group; group < task.end_group; ++group) {
         Source visitor = step.sources[task.visitor(group)];
@@ -155,14 +166,10 @@ __device__ double carry_out(const Task& task, const Step& step) {
         if (Measured) depth_of_all += depth;
 
         // A float that holds a heavy body's pull would round away the light ones' for as long as it is kept.
-        const bool due = Kind == Meeting::mixed && group % groups_per_tile == groups_per_tile - 1;
-        if (!due && group + 1 < task.end_group) continue;
-#pragma unroll
-        for (int k = 0; k < residents_per_lane; ++k) {
-            step.pulls[task.resident(k)].add(residents.pulls[k] * visitor_mass, step.largest_part());
-            residents.pulls[k] = {};
-        }
+        if (Kind == Meeting::mixed && (group + 1) % groups_per_tile == 0 && group + 1 < task.end_group)
+            hand_in();
     }
+    hand_in();
     return -depth_of_all * resident_mass * visitor_mass * (Kind == Meeting::at_home ? 0.5 : 1);
 }
 

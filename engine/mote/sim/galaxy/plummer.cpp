@@ -57,7 +57,7 @@ Bodies plummer_sphere(std::size_t count, std::uint32_t seed, float softening) {
         const Vec3 position = any_direction(random) * radius;
         const float speed = escape * share_of_escape(random);
         const float tint =
-            std::clamp(0.8F - (0.75F * static_cast<float>(inside)) + (0.25F * random.centred()), 0.0F, 0.8F);
+            std::clamp(0.72F - (0.75F * static_cast<float>(inside)) + (0.1F * random.centred()), 0.0F, 0.8F);
         bodies.add(position, any_direction(random) * speed, {mass, 0}, tint);
     }
     bodies.centre();

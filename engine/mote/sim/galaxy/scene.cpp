@@ -93,7 +93,7 @@ public:
                                  {1.30F, 0.36F, 0.10F},
                                  {1.10F, 0.10F, 0.42F}}};
         const std::string& start = parameters.chosen("start");
-        if (start == "plummer") return {.radius = 2, .pitch = 0.3F, .palette = stars, .brightness = 0.5F};
+        if (start == "plummer") return {.radius = 2, .pitch = 0.3F, .palette = stars, .brightness = 1.3F};
         if (start == "figure-eight")
             return {.radius = 1.1F,
                     .yaw = -1.5708F,
@@ -101,7 +101,7 @@ public:
                     .palette = stars,
                     .brightness = 3,
                     .sprite_size = 5};
-        return {.radius = 2.05F, .yaw = -1.5F, .pitch = 0.85F, .palette = stars, .brightness = 0.5F};
+        return {.radius = 2.05F, .yaw = -1.5F, .pitch = 0.85F, .palette = stars, .brightness = 0.75F};
     }
 
     [[nodiscard]] std::vector<NamedKernel> kernels(const Parameters& /*parameters*/,
