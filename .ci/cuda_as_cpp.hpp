@@ -8,6 +8,8 @@
 
 // NOLINTBEGIN
 #define __launch_bounds__(...)
+#undef __grid_constant__
+#define __grid_constant__
 
 template <class T>
 T tex3D(cudaTextureObject_t texture, float x, float y, float z);

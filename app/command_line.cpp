@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <iostream>
@@ -12,12 +13,96 @@
 
 #include "commands/bench.hpp"
 #include "commands/doctor.hpp"
+#include "commands/files.hpp"
 #include "commands/run.hpp"
+#include "commands/view.hpp"
 
 namespace mote::app {
 namespace {
 
 enum ExitCode : std::uint8_t { done = 0, found_something = 1, bad_input = 2, machine_cannot = 3 };
+
+void add_file_options(CLI::App& command, FileOptions& options) {
+    const auto add = [&](const char* name, FileOptions::Text& value, const char* type, const char* help) {
+        command.add_option(name, value, help)->type_name(type)->group("Reading files");
+    };
+    add("--position", options.position, "A,B,C", "The columns of the positions: names, or numbers from 0");
+    add("--layout", options.layout, "FIELDS", "Read raw binary, such as x:f32,y:f32,z:f32,pad:u8[20]");
+    add("--offset", options.offset, "BYTES", "What to skip at the start of a raw file");
+    add("--shape", options.shape, "HxW", "The grid in a raw file, the slowest axis first");
+    add("--pitch", options.pitch, "BYTES", "From one row of that grid to the next");
+    add("--buffer", options.buffer, "NAME", "Of a recording; its first by default");
+    add("--step", options.step, "N", "Of a recording; the last saved by default");
+}
+
+void add_display_options(CLI::App& command, RunOptions& options) {
+    command
+        .add_option("--mode", options.mode,
+                    "auto, interop, device, pinned, pageable, zero-copy, managed or cpu")
+        ->type_name("MODE");
+    command
+        .add_option("--ui-scale", options.ui_scale,
+                    "The size of the panels, from 0.5 to 4; the default follows the display")
+        ->type_name("X");
+    command.add_flag("--headless", options.headless, "Run without a window or a display");
+    command.add_option("--size", options.size, "Of the window or picture; 1280x720 by default")
+        ->type_name("WxH");
+    command.add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("FILE.png");
+}
+
+CLI::App* add_reader(CLI::App& app, const char* name, const char* help, std::string& path,
+                     FileOptions& file) {
+    CLI::App* command = app.add_subcommand(name, help);
+    command->add_option("path", path, "An .npy, PLY, text or raw file, or a recording")
+        ->type_name("PATH")
+        ->required();
+    add_file_options(*command, file);
+    return command;
+}
+
+CLI::App* add_view(CLI::App& app, ViewOptions& options) {
+    CLI::App* view = add_reader(app, "view", "Open a file or a recording in the inspector.", options.path,
+                                options.run.file);
+    add_display_options(*view, options.run);
+    view->add_option("--where", options.where, "Show only what passes this filter")->type_name("EXPR");
+    view->add_option("--colour,--color", options.colour, "Colour by this field")->type_name("FIELD");
+    return view;
+}
+
+CLI::App* add_info(CLI::App& app, InfoOptions& options) {
+    CLI::App* info = add_reader(app, "info", "Print a file's count, fields, bounds and statistics.",
+                                options.path, options.file);
+    info->add_flag("--json", options.json, "Print one JSON object");
+    return info;
+}
+
+CLI::App* add_dump(CLI::App& app, DumpOptions& options) {
+    CLI::App* dump = add_reader(app, "dump", "Print or export a file's rows.", options.path, options.file);
+    dump->add_option("--start", options.start, "The first index to look at")->type_name("I");
+    dump->add_option("--count", options.count, "The most rows to give")->type_name("N");
+    dump->add_option("--where", options.where, "Only rows that pass this filter, such as 'isnan(x)'")
+        ->type_name("EXPR");
+    dump->add_flag("--hex", options.hex, "Give each value's bits");
+    CLI::Option* csv = dump->add_flag("--csv", options.csv, "Print CSV");
+    dump->add_option("-o,--output", options.output, "Write an .npy, .csv or .ply file")
+        ->type_name("FILE")
+        ->excludes(csv);
+    return dump;
+}
+
+CLI::App* add_diff(CLI::App& app, DiffOptions& options) {
+    CLI::App* diff = add_reader(app, "diff", "Compare two files or recordings; exit with 1 if they differ.",
+                                options.a, options.file);
+    diff->add_option("other", options.b, "What to compare it with")->type_name("PATH")->required();
+    diff->add_option("--other-step", options.other_step, "The other recording's step, if it is not --step")
+        ->type_name("N");
+    diff->add_option("--atol", options.absolute,
+                     "Values agree if |a - b| <= atol + rtol |b|; both are 0 by default")
+        ->type_name("X");
+    diff->add_option("--rtol", options.relative)->type_name("X");
+    diff->add_flag("--json", options.json, "Print one JSON object");
+    return diff;
+}
 
 CLI::App* add_run(CLI::App& app, RunOptions& options) {
     CLI::App* run = app.add_subcommand("run", "Run a scene. This is the default command.");
@@ -25,9 +110,6 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
     CLI::Option* count = run->add_option("-n,--count", options.count,
                                          "Particles, such as 16M, 1e6 or 250k; the default suits the machine")
                              ->type_name("COUNT");
-    run->add_option("--mode", options.mode,
-                    "auto, interop, device, pinned, pageable, zero-copy, managed or cpu")
-        ->type_name("MODE");
     run->add_option("--renderer", options.renderer, "auto, gl, or none to draw nothing")->type_name("NAME");
     run->add_option("--seed", options.seed, "Chooses the first state")->type_name("N");
     run->add_option("--preset", options.preset, "A named set of the scene's parameters")->type_name("NAME");
@@ -37,7 +119,7 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
     run->add_option("--config", options.config,
                     "Options and parameters as KEY = VALUE lines; the command line wins")
         ->type_name("FILE");
-    run->add_option("--from", options.from, "Start from the points in an Nx3 or Nx4 .npy file")
+    run->add_option("--from", options.from, "Start flow or galaxy from the points in a file")
         ->type_name("FILE")
         ->excludes(count);
     run->add_option("--field", options.field, "Take velocities from an (NX, NY, NZ, 3) .npy file")
@@ -47,15 +129,20 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
         ->type_name("N");
     run->add_option("--block-size", options.block_size, "Threads in each block of a kernel")->type_name("N");
     run->add_flag("--write-combined", options.write_combined, "Make zero-copy memory write-combined");
-    run->add_option("--ui-scale", options.ui_scale,
-                    "The size of the panels, from 0.5 to 4; the default follows the display")
-        ->type_name("X");
-    run->add_flag("--headless", options.headless, "Run without a window or a display");
     run->add_option("--steps", options.steps, "Stop after this many steps; 100 when headless")
         ->type_name("N");
-    run->add_option("--size", options.size, "Of the window or picture; 1280x720 by default")
-        ->type_name("WxH");
-    run->add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("FILE.png");
+    run->add_option("--save", options.save, "Save the last step, or those around a stop, as a recording")
+        ->type_name("DIR");
+    run->add_option("--resume", options.resume, "Go on from a recording")->type_name("DIR");
+    run->add_option("--break", options.condition,
+                    "Stop at the first step after which this holds, such as 'isnan(*)'")
+        ->type_name("EXPR");
+    run->add_flag("--check", options.check,
+                  "Stop at a step that leaves an element unwritten, or writes past the end");
+    run->add_option("--history", options.history, "Memory for going back in the window; 512MiB by default")
+        ->type_name("SIZE");
+    add_display_options(*run, options);
+    add_file_options(*run, options.file);
     run->add_flag("--json", options.json, "Print the result as one JSON object");
     return run;
 }
@@ -83,10 +170,18 @@ ExitCode dispatch(std::vector<std::string>& arguments) {
     app.footer("`mote COMMAND --help` lists a command's options.");
 
     RunOptions run_options;
+    ViewOptions view_options;
+    InfoOptions info_options;
+    DumpOptions dump_options;
+    DiffOptions diff_options;
     BenchOptions bench_options;
     bool doctor_json = false;
     ExitCode outcome = done;
     add_run(app, run_options)->callback([&] { outcome = run(run_options) ? done : found_something; });
+    add_view(app, view_options)->callback([&] { view(view_options); });
+    add_info(app, info_options)->callback([&] { info(info_options); });
+    add_dump(app, dump_options)->callback([&] { dump(dump_options); });
+    add_diff(app, diff_options)->callback([&] { outcome = diff(diff_options) ? done : found_something; });
     add_bench(app, bench_options)->callback([&] { bench(bench_options); });
     app.add_subcommand("doctor", "Say what works on this machine, and how to mend what does not.")
         ->callback([&] { doctor(doctor_json); })
@@ -107,6 +202,7 @@ ExitCode dispatch(std::vector<std::string>& arguments) {
 
 int run_command_line(std::vector<std::string> arguments) noexcept {
     try {
+        std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file sizes is an error like a full disk
         const ExitCode code = dispatch(arguments);
         if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
             throw Error("write to standard output", std::strerror(errno));

@@ -9,7 +9,7 @@ namespace mote::app {
 using Clock = PhaseTimer::Clock;
 
 void Visualizer::frame(unsigned steps, const Target& target) {
-    if (blow_up_) steps = 0;
+    if (blow_up_ || !type_->moves) steps = 0;
     const Clock worker = placement_.mode == Mode::cpu ? Clock::host : Clock::cuda;
     const bool has_vbos =
         std::ranges::any_of(to_map_, [](const AnyBuffer& buffer) { return buffer.memory().is_vbo(); });
@@ -23,16 +23,17 @@ void Visualizer::frame(unsigned steps, const Target& target) {
 
     // 2. Kernels: each step computes the write side from the read side.
     timer_.start(Phase::kernel, worker);
-    for (unsigned i = 0; i < steps; ++i) {
-        if (i > 0) scene_->swap();
-        scene_->step({mapping, settings_.parameters, step_++, block_size_, hand_});
-    }
+    steps = take_steps(steps, mapping);
     timer_.stop(Phase::kernel);
 
-    // In `interop` and `cpu` the particles are already where OpenGL wants them. Other modes pay here.
+    // The inspector's work rides in the same mapping.
     const Side newest = steps > 0 ? Side::write : Side::read;
-    const std::size_t copied_bytes = carry_to_screen(newest, mapping) + fetch_rows(newest);
-    monitor_.ask_if_due(*scene_, stream());
+    const bool has_changed = std::exchange(screen_is_stale_, false) || steps > 0;
+    if (has_changed) painter_.serve(moment(newest));
+    std::size_t copied_bytes = inspector_.serve(moment(newest), has_changed);
+
+    // In `interop` and `cpu` the particles are already where OpenGL wants them. Other modes pay here.
+    if (has_changed) copied_bytes += carry_to_screen(newest, mapping);
 
     // 3. Unmap: the VBOs are OpenGL's again, and every view of them has ended.
     timer_.start(Phase::unmap, hand_over);
@@ -50,31 +51,39 @@ void Visualizer::frame(unsigned steps, const Target& target) {
     collect_results();
 }
 
-std::size_t Visualizer::carry_to_screen(Side newest, const Mapping& mapping) {
-    const bool changed = std::exchange(screen_is_stale_, false) || newest == Side::write;
-    if (!changed || route_->carrier() == Route::Carrier::nobody) return 0;
+/// Returns how many it took, which is fewer if the watchdog stops it. The last is not swapped yet.
+unsigned Visualizer::take_steps(unsigned steps, const Mapping& mapping) {
+    if (steps == 0) return 0;
+    stop_.reset();
+    timeline_.record(moment(), settings_.parameters, hand_);
+    unsigned taken = 0;
+    for (bool goes_on = true; goes_on && taken < steps; ++taken) {
+        if (taken > 0) scene_->swap();
+        if (watchdog_.is_armed()) {
+            goes_on = take_watched_step(mapping);
+        } else {
+            take_step(mapping, settings_.parameters, hand_);
+        }
+    }
+    timeline_.end_at(step_);
+    monitor_.ask_if_due(*scene_, stream());
+    return taken;
+}
 
+void Visualizer::take_step(const Mapping& mapping, const Parameters& parameters, const Hand& hand) {
+    scene_->step({mapping, parameters, step_++, block_size_, hand});
+    knows_step_before_ = true;
+}
+
+std::size_t Visualizer::carry_to_screen(Side newest, const Mapping& mapping) {
+    if (route_->carrier() == Route::Carrier::nobody) return 0;
     const bool by_host = route_->carrier() == Route::Carrier::host;
     if (by_host)
         stream().synchronize();  // the host must wait for the kernels anyway, and that is not copying
     timer_.start(Phase::copy, by_host ? Clock::host_or_gl : Clock::cuda);
-    const std::size_t bus_bytes = route_->carry(scene_->particles(), newest, mapping);
+    const std::size_t bus_bytes = route_->carry(shown(), newest, mapping);
     timer_.stop(Phase::copy);
     return bus_bytes;
-}
-
-std::size_t Visualizer::fetch_rows(Side newest) {
-    if (!watched_rows_ || row_fetcher_.busy() || watched_rows_->buffer >= buffers_.size()) return 0;
-    Rows rows = *watched_rows_;
-    const AnyBuffer& buffer = *buffers_[rows.buffer].buffer;
-    rows.first = std::min(rows.first, buffer.size());
-    rows.count = std::min(rows.count, buffer.size() - rows.first);
-
-    // The panel names the sides as they will be after the swap.
-    const Side older = newest == Side::read ? Side::write : Side::read;
-    row_fetcher_.start(rows, buffer, rows.side == Side::read ? newest : older, stream());
-    const bool on_host = !buffer.memory().uses_cuda() || buffer.memory().kind() == MemoryKind::zero_copy;
-    return on_host ? 0 : rows.count * buffer.element_size();
 }
 
 void Visualizer::draw(const Camera& camera, const Target& target) {
@@ -82,7 +91,8 @@ void Visualizer::draw(const Camera& camera, const Target& target) {
     // A software renderer works on the host, whenever it likes, and its timer queries miss most of that.
     const bool software = machine_.draws_in_software();
     timer_.start(Phase::draw, software ? Clock::host : Clock::gl);
-    renderer_->draw({route_->vbo(scene_->particles()), count()}, appearance(), camera, look_, target);
+    renderer_->draw({route_->vbo(shown()), count()}, painter_.applied_to(appearance()), camera, look_,
+                    target);
     if (software) finish_gl();
     timer_.stop(Phase::draw);
 }
@@ -93,7 +103,7 @@ std::size_t Visualizer::kernel_bus_bytes() const {
 }
 
 void Visualizer::collect_results() {
-    row_fetcher_.poll();
+    inspector_.poll();
     if (scene_) monitor_.poll(*scene_);
     if (!blow_up_) stop_at_blow_up();
     while (const auto times = timer_.take_finished())
@@ -106,7 +116,11 @@ void Visualizer::stop_at_blow_up() {
     if (!blow_up_) return;
     if ((step_ - blow_up_->step) % 2 == 1) scene_->swap();
     step_ = blow_up_->step;
+    timeline_.end_at(step_);
     screen_is_stale_ = true;
+    if (stop_) return;
+    const Mapping mapping(to_map_, stream());
+    inspector_.select(Selection::of_id(moment(), blow_up_->id));
 }
 
 }  // namespace mote::app

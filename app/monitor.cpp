@@ -27,15 +27,15 @@ void Monitor::catch_up(Scene& scene, StreamRef stream) {
     record(scene);
 }
 
-void Monitor::clear() {
+void Monitor::forget_after(std::uint64_t step) {
     fetcher_.clear();
     vitals_ = {};
-    samples_.clear();
+    std::erase_if(samples_, [step](const Sample& sample) { return sample.step > step; });
 }
 
 void Monitor::record(const Scene& scene) {
     const std::uint64_t step = vitals_.measured_step;
-    if (step == 0 || (!samples_.empty() && samples_.back().step == step)) return;
+    if (step == 0 || (!samples_.empty() && samples_.back().step >= step)) return;
 
     // Samples stay evenly spread: the newest stands in until it is far enough from the one before.
     constexpr std::size_t most = 512;

@@ -22,7 +22,9 @@ public:
     void poll(const Scene& scene);
     /// Waits for the present values.
     void catch_up(Scene& scene, StreamRef stream);
-    void clear();
+    void clear() { forget_after(0); }
+    /// For a run that has gone back.
+    void forget_after(std::uint64_t step);
 
     [[nodiscard]] std::optional<BlowUp> blow_up() const { return BlowUp::in(vitals_); }
     /// Oldest first, and thinned out as the run grows. The last is the newest there is.

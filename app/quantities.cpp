@@ -52,6 +52,27 @@ std::uint64_t parse_whole(std::string_view what, std::string_view text, std::uin
     return static_cast<std::uint64_t>(whole);
 }
 
+std::size_t parse_bytes(std::string_view text) {
+    std::string_view number = without_spaces(text);
+    if (number.ends_with('B') || number.ends_with('b')) number.remove_suffix(1);
+    const std::size_t power =
+        number.size() > 2 && number.ends_with('i')
+            ? std::string_view("KMG").find(static_cast<char>(std::toupper(number[number.size() - 2]))) + 1
+            : 0;
+    if (power > 0) number.remove_suffix(2);
+    const double bytes = number_with_suffix(without_spaces(number)).value_or(-1) * std::pow(1024, power);
+    if (bytes >= 0 && bytes < 1e15) return static_cast<std::size_t>(bytes);
+    throw InputError(fmt::format("use '{}' as a size in bytes", text), "write it as 0, 512M or 1.5GiB");
+}
+
+std::filesystem::path unused_path(const std::string& stem, const std::string& ending) {
+    std::filesystem::path path = stem + ending;
+    std::error_code unreadable;  // writing will then fail, and say why
+    for (int copy = 2; std::filesystem::exists(path, unreadable); ++copy)
+        path = fmt::format("{}-{}{}", stem, copy, ending);
+    return path;
+}
+
 std::string format_count(std::uint64_t count) {
     const auto number = static_cast<double>(count);
     if (count >= 1'000'000'000 && count % 10'000'000 == 0) return fmt::format("{}G", number / 1e9);

@@ -3,6 +3,7 @@
 // Numbers as people type them. Every failure is an InputError that says what is accepted.
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,12 @@ inline std::size_t parse_count(std::string_view text) {
 
 /// The shortest exact form that `parse_whole` reads: "16M", "250k", "4096".
 std::string format_count(std::uint64_t count);
+
+/// "0", "512M", "2GB", "1.5GiB".
+std::size_t parse_bytes(std::string_view text);
+
+/// STEM + ENDING, or else STEM-2 + ENDING and so on: the first that does not exist.
+std::filesystem::path unused_path(const std::string& stem, const std::string& ending);
 
 /// "1920x1080".
 Extent parse_extent(std::string_view text);

@@ -14,7 +14,7 @@ double time_frames(Visualizer& visualizer, std::uint64_t frames, const Target& t
     if (frames == 0) return 0;
     const Stopwatch stopwatch;
     std::uint64_t done = 0;
-    for (; done < frames && !visualizer.blow_up(); ++done) visualizer.frame(1, target);
+    for (; done < frames && !visualizer.blow_up() && !visualizer.stop(); ++done) visualizer.frame(1, target);
     visualizer.drain();
     return stopwatch.milliseconds() / static_cast<double>(std::max<std::uint64_t>(done, 1));
 }

@@ -19,14 +19,17 @@ std::size_t default_count(const SceneType& type, const Parameters& parameters, c
     return placement.drawn && machine.interop_problem ? counts.through_host : counts.on_gpu;
 }
 
-Visualizer::Visualizer(Machine machine, const SceneType& type, SceneSettings settings,
-                       const Placement& placement)
+Visualizer::Visualizer(Machine machine, const Opening& opening, const Placement& placement)
     : machine_(std::move(machine)), placement_(placement) {
     require_possible(placement);
     if (machine_.device) stream_.emplace();
     if (placement.drawn) renderer_.emplace();
     if (machine_.draws_in_software()) look_.bloom = look_.relief = 0;  // each would halve the frame rate
-    load(type, std::move(settings));
+    open(opening);
+}
+
+void Visualizer::open(const Opening& opening) {
+    load(*opening.type, opening.settings, opening.saved.get());
     reset_camera();
 }
 
@@ -56,30 +59,49 @@ void Visualizer::start(Scene& scene, const Parameters& parameters) const {
 }
 
 // The new scene is made whole beside the old one, which goes on if anything fails.
-void Visualizer::load(const SceneType& type, SceneSettings settings) {
-    if (settings.from && settings.from->shape().size() == 2) settings.count = settings.from->shape()[0];
+void Visualizer::load(const SceneType& type, SceneSettings settings, const SavedState* saved) {
+    if (settings.from) settings.count = settings.from->count;
     type.require_valid(settings);
     require_room(placement_, settings.count * type.state_bytes_per_particle,
                  settings.count * type.scratch_bytes_per_particle, settings.count * sizeof(Vec4));
     std::unique_ptr<Scene> scene = type.create(settings, memory_for(placement_));
     std::unique_ptr<Route> route = make_route(placement_, scene->particles().size(), machine_.shared_staging);
     scene->prepare(settings.parameters, memory_for(placement_));
+    detail::move_groups({{scene->buffers_that_are(Role::state), memory_for(placement_), guard_count()}});
     start(*scene, settings.parameters);
+    if (saved != nullptr) {
+        const Mapping mapping(scene->buffers_that_are(Role::state), stream());
+        saved->restore({scene->buffers(), scene->particles(), bench_, stream()});
+    }
     drain();
 
     type_ = &type;
     settings_ = std::move(settings);
     scene_ = std::move(scene);
     route_ = std::move(route);
-    row_fetcher_.clear();
+    ++generation_;
+    inspector_.clear(false);
+    painter_.clear();
     note_start();
     note_new_buffers();
+    if (saved != nullptr) {
+        step_ = saved->step;
+        knows_step_before_ = !saved->before.empty();
+    }
+    try {
+        watchdog_.set_condition(std::string(watchdog_.condition()), moment());
+    } catch (const FilterError&) {  // it was about another scene's fields
+        watchdog_.set_condition("", moment());
+    }
 }
 
 void Visualizer::note_start() {
     step_ = 0;
     monitor_.clear();
     blow_up_.reset();
+    stop_.reset();
+    timeline_.clear();
+    knows_step_before_ = false;
     screen_is_stale_ = true;
 }
 
@@ -95,9 +117,13 @@ void Visualizer::place(const Placement& placement) {
         drain();
         std::unique_ptr<Route> route = make_route(placement, count(), machine_.shared_staging);
         scene_->prepare(settings_.parameters, memory);
-        detail::move_groups({{scene_->buffers_that_are(Role::state), memory},
+        BufferList painted;
+        if (painter_.is_on()) painted.emplace_back(painter_.painted());
+        detail::move_groups({{scene_->buffers_that_are(Role::state), memory, guard_count()},
+                             {painted, memory},
                              {scene_->buffers_that_are(Role::scratch), scratch_memory(memory)}});
         route_ = std::move(route);
+        if (changes_processor) inspector_.clear(true);
         note_new_buffers();
     }
     placement_ = placement;
@@ -105,11 +131,16 @@ void Visualizer::place(const Placement& placement) {
 
 void Visualizer::note_new_buffers() {
     buffers_ = scene_->buffers();
-    to_map_ = scene_->buffers_that_are(Role::state);
-    route_->add_buffers(to_map_);
-    screen_is_stale_ = true;
+    list_buffers_to_map();
     timer_.discard();
     history_.start_new_series();
+}
+
+void Visualizer::list_buffers_to_map() {
+    to_map_ = scene_->buffers_that_are(Role::state);
+    if (painter_.is_on()) to_map_.emplace_back(painter_.painted());
+    route_->add_buffers(to_map_);
+    screen_is_stale_ = true;
 }
 
 void Visualizer::set_scene(const SceneType& type) {
@@ -126,11 +157,13 @@ void Visualizer::restart_with(Parameters parameters) {
     if (type_->count_fixed_by(parameters) || type_->count_fixed_by(settings.parameters))
         settings.count = default_count(*type_, parameters, machine_, placement_);
     settings.parameters = std::move(parameters);
+    settings.from.reset();
     load(*type_, std::move(settings));
     reset_camera();
 }
 
 void Visualizer::set_count(std::size_t count) {
+    if (!type_->moves) throw InputError("change the count", "it is that of the file");
     SceneSettings settings = settings_;
     settings.count = count;
     settings.from.reset();

@@ -3,12 +3,16 @@
 #include <memory>
 #include <optional>
 
-#include <mote/inspect/row_fetcher.hpp>
 #include <mote/interop/probe.hpp>
 #include <mote/interop/route.hpp>
 #include <mote/render/gl_renderer.hpp>
 #include <mote/sim/scene.hpp>
 
+#include "debug/inspector.hpp"
+#include "debug/opening.hpp"
+#include "debug/painter.hpp"
+#include "debug/timeline.hpp"
+#include "debug/watchdog.hpp"
 #include "frame_history.hpp"
 #include "monitor.hpp"
 
@@ -24,7 +28,9 @@ std::size_t default_count(const SceneType& type, const Parameters& parameters, c
 /// A command that throws has changed nothing.
 class Visualizer {
 public:
-    Visualizer(Machine machine, const SceneType& type, SceneSettings settings, const Placement& placement);
+    Visualizer(Machine machine, const Opening& opening, const Placement& placement);
+    Visualizer(Machine machine, const SceneType& type, SceneSettings settings, const Placement& placement)
+        : Visualizer(std::move(machine), {&type, std::move(settings), {}}, placement) {}
 
     /// Takes `steps` steps and draws into `target`. With none, or after a blow-up, it only draws.
     void frame(unsigned steps, const Target& target);
@@ -33,6 +39,7 @@ public:
 
     void set_mode(Mode mode) { place({mode, placement_.drawn, placement_.write_combined}); }
     void set_write_combined(bool on) { place({placement_.mode, placement_.drawn, on}); }
+    void open(const Opening& opening);
     /// With its default parameters and count.
     void set_scene(const SceneType& type);
     /// Starts again, with the preset's parameters and the defaults for the rest.
@@ -44,8 +51,37 @@ public:
     void set_block_size(unsigned block_size);
     void reset();
     void reset_camera() { camera_.frame(appearance()); }
-    /// Asks the coming frames to fetch these rows, or none.
-    void watch_rows(const std::optional<Rows>& rows) { watched_rows_ = rows; }
+
+    // The debugger's commands.
+
+    /// Throws if its filter or layout is wrong for its buffer.
+    void require_valid(const Question& question);
+    void set_paint(const Paint& paint);
+    void select_row(std::size_t index, Side side = Side::read);
+    /// Selects the particle under a ray, within an angle of it, or none.
+    void pick(const Ray& ray, float tangent);
+    /// Frames stop at the first step after which the condition holds. It is tested at once, too.
+    void set_break(const std::string& condition);
+    /// Frames stop at a step that leaves an element of the state unwritten, or writes past its end.
+    void set_checking(bool on);
+    void set_history_budget(std::size_t bytes) { timeline_.set_budget(bytes); }
+    /// Goes to a step of the history; to the snapshot before it, if it ran on the other processor.
+    void seek(std::uint64_t step);
+    enum class Saving : std::uint8_t { alone, with_step_before, as_an_extra };
+    void save(const std::filesystem::path& folder, Saving saving = Saving::alone);
+    /// Throws unless the run can be saved there.
+    [[nodiscard]] Recording recording_in(const std::filesystem::path& folder) const;
+    /// Waits for the GPU and maps the buffers, for a single look outside the frames.
+    void look_inside(const std::function<void(const Moment&)>& look);
+
+    [[nodiscard]] Inspector& inspector() { return inspector_; }
+    [[nodiscard]] const Painter& painter() const { return painter_; }
+    [[nodiscard]] const Watchdog& watchdog() const { return watchdog_; }
+    [[nodiscard]] const Timeline& timeline() const { return timeline_; }
+    /// Until the next step.
+    [[nodiscard]] const std::optional<Stop>& stop() const { return stop_; }
+    /// Counts the times that the buffers were replaced by those of another scene or count.
+    [[nodiscard]] std::size_t generation() const { return generation_; }
 
     [[nodiscard]] Camera& camera() { return camera_; }
     [[nodiscard]] Look& look() { return look_; }
@@ -68,7 +104,7 @@ public:
     [[nodiscard]] std::string remark() const { return scene_->remark(); }
     [[nodiscard]] const std::vector<NamedBuffer>& buffers() const { return buffers_; }
     [[nodiscard]] std::vector<NamedKernel> kernels() const;
-    [[nodiscard]] const RowFetcher& fetched_rows() const { return row_fetcher_; }
+    [[nodiscard]] const Table* file() const { return settings_.from.get(); }
     [[nodiscard]] const FrameHistory& history() const { return history_; }
     /// In the last frame that took a step.
     [[nodiscard]] std::size_t bus_bytes() const { return bus_bytes_; }
@@ -82,17 +118,30 @@ private:
     [[nodiscard]] StreamRef stream_for(Mode mode) const;
     [[nodiscard]] StreamRef stream() const { return stream_for(placement_.mode); }
     void require_possible(const Placement& placement) const;
-    void load(const SceneType& type, SceneSettings settings);
+    void load(const SceneType& type, SceneSettings settings, const SavedState* saved = nullptr);
     void restart_with(Parameters parameters);
     void place(const Placement& placement);
     void note_start();
     void start(Scene& scene, const Parameters& parameters) const;
     void note_new_buffers();
+    void list_buffers_to_map();
+    [[nodiscard]] std::size_t guard_count() const {
+        return watchdog_.is_checking() ? Watchdog::guard_elements : 0;
+    }
+    [[nodiscard]] Moment moment(Side newest = Side::read);
+    [[nodiscard]] PingPong<Vec4>& shown() {
+        return painter_.is_on() ? painter_.painted() : scene_->particles();
+    }
+    void note_stop(const Moment& now, std::optional<Stop> stop);
 
     // The parts of a frame.
 
+    unsigned take_steps(unsigned steps, const Mapping& mapping);
+    void take_step(const Mapping& mapping, const Parameters& parameters, const Hand& hand);
+    /// False if the run is to stop after it.
+    bool take_watched_step(const Mapping& mapping);
     std::size_t carry_to_screen(Side newest, const Mapping& mapping);
-    std::size_t fetch_rows(Side newest);
+
     void draw(const Camera& camera, const Target& target);
     [[nodiscard]] std::size_t kernel_bus_bytes() const;
     void collect_results();
@@ -108,6 +157,8 @@ private:
     std::unique_ptr<Scene> scene_;
     std::vector<NamedBuffer> buffers_;
     std::uint64_t step_ = 0;
+    bool knows_step_before_ = false;
+    std::size_t generation_ = 0;
     Hand hand_;
     Monitor monitor_;
     std::optional<BlowUp> blow_up_;
@@ -119,8 +170,13 @@ private:
     Camera camera_;
     Look look_;
 
-    std::optional<Rows> watched_rows_;
-    RowFetcher row_fetcher_;
+    Workbench bench_;
+    Inspector inspector_;
+    Painter painter_;
+    Watchdog watchdog_;
+    Timeline timeline_;
+    std::optional<Stop> stop_;
+
     PhaseTimer timer_;
     FrameHistory history_;
     std::size_t bus_bytes_ = 0;

@@ -7,7 +7,7 @@ build_packages=(
   libcli11-dev libfmt-dev nlohmann-json3-dev libpng-dev libfontconfig-dev
   libegl-mesa0 libgl1-mesa-dri fontconfig-config fonts-inter fonts-dejavu-core
 )
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xauth xdotool)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xauth xdotool python3-numpy)
 
 say() { printf 'mote: %s\n' "$*" >&2; }
 

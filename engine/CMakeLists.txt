@@ -51,6 +51,7 @@ endif()
 # The rest of the engine, which only the application uses.
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(PNG REQUIRED)
 
@@ -67,15 +68,23 @@ mote_sources(mote_engine
     mote/gl/framebuffer.cpp mote/gl/info.cpp mote/gl/sync.cpp mote/gl/texture.cpp mote/gl/vertex_array.cpp
     mote/interop/diagnosis.cpp mote/interop/mode.cpp mote/interop/phase_timer.cpp mote/interop/probe.cpp
     mote/interop/route.cpp mote/interop/shared_staging.cpp
-    mote/inspect/checksum.cpp mote/inspect/row_fetcher.cpp
-    mote/io/npy.cpp mote/io/npy_header.cpp mote/io/png.cpp
+    mote/inspect/checksum.cpp mote/inspect/difference.cpp mote/inspect/filter.cpp mote/inspect/filter_tokens.cpp
+    mote/inspect/filter_tree.cpp mote/inspect/heat_map.cpp mote/inspect/layout_text.cpp mote/inspect/matches.cpp
+    mote/inspect/row_fetcher.cpp mote/inspect/run_on_cpu.cpp mote/inspect/statistics.cpp mote/inspect/workbench.cpp
+    mote/io/export.cpp mote/io/input_file.cpp mote/io/npy.cpp mote/io/npy_header.cpp mote/io/output_file.cpp
+    mote/io/ply.cpp mote/io/ply_header.cpp mote/io/png.cpp mote/io/raw.cpp mote/io/read_table.cpp
+    mote/io/recording.cpp mote/io/recording_manifest.cpp mote/io/roles.cpp mote/io/table.cpp mote/io/text.cpp
+    mote/io/text_cells.cpp mote/io/text_structure.cpp
     mote/sim/parameters.cpp mote/sim/scene.cpp mote/sim/vitals.cpp
     mote/render/bloom_pass.cpp mote/render/camera.cpp mote/render/gl_renderer.cpp mote/render/glow_pass.cpp
-    mote/render/solid_renderer.cpp mote/render/sphere_pass.cpp)
+    mote/render/colours.cpp mote/render/solid_renderer.cpp mote/render/sphere_pass.cpp
+  WITH_CUDA mote/inspect/run_on_gpu.cu
+  WITHOUT_CUDA mote/inspect/run_without_cuda.cpp)
 include(mote/sim/scenes.cmake)
-target_link_libraries(mote_engine PUBLIC mote::interop fmt::fmt glm::glm PRIVATE OpenMP::OpenMP_CXX PNG::PNG)
+target_link_libraries(mote_engine PUBLIC mote::interop fmt::fmt glm::glm 
+  PRIVATE nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PNG::PNG)
 
-# No fused multiply-adds, so that a SIMD loop, its scalar tail and `flow`'s kernels round alike. Without errno
-# and traps, square roots and selections vectorise.
+# No fused multiply-adds, so that a SIMD loop, its scalar tail and the kernels of `flow` and of filters round
+# alike. Without errno and traps, square roots and selections vectorise.
 target_compile_options(mote_engine PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>")
-set_source_files_properties(mote/sim/flow/gpu.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+set_source_files_properties(mote/inspect/run_on_gpu.cu mote/sim/flow/gpu.cu PROPERTIES COMPILE_OPTIONS --fmad=false)

@@ -7,20 +7,12 @@ layout(location = 0) in vec4 particle; // a position, and the value that colours
 layout(location = 0) uniform mat4 view_projection;
 layout(location = 1) uniform float focus_distance;
 layout(location = 2) uniform vec2 quad_reach;
-layout(location = 3) uniform vec2 value_range;
-layout(location = 4) uniform vec3 palette[5];
+#include "colour.glsl"
 
 flat out vec3 light;
 #ifdef QUADS
 out vec2 offset;
 #endif
-
-vec3 colour_of(float value) {
-    float place = 4.0 * (value - value_range.x) / (value_range.y - value_range.x);
-    vec3 colour = palette[0];
-    for (int i = 1; i < 5; ++i) colour = mix(colour, palette[i], clamp(place - float(i - 1), 0.0, 1.0));
-    return colour;
-}
 
 void main() {
     gl_Position = view_projection * vec4(particle.xyz, 1.0);

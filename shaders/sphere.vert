@@ -8,8 +8,7 @@ layout(location = 2) uniform float radius;
 #ifdef BALL
 layout(location = 4) uniform vec3 ball_centre;
 #else
-layout(location = 5) uniform vec2 value_range;
-layout(location = 6) uniform vec3 palette[5];
+#include "colour.glsl"
 layout(std430, binding = 0) readonly buffer Particles { vec4 particles[]; };
 #endif
 
@@ -24,9 +23,7 @@ void main() {
 #else
     vec4 particle = particles[gl_VertexID / 6];
     vec3 position = particle.xyz;
-    float place = 4.0 * (particle.w - value_range.x) / (value_range.y - value_range.x);
-    paint = palette[0];
-    for (int i = 1; i < 5; ++i) paint = mix(paint, palette[i], clamp(place - float(i - 1), 0.0, 1.0));
+    paint = colour_of(particle.w);
 #endif
     centre = (view * vec4(position, 1.0)).xyz;
     float range = length(centre);

@@ -42,6 +42,8 @@ double time_unlike_bodies(std::size_t count, std::uint64_t steps) {
 }  // namespace
 
 void bench_galaxy(Bench& bench) {
+    if (bench.count > 4'200'000)
+        throw InputError("measure galaxy", "it would take many minutes; the valid range is 1 to 4.2M");
     const Headless headless({.opengl = false});
     bench.use(headless.machine(), Placement{Mode::device, false});
     for (const std::size_t count : bench.counts({16'384, 135'168, headline_count})) {

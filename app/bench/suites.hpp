@@ -24,6 +24,10 @@ void bench_neighbours(Bench& bench);
 void bench_water(Bench& bench);
 /// The dam break's front against time, in Martin and Moyce's units.
 void bench_surge(Bench& bench);
+/// Statistics and break conditions beside a device copy, and what an open table costs.
+void bench_inspect(Bench& bench);
+/// Each file format beside a plain read.
+void bench_load(Bench& bench);
 /// `galaxy` on one core beside a scalar loop.
 void bench_simd(Bench& bench);
 /// Each scene's frame rate in `cpu` mode, in a window where there is a display.

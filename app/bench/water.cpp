@@ -84,6 +84,9 @@ void bench_surge(Bench& bench) {
     const SceneType& type = scene_type("water");
     const std::size_t count =
         bench.count.value_or(default_count(type, type.parameters, headless.machine(), placement));
+    if (const std::size_t most = placement.mode == Mode::cpu ? 50'000 : 4'000'000; count > most)
+        throw InputError("measure surge",
+                         "it would take many minutes; the valid range here is 1 to " + format_count(most));
     Visualizer visualizer(headless.machine(), type, {count, 1, type.parameters}, placement);
     for (int fifths = 0; fifths <= 16; ++fifths) {
         run_until(visualizer, fifths / 5.0);

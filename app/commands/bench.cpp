@@ -15,7 +15,7 @@ struct Suite {
     void (*measure)(Bench&);
 };
 
-constexpr std::array<Suite, 12> suites{{
+constexpr std::array<Suite, 14> suites{{
     {"modes", bench_modes},
     {"bandwidth", bench_bandwidth},
     {"overhead", bench_overhead},
@@ -26,6 +26,8 @@ constexpr std::array<Suite, 12> suites{{
     {"neighbours", bench_neighbours},
     {"water", bench_water},
     {"surge", bench_surge},
+    {"inspect", bench_inspect},
+    {"load", bench_load},
     {"simd", bench_simd},
     {"cpu", bench_cpu},
 

@@ -14,6 +14,8 @@
 #include <mote/core/detail/names.hpp>
 #include <mote/sim/scene.hpp>
 
+#include "quantities.hpp"
+
 namespace mote::app {
 namespace {
 
@@ -21,7 +23,7 @@ using detail::same_name;
 using detail::trimmed;
 constexpr std::size_t npos = std::string_view::npos;
 
-constexpr std::array<std::pair<std::string_view, RunOptions::Text RunOptions::*>, 13> text_options{{
+constexpr std::array<std::pair<std::string_view, RunOptions::Text RunOptions::*>, 17> text_options{{
     {"scene", &RunOptions::scene},
     {"count", &RunOptions::count},
     {"mode", &RunOptions::mode},
@@ -35,12 +37,26 @@ constexpr std::array<std::pair<std::string_view, RunOptions::Text RunOptions::*>
     {"steps", &RunOptions::steps},
     {"size", &RunOptions::size},
     {"screenshot", &RunOptions::screenshot},
+    {"save", &RunOptions::save},
+    {"resume", &RunOptions::resume},
+    {"break", &RunOptions::condition},
+    {"history", &RunOptions::history},
 }};
 
-constexpr std::array<std::pair<std::string_view, bool RunOptions::*>, 3> switches{{
+constexpr std::array<std::pair<std::string_view, FileOptions::Text FileOptions::*>, 6> file_options{{
+    {"layout", &FileOptions::layout},
+    {"position", &FileOptions::position},
+    {"offset", &FileOptions::offset},
+    {"shape", &FileOptions::shape},
+    {"pitch", &FileOptions::pitch},
+    {"step", &FileOptions::step},
+}};
+
+constexpr std::array<std::pair<std::string_view, bool RunOptions::*>, 4> switches{{
     {"write-combined", &RunOptions::write_combined},
     {"headless", &RunOptions::headless},
     {"json", &RunOptions::json},
+    {"check", &RunOptions::check},
 }};
 
 std::string text_of(const std::filesystem::path& path) {
@@ -78,7 +94,7 @@ std::string_view unquoted(std::string_view text) {
 }
 
 std::pair<std::string_view, std::string_view> key_and_value(std::string_view line) {
-    line.remove_prefix(std::min(line.find_first_not_of('-'), line.size()));
+    line.remove_prefix(std::min(line.find_first_not_of("- "), line.size()));
     const std::size_t key_end = std::min(line.find_first_of("=: \t"), line.size());
     std::string_view value = trimmed(line.substr(key_end));
     if (value.starts_with('=') || value.starts_with(':')) value.remove_prefix(1);
@@ -86,17 +102,22 @@ std::pair<std::string_view, std::string_view> key_and_value(std::string_view lin
     return {same_name(key, "n") ? "count" : key, unquoted(value)};
 }
 
-/// Options are read as parameters are, so that they take the same spellings and give the same messages.
-double value_as(const Parameter& parameter, std::string_view value) {
-    Parameters one({parameter});
-    one.assign(fmt::format("{}={}", parameter.name, value));
-    return one.list().front().value;
+/// What can be checked without the other options is, while its line is known.
+void require_readable(std::string_view name, std::string_view value) {
+    if (value.empty()) throw InputError(fmt::format("set {}", name), "it has no value");
+    if (name == "scene") scene_type(value);
+    if (name == "size") parse_extent(value);
+    if (name == "history") parse_bytes(value);
+    for (const std::string_view number : {"count", "seed", "substeps", "block-size", "steps"}) {
+        if (name == number) parse_whole(name, value, 0, most_particles);
+    }
 }
 
 class Reader {
 public:
     void read_line(std::string_view line, std::string place) {
         place_ = std::move(place);
+        if (line == "---") return;
         if (line.starts_with('[') && line.ends_with(']')) {
             read_heading(trimmed(line.substr(1, line.size() - 2)));
             return;
@@ -105,7 +126,7 @@ public:
         if (same_name(key, "set")) {
             read_list(value);
         } else {
-            read_setting(key, value);
+            read_setting(key, value, line.ends_with(key) && value.empty());
         }
     }
 
@@ -132,7 +153,8 @@ private:
         }
     }
 
-    void read_setting(std::string_view key, std::string_view value) {
+    void read_setting(std::string_view key, std::string_view value, bool stands_alone = false) {
+        if (key.empty()) throw InputError("read a setting", "write it as KEY = VALUE");
         for (const auto& [earlier_key, earlier_value] : seen_) {
             if (same_name(key, earlier_key) && !same_name(value, earlier_value))
                 throw InputError(fmt::format("set {} to '{}'", key, value),
@@ -144,18 +166,23 @@ private:
         const bool is_parameter = same_name(key, "field") && value.find_first_of("./") == npos;
         for (const auto& [name, member] : text_options) {
             if (is_parameter || !same_name(key, name)) continue;
+            require_readable(name, value);
             options.*member = value;
+            return;
+        }
+        for (const auto& [name, member] : file_options) {
+            if (!same_name(key, name)) continue;
+            options.file.*member = value;
             return;
         }
         for (const auto& [name, member] : switches) {
             if (!same_name(key, name)) continue;
             options.*member =
-                value.empty() || value_as(Parameter::toggle(std::string(name), false, ""), value) != 0;
+                stands_alone || Parameter::toggle(std::string(name), false, "").parse(value) != 0;
             return;
         }
         if (same_name(key, "ui-scale")) {
-            options.ui_scale =
-                static_cast<float>(value_as(Parameter::number("ui-scale", 1, 0.5, 4, ""), value));
+            options.ui_scale = static_cast<float>(Parameter::number("ui-scale", 1, 0.5, 4, "").parse(value));
         } else {
             parameters.push_back({fmt::format("{}={}", key, value), place_});
         }
@@ -187,15 +214,25 @@ std::vector<ConfigParameter> read_config(const std::filesystem::path& path, RunO
     if (stored.count && stored.from)
         throw InputError(fmt::format("use the config file '{}'", path.string()),
                          "it has both count and from");
+    if (options.scene && stored.scene && !same_name(*options.scene, *stored.scene) &&
+        !reader.parameters.empty()) {
+        throw InputError(fmt::format("run {} with the config file '{}'", *options.scene, path.string()),
+                         fmt::format("its parameters are for {}", *stored.scene));
+    }
+    for (ConfigParameter& line : reader.parameters) line.yields_to_preset = options.preset.has_value();
+    if (options.preset) stored.field.reset();
     if (options.count) stored.from.reset();
     if (options.from) stored.count.reset();
-    for (RunOptions::Text* file : {&stored.from, &stored.field}) {
+    for (RunOptions::Text* file : {&stored.from, &stored.field, &stored.resume}) {
         if (*file && !(*file)->empty()) *file = (path.parent_path() / **file).string();
     }
     for (const auto& [name, member] : text_options) {
         if (!(options.*member)) (options.*member).swap(stored.*member);
     }
     for (const auto& [name, member] : switches) options.*member = options.*member || stored.*member;
+    for (const auto& [name, member] : file_options) {
+        if (!(options.file.*member)) (options.file.*member).swap(stored.file.*member);
+    }
     if (!options.ui_scale) options.ui_scale = stored.ui_scale;
     return reader.parameters;
 }

@@ -9,8 +9,9 @@
 namespace mote::app {
 
 struct ConfigParameter {
-    std::string assignment;  ///< KEY=VALUE
-    std::string place;       ///< "line 3 of 'tank.ini'"
+    std::string assignment;         ///< KEY=VALUE
+    std::string place;              ///< "line 3 of 'tank.ini'"
+    bool yields_to_preset = false;  ///< there is one on the command line
 };
 
 /// Fills in the options that the command line left out from a file of KEY = VALUE lines. Returns the lines

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "commands/file_options.hpp"
+
 namespace mote::app {
 
 /// As typed. What was not given is empty.
@@ -11,17 +13,19 @@ struct RunOptions {
     using Text = std::optional<std::string>;
 
     Text scene, count, mode, renderer, seed, preset, from, field, substeps, block_size, steps, size,
-        screenshot, config;
+        screenshot, config, save, resume, condition, history;
+    FileOptions file;
     std::vector<std::string> assignments;
     std::optional<float> ui_scale;
     bool write_combined = false;
     bool headless = false;
     bool json = false;
+    bool check = false;
 };
 
 std::string scene_names();
 
-/// False if the simulation blew up.
+/// False if it was stopped, or blew up.
 bool run(RunOptions options);
 
 }  // namespace mote::app

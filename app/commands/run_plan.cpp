@@ -37,27 +37,76 @@ void assign_from_config(Parameters& parameters, const ConfigParameter& line) {
     }
 }
 
-Parameters parameters_of(const SceneType& scene, const RunOptions& options,
+/// From the weakest say to the strongest: `parameters`, the preset, the config file, the command line.
+Parameters parameters_of(const SceneType& scene, Parameters parameters, const RunOptions& options,
                          const std::vector<ConfigParameter>& from_config) {
-    Parameters parameters =
-        options.preset ? scene.parameters_of(scene.preset(*options.preset)) : scene.parameters;
     const auto assign = [&](const std::vector<std::string>& assignments) {
         for (const std::string& assignment : assignments) parameters.assign(assignment);
     };
-
+    const auto apply_preset = [&] {
+        const Preset& preset = scene.preset(options.preset.value_or(""));
+        assign({parameters.list().front().name + '=' + preset.name});
+        assign(preset.assignments);
+    };
+    if (options.preset) apply_preset();
     if (options.from) assign(scene.assignments_from_file);
     for (const ConfigParameter& line : from_config) assign_from_config(parameters, line);
+    if (std::ranges::any_of(from_config, &ConfigParameter::yields_to_preset)) apply_preset();
     if (options.field) parameters.assign("field=grid");
     assign(options.assignments);
     return parameters;
 }
 
+Opening fresh_opening(const RunOptions& options, const std::vector<ConfigParameter>& from_config) {
+    const SceneType& scene = options.scene ? scene_type(*options.scene) : scene_types().front();
+    if (options.from && !scene.takes_points)
+        throw InputError(fmt::format("start {} from a file", scene.name), "it takes no --from");
+    if (options.field && !scene.takes_field)
+        throw InputError(fmt::format("give {} a field", scene.name), "it takes no --field");
+    if (options.from == "" || options.field == "") throw InputError("read a file", "its name is empty");
+    SceneSettings settings{.parameters = parameters_of(scene, scene.parameters, options, from_config)};
+    if (options.count) {
+        settings.count = parse_count(*options.count);
+        scene.require_valid(settings);
+    }
+    if (options.seed)
+        settings.seed = static_cast<std::uint32_t>(
+            parse_whole("the seed", *options.seed, 0, std::numeric_limits<std::uint32_t>::max()));
+    if (options.from) settings.from = std::make_shared<Table>(read_path(*options.from, options.file));
+    if (options.field) settings.field = std::make_shared<Table>(read_table(*options.field));
+    return {&scene, settings, {}};
+}
+
+/// The options that made the run may be given again, but not changed.
+Opening resumed_opening(const std::string& folder, const RunOptions& options,
+                        const std::vector<ConfigParameter>& from_config) {
+    Opening opening = Opening::of_recording(Recording::open(recording_at(folder).value_or(folder)),
+                                            options.file.step_number(), options.file.for_reading().progress);
+    SceneSettings& settings = opening.settings;
+    const Parameters saved = settings.parameters;
+    settings.parameters = parameters_of(*opening.type, saved, options, from_config);
+    const auto require_same = [&](bool same, std::string_view what) {
+        if (!same)
+            throw InputError(fmt::format("resume '{}' with another {}", folder, what),
+                             "the recording sets it");
+    };
+    require_same(!options.scene || &scene_type(*options.scene) == opening.type, "scene");
+    require_same(!options.count || parse_count(*options.count) == settings.count, "count");
+    require_same(!options.seed || parse_whole("the seed", *options.seed, 0, most_particles) == settings.seed,
+                 "seed");
+    require_same(!options.from && !options.field, "file");
+    for (const Parameter& parameter : saved.list())
+        require_same(!parameter.restarts || settings.parameters[parameter.name] == saved[parameter.name],
+                     parameter.name);
+    return opening;
+}
+
 std::vector<std::string> warnings_about(const RunOptions& options, const RunPlan& plan) {
     std::vector<std::string> warnings;
-    const Parameters& parameters = plan.settings.parameters;
+    const Parameters& parameters = plan.opening.settings.parameters;
     for (const Parameter& parameter : parameters.list()) {
         if (!parameters.applies(parameter) &&
-            parameters[parameter.name] != plan.scene->parameters[parameter.name]) {
+            parameters[parameter.name] != plan.opening.type->parameters[parameter.name]) {
             warnings.push_back(
                 fmt::format("{} has no effect unless {}", parameter.name, parameter.applies_when));
         }
@@ -66,6 +115,10 @@ std::vector<std::string> warnings_about(const RunOptions& options, const RunPlan
         warnings.emplace_back("--field has no effect unless field=grid");
     if (options.headless && options.substeps && plan.substeps > 1)
         warnings.emplace_back("--substeps has no effect: a headless frame is one step");
+    if (options.headless && options.history)
+        warnings.emplace_back("--history has no effect: only a window can go back");
+    if (!options.from && (options.file.layout || options.file.position))
+        warnings.emplace_back("--layout and --position have no effect without --from");
     return warnings;
 }
 
@@ -97,22 +150,7 @@ std::filesystem::path writable_png(const std::filesystem::path& path) {
 
 }  // namespace
 
-RunPlan::RunPlan(const RunOptions& options, const std::vector<ConfigParameter>& from_config)
-    : scene(options.scene ? &scene_type(*options.scene) : &scene_types().front()), substeps(scene->substeps) {
-    if (!scene->takes_files && (options.from || options.field))
-        throw InputError(fmt::format("start {} from a file", scene->name),
-                         "it takes neither --from nor --field");
-    settings.parameters = parameters_of(*scene, options, from_config);
-    if (options.count) {
-        settings.count = parse_count(*options.count);
-        scene->require_valid(settings);
-    }
-    if (options.seed) {
-        settings.seed = static_cast<std::uint32_t>(
-            parse_whole("the seed", *options.seed, 0, std::numeric_limits<std::uint32_t>::max()));
-    }
-    if (options.from == "" || options.field == "") throw InputError("read a file", "its name is empty");
-
+RunPlan::RunPlan(const RunOptions& options, const std::vector<ConfigParameter>& from_config) {
     if (options.mode) mode = mode_named(*options.mode);
     if (options.renderer) {
         constexpr std::array<std::string_view, 3> renderers{"auto", "gl", "none"};
@@ -125,13 +163,17 @@ RunPlan::RunPlan(const RunOptions& options, const std::vector<ConfigParameter>& 
         block_size =
             static_cast<unsigned>(parse_whole("the block size", *options.block_size, 1, largest_block_size));
     if (options.steps) steps = parse_whole("the number of steps", *options.steps, 0, 1'000'000'000'000);
+    constexpr std::size_t usual_history = std::size_t{512} << 20;
+    const std::size_t history = options.history ? parse_bytes(*options.history) : usual_history;
+    history_bytes = options.headless ? 0 : history;
     if (options.size) size = parse_extent(*options.size);
     if (options.screenshot) screenshot = writable_png(*options.screenshot);
 
     require_compatible(options, *this);
+    opening = options.resume ? resumed_opening(*options.resume, options, from_config)
+                             : fresh_opening(options, from_config);
+    if (!options.substeps) substeps = opening.type->substeps;
     warnings = warnings_about(options, *this);
-    if (options.from) settings.from = std::make_shared<NpyArray>(*options.from);
-    if (options.field) settings.field = std::make_shared<NpyArray>(*options.field);
 }
 
 }  // namespace mote::app

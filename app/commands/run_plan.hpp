@@ -8,6 +8,7 @@
 
 #include "commands/config_file.hpp"
 #include "commands/run.hpp"
+#include "debug/opening.hpp"
 
 namespace mote::app {
 
@@ -15,11 +16,11 @@ namespace mote::app {
 struct RunPlan {
     RunPlan(const RunOptions& options, const std::vector<ConfigParameter>& from_config);
 
-    const SceneType* scene = nullptr;
-    SceneSettings settings;  ///< a count of 0 is left to the machine
+    Opening opening;  ///< a count of 0 is left to the machine
     std::optional<Mode> mode;
     bool drawn = true;
     unsigned substeps = 1;
+    std::size_t history_bytes = 0;
     unsigned block_size = default_block_size;
     std::optional<std::uint64_t> steps;
     Extent size{1280, 720};

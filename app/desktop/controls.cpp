@@ -6,6 +6,8 @@
 #include <filesystem>
 #include <utility>
 
+#include "quantities.hpp"
+
 namespace mote::app {
 
 void Controls::attempt(const std::function<void()>& command) {
@@ -26,27 +28,66 @@ void Controls::set_scene(const SceneType& type) {
     substeps = type.substeps;
 }
 
+void Controls::finish_loading() {
+    if (!loader) return;
+    std::unique_ptr<Loader> loading = std::move(loader);
+    attempt([&] {
+        const std::optional<Opening> opening = loading->take();
+        if (!opening) {
+            loader = std::move(loading);
+            return;
+        }
+        visualizer.open(*opening);
+        substeps = opening->type->substeps;
+        paused = show_dump = true;
+        notice = {};
+    });
+}
+
 void Controls::step_once() {
     paused = true;
+    if (const Timeline& timeline = visualizer.timeline();
+        !timeline.is_empty() && visualizer.step() < timeline.last_step()) {
+        const std::uint64_t before = visualizer.step();
+        attempt([&] { visualizer.seek(before + 1); });
+        if (visualizer.step() > before) return;  // otherwise that step ran on the other processor
+    }
     ++steps_requested;
 }
 
+void Controls::go_to_step(std::uint64_t step) {
+    paused = true;
+    visualizer.seek(step);
+}
+
+void Controls::save_recording() {
+    attempt([&] {
+        const std::filesystem::path folder = save_folder.value_or(unused_path("mote-recording", ""));
+        visualizer.save(folder, Visualizer::Saving::with_step_before);
+        notify(fmt::format("Saved step {} in {}", visualizer.step(),
+                           std::filesystem::absolute(folder).string()));
+    });
+}
+
 unsigned Controls::take_steps() {
-    if (const auto& blow_up = visualizer.blow_up()) {
-        if (!std::exchange(stopped_by_blow_up, true)) fmt::print(stderr, "mote: {}.\n", blow_up->sentence());
-        notice = {
-            fmt::format(
-                "Paused, because {}. The dump's read side has that step, and its write side the one before. "
-                "Reset starts again.",
-                blow_up->sentence()),
-            true,
-            {}};
+    const auto& stop = visualizer.stop();
+    const auto& blow_up = visualizer.blow_up();
+    const bool was_stopped = std::exchange(is_stopped, stop || blow_up);
+    if (is_stopped && !was_stopped) {
+        ++alarms;
+        paused = show_dump = true;
+        if (stop) notice = {fmt::format("Paused, because {}.", stop->sentence()), true, {}};
+    }
+    if (blow_up) {
+        notice = {fmt::format("Paused, because {}. Step back, or reset.", blow_up->sentence()), true, {}};
         paused = true;
         steps_requested = 0;
-    } else if (std::exchange(stopped_by_blow_up, false)) {
+    } else if (was_stopped && !is_stopped) {
         notice = {};
-        paused = false;
+        if (visualizer.step() == 0 && visualizer.timeline().is_empty())
+            paused = false;  // it has started again
     }
+    if (!paused || steps_requested > 0) is_stopped = false;  // so that the next stop counts as a new one
     if (steps_requested > 0) return std::exchange(steps_requested, 0);
     return paused ? 0 : substeps;
 }

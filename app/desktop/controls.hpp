@@ -6,6 +6,7 @@
 
 #include <mote/gl/window.hpp>
 
+#include "desktop/loader.hpp"
 #include "timed_run.hpp"
 
 namespace mote::app {
@@ -34,17 +35,27 @@ struct Controls {
     bool show_dump = false;
     bool show_keys = false;
     Notice notice;
-    bool stopped_by_blow_up = false;
+    bool is_stopped = false;    ///< by the watchdog or a blow-up
+    std::size_t alarms = 0;     ///< how often it has been
+    std::string refused_break;  ///< kept for the user to mend
+    std::optional<std::filesystem::path> save_folder;
+    std::unique_ptr<Loader> loader;
 
     void notify(std::string text) { notice = {std::move(text), false, {}}; }
     /// Runs a command. If it is refused, the notice says why and the scene goes on as it was.
     void attempt(const std::function<void()>& command);
 
     void set_scene(const SceneType& type);
+    /// Starts to read a file or a recording. If that fails, the scene stays as it is.
+    void open(const std::filesystem::path& path) { loader = std::make_unique<Loader>(path); }
+    void finish_loading();
+    /// In the past it replays the next step, and so keeps what came after.
     void step_once();
-    /// The steps that the coming frame should take. A blow-up pauses, and the reset after it resumes.
+    void go_to_step(std::uint64_t step);
+    /// The steps that the coming frame should take. A stop or a blow-up pauses.
     unsigned take_steps();
     void save_screenshot();
+    void save_recording();
 };
 
 }  // namespace mote::app

@@ -16,6 +16,10 @@ namespace {
 
 std::string title_of(const Controls& controls) {
     const Visualizer& visualizer = controls.visualizer;
+    if (!visualizer.scene_type().moves)
+        return fmt::format("mote: {}, {} rows",
+                           std::filesystem::path(visualizer.file()->name).filename().string(),
+                           format_count(visualizer.file()->count));
     return fmt::format("mote: {}, {} particles, {}{}", visualizer.scene_type().name,
                        format_count(visualizer.count()), to_string(visualizer.placement().mode),
                        controls.paused ? fmt::format(", paused at step {}", visualizer.step()) : "");
@@ -27,7 +31,9 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
     Controls controls{visualizer, window};
     controls.substeps = options.substeps;
     controls.show_panels = options.show_panels;
-    controls.notify(visualizer.remark());
+    controls.paused = controls.show_dump = options.inspecting;
+    controls.save_folder = options.save_folder;
+    if (visualizer.scene_type().moves) controls.notify(visualizer.remark());
     Input input(window);  // before ImGui, which passes events on to the callbacks it finds
     std::optional<UiContext> ui;
     Panels panels;
@@ -38,7 +44,7 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
     warm_up(visualizer, {0, window.size()});
     const Stopwatch stopwatch;
     while (window.poll() && !controls.quit && result.steps != options.steps &&
-           !(options.steps && visualizer.blow_up())) {
+           !(options.steps && (visualizer.blow_up() || visualizer.stop()))) {
         const Extent size = window.size();
         if (size.width == 0 || size.height == 0) {  // minimised
             std::this_thread::sleep_for(std::chrono::milliseconds(30));
@@ -49,6 +55,7 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
 
         UiContext::begin_frame();
         input.apply(controls);
+        controls.finish_loading();
         panels.show(controls);
 
         unsigned steps = controls.take_steps();
@@ -65,7 +72,9 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
         result.last_size = size;
         ++frames;
     }
+    const std::uint64_t step_before = visualizer.step();
     visualizer.drain();
+    result.steps -= std::min(result.steps, step_before - visualizer.step());
     if (frames > 0) result.ms_per_frame = stopwatch.milliseconds() / static_cast<double>(frames);
     return result;
 }

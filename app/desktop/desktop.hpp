@@ -14,6 +14,8 @@ struct DesktopOptions {
     std::optional<std::uint64_t> steps;  ///< closes after this many
     std::optional<float> ui_scale;
     bool show_panels = true;
+    bool inspecting = false;  ///< starts paused, with the inspector open
+    std::optional<std::filesystem::path> save_folder;
 };
 
 struct DesktopResult {

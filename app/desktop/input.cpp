@@ -41,15 +41,18 @@ constexpr std::array table{
     Binding{"Drag", "Orbit, move the ball, or use the tool"},
     Binding{"Ctrl and drag", "Orbit, whatever the tool"},
     Binding{"Right drag", "Pan (or Shift and drag)"},
+    Binding{"Click", "Select a particle, while the inspector is open"},
     Binding{"Wheel", "Zoom"},
     Binding{"C", "Reset the camera", GLFW_KEY_C, 1, [](Controls& c, int) { c.visualizer.reset_camera(); }},
     Binding{"T", "Next tool: orbit, stir, push, attract", GLFW_KEY_T, 1, next_tool},
     Binding{"G", "Go to the next scene", GLFW_KEY_G, 1, next_scene},
     Binding{"Space", "Pause or resume", GLFW_KEY_SPACE, 1, [](Controls& c, int) { c.paused = !c.paused; }},
     Binding{"N", "Take one step", GLFW_KEY_N, 1, [](Controls& c, int) { c.step_once(); }},
+    Binding{"B", "Go back one step", GLFW_KEY_B, 1,
+            [](Controls& c, int) { c.go_to_step(std::max<std::uint64_t>(c.visualizer.step(), 1) - 1); }},
     Binding{"R", "Reset the scene", GLFW_KEY_R, 1, [](Controls& c, int) { c.visualizer.reset(); }},
     Binding{"1 to 7", "Switch the memory mode", GLFW_KEY_1, modes.size(), switch_mode},
-    Binding{"D", "Show the buffer dump", GLFW_KEY_D, 1, [](Controls& c, int) { c.show_dump = !c.show_dump; }},
+    Binding{"D", "Show the inspector", GLFW_KEY_D, 1, [](Controls& c, int) { c.show_dump = !c.show_dump; }},
     Binding{"H", "Hide the panels", GLFW_KEY_H, 1, [](Controls& c, int) { c.show_panels = !c.show_panels; }},
     Binding{"F", "Fullscreen", GLFW_KEY_F, 1,
             [](Controls& c, int) { c.window.set_fullscreen(!c.window.fullscreen()); }},
@@ -74,21 +77,28 @@ std::span<const Binding> bindings() {
 
 Input::Input(Window& window) : window_(&window) {
     glfwSetWindowUserPointer(window.handle(), this);
-    glfwSetKeyCallback(window.handle(),
-                       [](GLFWwindow* handle, int key, int scancode, int action, int /*modifiers*/) {
-                           key = as_labelled(key, scancode);
-                           if (action == GLFW_PRESS || (action == GLFW_REPEAT && key == GLFW_KEY_N)) {
-                               static_cast<Input*>(glfwGetWindowUserPointer(handle))->pressed_.push_back(key);
-                           }
-                       });
+    glfwSetDropCallback(window.handle(), [](GLFWwindow* handle, int count, const char** paths) {
+        static_cast<Input*>(glfwGetWindowUserPointer(handle))->dropped_.assign(paths, paths + count);
+    });
+    glfwSetKeyCallback(
+        window.handle(), [](GLFWwindow* handle, int key, int scancode, int action, int /*modifiers*/) {
+            key = as_labelled(key, scancode);
+            if (action == GLFW_PRESS || (action == GLFW_REPEAT && (key == GLFW_KEY_N || key == GLFW_KEY_B))) {
+                static_cast<Input*>(glfwGetWindowUserPointer(handle))->pressed_.push_back(key);
+            }
+        });
 }
 
 Input::~Input() {
     glfwSetKeyCallback(window_->handle(), nullptr);
+    glfwSetDropCallback(window_->handle(), nullptr);
 }
 
 void Input::apply(Controls& controls) {
     mouse_.apply(controls);
+    if (dropped_.size() == 1) controls.open(dropped_.front());
+    if (dropped_.size() > 1) controls.notify("Drop one file at a time");
+    dropped_.clear();
     for (const int key : std::exchange(pressed_, {})) {
         if (ImGui::GetIO().WantTextInput) break;
         for (const Binding& binding : table) {

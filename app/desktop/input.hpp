@@ -34,6 +34,7 @@ private:
     Window* window_;
     Mouse mouse_;
     std::vector<int> pressed_;
+    std::vector<std::string> dropped_;
 };
 
 }  // namespace mote::app

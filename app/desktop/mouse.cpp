@@ -57,6 +57,7 @@ void Mouse::apply(Controls& controls) {
     const bool pressed = ImGui::IsMouseDown(ImGuiMouseButton_Left);
     visualizer.set_hand({});
     if (!pressed) grip_.reset();
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) pressed_in_scene_ = !io.WantCaptureMouse;
     if (io.WantCaptureMouse || !ImGui::IsMousePosValid()) return;
 
     Camera& camera = visualizer.camera();
@@ -80,13 +81,19 @@ void Mouse::apply(Controls& controls) {
         if (grip_ || (hovers && !pressed)) ring_ball(camera, solids->ball, size, grip_.has_value());
         if (grip_) drag_ball(controls, *solids, ray);
     }
+    const bool is_click = ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
+                          io.MouseDragMaxDistanceSqr[0] < 16 && pressed_in_scene_;
+    if (is_click && controls.show_dump && !has_tool)
+        controls.attempt([&] { visualizer.pick(ray, em(0.8F) / camera.focal_length(size)); });
     move_camera(camera, !has_tool && !grip_);
 }
 
 void Mouse::drag_ball(Controls& controls, const Solids& solids, const Ray& ray) {
     const Ball& ball = solids.ball;
-    const Vec3 pull =
-        ray.nearest_to(ball.centre - grip_.value_or(Vec3{})) + grip_.value_or(Vec3{}) - ball.centre;
+    Vec3 goal = ray.nearest_to(ball.centre - grip_.value_or(Vec3{})) + grip_.value_or(Vec3{});
+    Vec3 no_velocity{};
+    solids.box.confine(goal, no_velocity, 0, 0);
+    const Vec3 pull = goal - ball.centre;
     // A ball that jumped would land on top of spheres, and shoot them out.
     const float longest = std::max(2 * solids.radius, 0.012F * solids.box.size().x);
     const Vec3 centre = ball.centre + pull * std::min(longest / (length(pull) + 1e-12F), 1.0F);
@@ -94,7 +101,7 @@ void Mouse::drag_ball(Controls& controls, const Solids& solids, const Ray& ray) 
     controls.attempt([&] {
         for (const auto& [name, value] :
              {std::pair{"ball_x", in_sides.x}, {"ball_y", in_sides.y}, {"ball_z", in_sides.z}})
-            controls.visualizer.set_parameter(name, std::clamp(value, 0.0F, 1.0F));
+            controls.visualizer.set_parameter(name, std::clamp(value, -0.25F, 1.25F));
     });
 }
 

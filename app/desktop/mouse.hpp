@@ -4,7 +4,7 @@
 
 namespace mote::app {
 
-/// Turns the mouse into camera moves, the hand that a scene feels, and drags of its ball.
+/// Turns the mouse into camera moves, the hand that a scene feels, drags of its ball, and picks.
 class Mouse {
 public:
     /// Call within an ImGui frame, which has first claim on the mouse.
@@ -13,6 +13,7 @@ public:
 private:
     void drag_ball(Controls& controls, const Solids& solids, const Ray& ray);
 
+    bool pressed_in_scene_ = false;
     std::optional<Vec3> grip_;  ///< from the point grasped to the ball's centre, while it is held
 };
 

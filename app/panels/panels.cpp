@@ -21,11 +21,13 @@ void show_header(Controls& controls) {
     right_aligned_text(dim_colour(), fmt::format("step {}  ·  {:.0f} frames/s", visualizer.step(),
                                                  ImGui::GetIO().Framerate));
 
+    ImGui::BeginDisabled(!visualizer.scene_type().moves);
     if (shared_button(controls.paused ? "Resume###pause" : "Pause###pause", 0, 5, controls.paused))
         controls.paused = !controls.paused;
     if (shared_button("Step", 1, 5)) controls.step_once();
     if (shared_button("Reset", 2, 5)) controls.attempt([&] { visualizer.reset(); });
-    if (shared_button("Dump", 3, 5, controls.show_dump)) controls.show_dump = !controls.show_dump;
+    ImGui::EndDisabled();
+    if (shared_button("Inspect", 3, 5, controls.show_dump)) controls.show_dump = !controls.show_dump;
     tooltip("Look inside the buffers.");
     if (shared_button("Keys", 4, 5, controls.show_keys)) controls.show_keys = !controls.show_keys;
 }
@@ -67,17 +69,22 @@ void Panels::show(Controls& controls) {
     const float screen_width = ImGui::GetIO().DisplaySize.x;
     const float margin = em(0.6F);
     const float main_width = controls.show_panels ? em(25) : 0;
-    const float dump_width = controls.show_panels && controls.show_dump ? em(27) : 0;
+    const float dump_width = controls.show_panels && controls.show_dump ? em(28) : 0;
 
     if (main_width > 0) show_main_panel(controls, margin, main_width);
     if (dump_width > 0) {
         ImGui::SetNextWindowPos({screen_width - margin - dump_width, margin});
         ImGui::SetNextWindowSize({dump_width, ImGui::GetIO().DisplaySize.y - (2 * margin)});
-        dump_.show(controls);
+        inspector_.show(controls);
+        ring_selection(controls.visualizer);
     } else {
-        controls.visualizer.watch_rows(std::nullopt);
+        InspectorPanel::hide(controls);
     }
     if (controls.show_keys) show_keys(controls);
+    if (controls.loader) show_loading(controls);
+    if (controls.show_panels)
+        show_time_panel(controls, main_width + (2 * margin), screen_width - dump_width - (2 * margin),
+                        margin);
     float bottom = ImGui::GetIO().DisplaySize.y - margin;
     if (controls.show_panels)
         bottom = show_readings(controls.visualizer, main_width + (2 * margin),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "desktop/controls.hpp"
-#include "panels/dump_panel.hpp"
+#include "panels/inspector/inspector_panel.hpp"
 
 namespace mote::app {
 
@@ -11,7 +11,7 @@ public:
     void show(Controls& controls);
 
 private:
-    DumpPanel dump_;
+    InspectorPanel inspector_;
 };
 
 // The sections of the main panel.
@@ -22,6 +22,9 @@ void show_kernels(Controls& controls);
 void show_view(Controls& controls);
 
 void show_keys(Controls& controls);
+void show_time_panel(Controls& controls, float left, float right, float top);
+void show_loading(Controls& controls);
+void ring_selection(Visualizer& visualizer);
 /// Plots what the scene measures, between `left` and `right` and above `bottom`. Returns the top of that.
 float show_readings(const Visualizer& visualizer, float left, float right, float bottom);
 

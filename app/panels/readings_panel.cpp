@@ -28,8 +28,10 @@ void plot(const std::vector<Sample>& samples, const Reading& newest, std::size_t
         }
     }
     text(dim_colour(), label_of(newest));
-    ImGui::SameLine();
-    right_aligned_text(ink, samples.empty() ? "" : fmt::format("{:#.5g}", newest.value));
+    const std::string number = samples.empty() ? "" : fmt::format("{:#.5g}", newest.value);
+    if (ImGui::GetContentRegionAvail().x > em(11.5F))
+        ImGui::SameLine();  // a number cut short would be another number
+    right_aligned_text(ink, number);
 
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 size{ImGui::GetContentRegionAvail().x, em(2.6F)};

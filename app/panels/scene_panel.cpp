@@ -27,6 +27,14 @@ void show_scene_choice(Controls& controls) {
     }
 }
 
+void show_open(Controls& controls) {
+    row_label("open");
+    if (const auto typed = text_entry("##open", "", "Drop a file, or type its path");
+        typed && !typed->empty())
+        controls.open(*typed);
+    tooltip("An .npy, PLY or text table, or a recording. For --layout or --position, use `mote view`.");
+}
+
 void show_tools(Controls& controls) {
     ImGui::BeginGroup();
     row_label("drag to");
@@ -85,11 +93,7 @@ std::optional<double> edit(const Parameter& parameter, double usual) {
 std::optional<double> edit_by_typing(Controls& controls, const Parameter& parameter) {
     std::optional<double> value;
     if (const auto typed = text_entry("##typed", fmt::format("{}", parameter.value))) {
-        controls.attempt([&] {
-            Parameters checked({parameter});
-            checked.assign(parameter.name + "=" + *typed);
-            value = checked.list().front().value;
-        });
+        controls.attempt([&] { value = parameter.parse(*typed); });
     }
     return value;
 }
@@ -120,6 +124,12 @@ void show_parameter(Controls& controls, const Parameter& parameter) {
 
 void show_scene(Controls& controls) {
     show_scene_choice(controls);
+    if (!controls.visualizer.scene_type().moves) {
+        wrapped_text(dim_colour(), controls.visualizer.file()->name);
+        wrapped_text(colour::warning, controls.visualizer.remark());
+        show_open(controls);
+        return;
+    }
     show_count(controls);
     if (controls.visualizer.scene_type().feels_hand) show_tools(controls);
     const Parameters parameters = controls.visualizer.parameters();  // a copy, since a command replaces them
@@ -133,6 +143,7 @@ void show_scene(Controls& controls) {
                      ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_Logarithmic);
     controls.substeps = static_cast<unsigned>(substeps);
     tooltip("Steps in each frame. They all share the frame's one mapping.");
+    show_open(controls);
 }
 
 }  // namespace mote::app

@@ -1,7 +1,11 @@
 #include "panels/widgets.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+
+#include <mote/sim/appearance.hpp>
 
 #include "desktop/theme.hpp"
 
@@ -74,12 +78,71 @@ bool shared_button(const char* label, int index, int count, bool highlighted) {
 }
 
 std::optional<std::string> text_entry(const char* id, const std::string& shown, const char* hint) {
-    std::array<char, 40> typed{};  // ImGui keeps its own copy while the field is being edited
+    std::array<char, 1001> typed{};  // ImGui keeps its own copy while the field is being edited
     shown.copy(typed.data(), typed.size() - 1);
     const bool entered =
         ImGui::InputTextWithHint(id, hint, typed.data(), typed.size(),
                                  ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     return entered ? std::optional<std::string>(typed.data()) : std::nullopt;
+}
+
+void live_text_entry(const char* id, std::string& value, const char* hint) {
+    std::array<char, 1001> typed{};
+    value.copy(typed.data(), typed.size() - 1);
+    if (ImGui::InputTextWithHint(id, hint, typed.data(), typed.size())) value = typed.data();
+}
+
+bool choice(std::string_view label, std::size_t id, bool selected, ImGuiSelectableFlags flags) {
+    const float left = ImGui::GetCursorPosX();
+    ImGui::PushID(static_cast<int>(id));
+    const bool chosen = ImGui::Selectable("##choice", selected, flags);
+    ImGui::PopID();
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(left);
+    text(label);
+    return chosen;
+}
+
+void show_mistake(std::string_view typed, std::size_t column, std::string_view problem) {
+    constexpr std::size_t lead = 30;
+    const std::size_t skipped = std::min(column - 1 - std::min(column - 1, lead), typed.size());
+    push_font(Font::numbers);
+    text(dim_colour(), typed.substr(skipped));
+    text(colour::warning, std::string(column - 1 - skipped, ' ') + '^');
+    ImGui::PopFont();
+    wrapped_text(colour::warning, fmt::format("Column {}: {}", column, problem));
+}
+
+ImU32 measuring_colour(float place) {
+    if (std::isnan(place)) return IM_COL32(255, 0, 128, 255);
+    Vec3 light = measuring_palette[0];
+    for (std::size_t i = 1; i < measuring_palette.size(); ++i)
+        light = mix(light, measuring_palette.at(i),
+                    std::clamp((4 * place) - static_cast<float>(i - 1), 0.0F, 1.0F));
+    return ImGui::ColorConvertFloat4ToU32({std::sqrt(light.x), std::sqrt(light.y), std::sqrt(light.z), 1});
+}
+
+void show_colour_scale(double least, double greatest, std::string_view name) {
+    constexpr int pieces = 16;
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 size{ImGui::GetContentRegionAvail().x, em(0.6F)};
+    for (int piece = 0; piece < pieces; ++piece) {
+        const float from = static_cast<float>(piece) / pieces;
+        const float to = static_cast<float>(piece + 1) / pieces;
+        ImGui::GetWindowDrawList()->AddRectFilledMultiColor(
+            {corner.x + (size.x * from), corner.y}, {corner.x + (size.x * to), corner.y + size.y},
+            measuring_colour(from), measuring_colour(to), measuring_colour(to), measuring_colour(from));
+    }
+    ImGui::Dummy(size);
+    tooltip("Pink is NaN or infinite.");
+    const float left = ImGui::GetCursorPosX();
+    text(dim_colour(), fmt::format("{:.7g}", least));
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(),
+                                  left + ((size.x - ImGui::CalcTextSize(name.begin(), name.end()).x) / 2)));
+    text(name);
+    ImGui::SameLine();
+    right_aligned_text(dim_colour(), fmt::format("{:.7g}", greatest));
 }
 
 }  // namespace mote::app

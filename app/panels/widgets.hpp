@@ -34,5 +34,17 @@ bool shared_button(const char* label, int index, int count, bool highlighted = f
 
 /// A field that shows `shown`, and returns what was typed over it when Enter is pressed.
 std::optional<std::string> text_entry(const char* id, const std::string& shown, const char* hint = "");
+/// A field that changes `value` with every key.
+void live_text_entry(const char* id, std::string& value, const char* hint);
+
+/// A selectable line whose label may be any text.
+bool choice(std::string_view label, std::size_t id, bool selected, ImGuiSelectableFlags flags = 0);
+
+/// Shows the part of `typed` around a column, with a mark under it.
+void show_mistake(std::string_view typed, std::size_t column, std::string_view problem);
+
+/// Of `measuring_palette`, from 0 to 1; NaN stands out.
+ImU32 measuring_colour(float place);
+void show_colour_scale(double least, double greatest, std::string_view name = "");
 
 }  // namespace mote::app

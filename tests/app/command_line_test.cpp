@@ -46,7 +46,7 @@ TEST_F(CommandLine, JsonHasTheContractsKeys) {
         json_of({"run", "flow", "-n", "2k", "--headless", "--steps", "7", "--size", "64x48", "--json"});
     EXPECT_EQ(keys_of(result),
               (Words{"scene", "count", "steps", "mode", "renderer", "checksum", "ms_per_frame", "phases_ms",
-                     "bus_bytes_per_frame", "readings", "blow_up"}));
+                     "bus_bytes_per_frame", "readings", "blow_up", "stop"}));
     EXPECT_EQ(keys_of(result["phases_ms"]), (Words{"map", "kernel", "copy", "unmap", "draw"}));
     EXPECT_EQ(result["scene"], "flow");
     EXPECT_EQ(result["count"], 2000);
@@ -77,7 +77,8 @@ TEST_F(CommandLine, AConfigFileDoesWhatItsOptionsDo) {
                                 "softening=0.1", "--headless", "--json"});
     EXPECT_EQ(stored["checksum"], typed["checksum"]);
     EXPECT_EQ(stored["count"], 3);
-    EXPECT_EQ(keys_of(stored["readings"]), (Words{"energy", "kinetic_energy", "momentum"}));
+    EXPECT_EQ(keys_of(stored["readings"]),
+              (Words{"energy", "kinetic_energy", "momentum", "measured_at_step"}));
     EXPECT_TRUE(stored["blow_up"].is_null());
 }
 
@@ -133,7 +134,7 @@ TEST_F(CommandLine, BadInputExitsWithTwoAndSaysWhy) {
         {{"water", "--set", "sound=1"}, "30 to 300"},
         {{"water", "--preset", "plummer"}, "dam-break, still"},
         {{"galaxy", "--preset", "figure-eight", "-n", "4"}, "exactly 3"},
-        {{"spheres", "--field", "a.npy"}, "neither --from nor --field"},
+        {{"spheres", "--field", "a.npy"}, "takes no --field"},
         {{"spheres", "--headless", "-n", "4000", "--set", "box=5"}, "valid range is 20 to"},
         {{"--config", "missing.ini"}, "missing.ini"},
     };

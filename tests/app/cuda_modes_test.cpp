@@ -146,13 +146,13 @@ TEST_F(CudaModes, EachCopiesTheBytesThatItReports) {
 
 TEST_F(CudaModes, AnInteropFrameHandsOverOnceWithSubstepsAndADump) {
     Visualizer visualizer = start(Mode::interop, 100'000);
-    visualizer.watch_rows(Rows{0, Side::read, 500, 30});
+    visualizer.inspector().ask(app::Question{.rows = {0, Side::read, 500, 30}});
     const Calls calls = calls_in_a_frame(visualizer, 8);
     EXPECT_EQ(calls.maps, 1);
     EXPECT_EQ(calls.mapped_resources, 2);
     EXPECT_EQ(calls.unmaps, 1);
     EXPECT_EQ(calls.allocations, 0);
-    EXPECT_EQ(calls.device_to_pinned, 30 * sizeof(Vec4));
+    EXPECT_EQ(calls.device_to_pinned, 30 * sizeof(Vec4) * 2);  // both sides, to show what changed
     EXPECT_EQ(calls.device_to_device + calls.device_to_pageable + calls.to_opengl, 0U);
 }
 

@@ -115,7 +115,7 @@ TEST_P(EveryScene, RunsAtAnyCountAndPreset) {
     for (const Preset& preset : type().presets) {
         visualizer.set_preset(preset.name);
         EXPECT_EQ(visualizer.parameters().chosen("start"), preset.name);
-        for (const std::size_t particles : {1, 2, 3, 33}) {
+        for (const std::size_t particles : {1U, 2U, 3U, 33U}) {
             if (!type().count_fixed_by(visualizer.parameters())) visualizer.set_count(particles);
             visualizer.reset();
             advance(visualizer, 20);
@@ -211,9 +211,8 @@ TEST_P(GriddedScene, WildParametersBlowItUpAtOneStepHoweverFramesAreCut) {
         Visualizer visualizer = start({best_mode(), false});
         const char* wild = type().name == "water" ? "courant" : "damping";
         visualizer.set_parameter(wild, type().parameters.named(wild).max);
-        if (type().name == "spheres")
-            visualizer.set_parameter("spring", 3), visualizer.set_parameter("time_step", 4);
-        for (unsigned steps = 0; steps < 600; steps += substeps) visualizer.frame(substeps, {});
+        if (type().name == "spheres") visualizer.set_parameter("shear", 0.5);
+        for (unsigned steps = 0; steps < 2000; steps += substeps) visualizer.frame(substeps, {});
         visualizer.drain();
         EXPECT_EQ(visualizer.blow_up().value_or(BlowUp{}).fault, Fault::too_fast);
         return visualizer.checksum();

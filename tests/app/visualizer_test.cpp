@@ -2,14 +2,16 @@
 
 #include <algorithm>
 
-#include "support/files.hpp"
 #include "support/machine.hpp"
 #include "support/pictures.hpp"
 #include "support/scenes.hpp"
+#include "support/tables.hpp"
 
 namespace mote::test {
 namespace {
 
+using app::Answer;
+using app::Question;
 using app::Visualizer;
 
 class InMode : public MachineTest, public ::testing::WithParamInterface<Mode> {
@@ -23,10 +25,10 @@ protected:
     [[nodiscard]] Target target() const { return canvas_.target(); }
 
     std::vector<Vec4> fetch(Visualizer& visualizer, const Rows& rows, unsigned steps) const {
-        visualizer.watch_rows(rows);
+        visualizer.inspector().ask(Question{.rows = rows});
         visualizer.frame(steps, target());
         visualizer.drain();
-        const std::vector<std::byte>& bytes = visualizer.fetched_rows().bytes();
+        const std::vector<std::byte> bytes = visualizer.inspector().answer().value_or(Answer{}).rows;
         std::vector<Vec4> fetched(bytes.size() / sizeof(Vec4));
         std::ranges::copy(bytes, reinterpret_cast<std::byte*>(fetched.data()));
         return fetched;
@@ -110,8 +112,8 @@ TEST_P(InMode, ParametersChangeLiveAndInPlace) {
 TEST_P(InMode, StartsFromAFile) {
     const Scratch scratch;
     SceneSettings settings = flow_with(0);
-    settings.from = std::make_shared<NpyArray>(
-        scratch.write("two.npy", npy_of("(2, 3)", std::vector<float>{1, 1, 0, 0, 0, 3})));
+    settings.from = std::make_shared<Table>(
+        read_table(scratch.write("two.npy", npy_of("(2, 3)", std::vector<float>{1, 1, 0, 0, 0, 3}))));
     const std::vector<Vec4> particles = particles_of(start(settings));
     EXPECT_TRUE(same_bytes(particles, {{1, 1, 0, std::sqrt(730.0F)}, {0, 0, 3, 8}}));
 }

@@ -1,5 +1,6 @@
 // What mote's .cu files provide, done on the host. With these defined, the linker leaves the real ones out.
 #include <mote/cuda/detail/fill.hpp>
+#include <mote/inspect/runners.hpp>
 #include <mote/sim/flow/steppers.hpp>
 #include <mote/sim/galaxy/steppers.hpp>
 #include <mote/sim/spheres/steppers.hpp>
@@ -21,6 +22,15 @@ void require_reachable(const void* address) {
 void detail::fill_on_device(const FillRegion& region, const void* value, StreamRef, Caller) {
     require_reachable(region.start);
     fill_on_host(region, value);
+}
+
+void jobs::run_on_gpu(const AnyJob& job, const Split& split, void* partials, StreamRef) {
+    require_reachable(partials);
+    run_on_cpu(job, split, partials);
+}
+
+std::size_t jobs::resident_blocks(const AnyJob&) {
+    return 2;
 }
 
 void flow::start_on_gpu(const AnyField& field, const Clockwork& clock, Span<Vec4> particles, StreamRef,

@@ -1,21 +1,22 @@
 #include <algorithm>
 
-#include <mote/io/npy.hpp>
+#include <mote/io/read_table.hpp>
 
-#include "support/files.hpp"
 #include "support/machine.hpp"
+#include "support/tables.hpp"
 
 namespace mote::test {
 namespace {
 
 class Npy : public ::testing::Test {
 protected:
-    NpyArray read(const std::string& bytes) { return NpyArray(scratch_.write("a.npy", bytes)); }
+    Table read(const std::string& bytes) { return read_table(scratch_.write("a.npy", bytes)); }
 
     void expect_one_to_six(const std::string& bytes) {
-        const NpyArray array = read(bytes);
+        const Table array = read(bytes);
         ASSERT_EQ(array.shape_text(), "(2, 3)");
-        for (std::size_t i = 0; i < 6; ++i) EXPECT_EQ(array.at({i / 3, i % 3}), static_cast<double>(i + 1));
+        for (std::size_t i = 0; i < 6; ++i)
+            EXPECT_EQ(array.vector_at(array.position, i / 3).at(i % 3), static_cast<double>(i + 1));
     }
 
     static std::vector<float> six() { return {1, 2, 3, 4, 5, 6}; }
@@ -48,24 +49,40 @@ TEST_F(Npy, FaultsAreNamed) {
     EXPECT_REFUSED(read(npy_of("(9223372036854775807, 4)", six())), InputError, "overflows");
     EXPECT_REFUSED(read(npy_of("(-2, 3)", six())), InputError, "expected a dimension");
     EXPECT_REFUSED(read(npy_of("(2 3)", six())), InputError, "expected ',' or ')'");
-    EXPECT_REFUSED(
-        read(npy_bytes("{'descr': '<i4', 'fortran_order': False, 'shape': (6,)}", bytes_of(six()))),
-        InputError, "astype");
-    EXPECT_REFUSED(read(npy_bytes("{'descr': [('x', '<f4')], 'shape': (6,)}", bytes_of(six()))), InputError,
-                   "named fields");
+    EXPECT_REFUSED(read(npy_bytes("{'descr': '|O', 'fortran_order': False, 'shape': (3,)}", bytes_of(six()))),
+                   InputError, "astype");
+
     EXPECT_REFUSED(read(npy_bytes("{'descr': '<f4', 'shape': (6,)}", bytes_of(six()))), InputError, "lacks");
     EXPECT_REFUSED(read("1,2,3\n4,5,6\n"), InputError, "not an .npy file");
     EXPECT_REFUSED(read("PK\3\4 and so on"), InputError, ".npz");
-    EXPECT_REFUSED(NpyArray("no-such-file.npy"), InputError, "No such file");
-    EXPECT_REFUSED(NpyArray("."), InputError, "directory");
+    EXPECT_REFUSED(read_table("no-such-file.npy"), InputError, "No such file");
+    EXPECT_REFUSED(read_table(".."), InputError, "directory");
 }
 
-TEST_F(Npy, ReadsThePublicSamples) {
-    if (!std::filesystem::exists(sample(""))) GTEST_SKIP() << "the sample files are absent";
-    EXPECT_EQ(NpyArray(sample("bcc_f64.npy")).shape_text(), "(250, 3)");
-    EXPECT_EQ(NpyArray(sample("fortran_f32_2x3.npy")).at({1, 1}), 3);
-    EXPECT_EQ(NpyArray(sample("big_endian_f64_2x3x4.npy")).at({1, 2, 3}), 23);
-    EXPECT_EQ(NpyArray(sample("v2_header_1d.npy")).shape_text(), "(11,)");
+TEST_F(Npy, FortranOrderOfAnyShapeComesOutInCOrder) {
+    std::vector<std::int16_t> numbers(std::size_t{2} * 3 * 4 * 20);
+    for (std::size_t i = 0; i < numbers.size(); ++i)
+        numbers[i] =
+            static_cast<std::int16_t>((i % 2 * 240) + (i / 2 % 3 * 80) + (i / 6 % 4 * 20) + (i / 24));
+    const Table table =
+        read(npy_bytes("{'descr': '<i2', 'fortran_order': True, 'shape': (2, 3, 4, 20)}", bytes_of(numbers)));
+    EXPECT_EQ(table.shape, (std::vector<std::size_t>{2, 3, 4, 20}));
+    const std::vector<double> values = values_of(table);
+    for (std::size_t i = 0; i < numbers.size(); ++i) ASSERT_EQ(values.at(i), static_cast<double>(i));
+}
+
+TEST_F(Npy, ReadsNestedFieldsArraysPaddingAndMixedByteOrders) {
+    const std::string row =
+        std::string("\x3f\x80\0\0\x40\0\0\0\x40\x40\0\0", 12) + "tagXY" + std::string("\0\xc1\xff\x01", 4);
+    const Table table =
+        read(npy_bytes("{'descr': [('Pos', '>f4', (3,)), ('tag', '|S3'), ('', '|V2'), (('Title', 'it\\'s'), "
+                       "[('h', '<f2'), ('b', '|i1')]), "
+                       "('ok', '|b1')], 'fortran_order': False, 'shape': ()}",
+                       row));
+    EXPECT_EQ(names_of(table), "Pos.0 Pos.1 Pos.2 it's.h it's.b ok");
+    EXPECT_EQ(values_of(table), (std::vector<double>{1, 2, 3, -2.5, -1, 1}));
+    EXPECT_EQ(table.position.size(), 3U);
+    EXPECT_TRUE(remarks_on(table, "left out: tag"));
 }
 
 }  // namespace

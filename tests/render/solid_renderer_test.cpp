@@ -43,10 +43,8 @@ protected:
 
     static int seen(const Image& image, int x, int y) {
         const std::size_t at = 3 * static_cast<std::size_t>((y * size.width) + x);
-        const int red = image.rgb[at];
-        const int green = image.rgb[at + 1];
-        if (green > 3) return -1;
-        return red > 0 ? 0 : 1;
+        if (image.rgb[at + 1] > 3) return -1;
+        return image.rgb[at] > 0 ? 0 : 1;
     }
 
     static constexpr Vec3 red{1, 0, 0};

@@ -80,7 +80,8 @@ protected:
     static void expect_brute_force(const Bodies& bodies) {
         const Outcome found = one_step(bodies);
         const Gravity right = brute_force(bodies.positions, bodies.traits);
-        EXPECT_FALSE(found.blow_up);
+        // In these units the usual time step is far too long, which is no fault of the forces.
+        EXPECT_TRUE(!found.blow_up || found.blow_up->fault == Fault::kick_too_hard);
         EXPECT_LT(worst_error_over_rms(found.accelerations, right.accelerations), 1e-5);
         EXPECT_NEAR(found.potential / right.potential, 1, 1e-5);
     }
@@ -98,7 +99,8 @@ ON_EACH_PROCESSOR(Galaxy);
 
 TEST_P(Galaxy, ForcesAgreeWithBruteForceAtAnyCount) {
     // One, two, three, four and five tiles, and enough for a warp's task to hold several groups.
-    for (const std::size_t count : {2, 3, 33, 255, 257, 701, 1023, 1201, on_gpu() ? 30'011 : 2503}) {
+    for (const std::size_t count :
+         {2U, 3U, 33U, 255U, 257U, 701U, 1023U, 1201U, on_gpu() ? 30'011U : 2503U}) {
         for (const bool alike : {false, true}) {
             SCOPED_TRACE(testing::Message() << count << (alike ? " alike" : " mixed"));
             expect_brute_force(random_bodies(count, 1, 1, alike));
@@ -166,6 +168,12 @@ TEST_P(Galaxy, FlagsOverflowAndTermsThatAreNotFinite) {
     expect_fault(bodies, Fault::force_not_finite, 123);
     bodies.positions[640].y = NAN;  // it spoils every force, and is still the one that is named
     expect_fault(bodies, Fault::bad_position, 640);
+}
+
+TEST_P(Galaxy, AnEncounterThatTheStepCannotFollowIsABlowUp) {
+    app::Visualizer visualizer = start("galaxy", "figure-eight", 3, {"time_step=0.25"});
+    advance(visualizer, 5000);
+    EXPECT_EQ(visualizer.blow_up().value_or(BlowUp{}).fault, Fault::kick_too_hard);
 }
 
 TEST_P(Galaxy, TheFigureEightReturnsAfterAPeriod) {

@@ -124,7 +124,7 @@ TEST_P(NeighbourGrid, SortsStablyOverManyTiles) {
 
     std::vector<Index> right(points.size());
     std::iota(right.begin(), right.end(), 0);
-    std::ranges::stable_sort(right, {}, [&](Index i) { return shape.key_of(xyz(points[i]), i); });
+    std::ranges::sort(right, {}, [&](Index i) { return std::pair(shape.key_of(xyz(points[i]), i), i); });
     EXPECT_TRUE(sources.to_vector() == right);
 }
 

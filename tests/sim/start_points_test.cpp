@@ -3,14 +3,14 @@
 #include <mote/sim/flow/start_points.hpp>
 
 #include "support/bytes.hpp"
-#include "support/files.hpp"
 #include "support/machine.hpp"
+#include "support/tables.hpp"
 
 namespace mote::test {
 namespace {
 
 flow::StartPoints points_in(const std::string& shape, const std::vector<double>& numbers) {
-    return flow::read_start_points(NpyArray(Scratch().write("points.npy", npy_of(shape, numbers))));
+    return flow::read_start_points(read_table(Scratch().write("points.npy", npy_of(shape, numbers))));
 }
 
 TEST(StartPoints, KeepTheirCoordinatesWithThreeColumnsOrFour) {

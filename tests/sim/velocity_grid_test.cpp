@@ -2,9 +2,9 @@
 
 #include <mote/sim/flow/velocity_grid.hpp>
 
-#include "support/files.hpp"
 #include "support/machine.hpp"
 #include "support/scenes.hpp"
+#include "support/tables.hpp"
 
 namespace mote::test {
 namespace {
@@ -21,7 +21,7 @@ std::vector<double> index_field() {
 }
 
 flow::VelocityGrid grid_of(const std::string& shape, const std::vector<double>& numbers) {
-    return flow::VelocityGrid::read(NpyArray(Scratch().write("field.npy", npy_of(shape, numbers))));
+    return flow::VelocityGrid::read(read_table(Scratch().write("field.npy", npy_of(shape, numbers))));
 }
 
 TEST(VelocityGrid, KeepsTheAxesOfTheFileApart) {
@@ -49,8 +49,8 @@ using VelocityGridOnGpu = GpuTest;
 TEST_F(VelocityGridOnGpu, GivesTheCpusBytesFromAFileEvenAfterASwitch) {
     const Scratch scratch;
     SceneSettings settings = flow_with(5000, {"field=grid"});
-    settings.field =
-        std::make_shared<NpyArray>(scratch.write("field.npy", npy_of("(4, 2, 3, 3)", index_field())));
+    settings.field = std::make_shared<Table>(
+        read_table(scratch.write("field.npy", npy_of("(4, 2, 3, 3)", index_field()))));
     app::Visualizer on_cpu(machine(), scene_types().front(), settings, {Mode::cpu, false});
     app::Visualizer switched(machine(), scene_types().front(), settings, {Mode::cpu, false});
     switched.set_mode(Mode::device);

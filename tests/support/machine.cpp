@@ -5,6 +5,11 @@
 
 namespace mote::test {
 
+unsigned fuzz_rounds() {
+    const char* text = std::getenv("MOTE_FUZZ_ROUNDS");
+    return text == nullptr ? 1 : static_cast<unsigned>(std::stoul(text));
+}
+
 void skip_or_fail(const char* demand, const std::string& reason) {
     const char* value = std::getenv(demand);
     if (value != nullptr && std::string_view(value) == "1") FAIL() << demand << " is set, but " << reason;

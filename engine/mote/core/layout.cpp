@@ -2,6 +2,7 @@
 #include <charconv>
 #include <cstring>
 
+#include <mote/core/detail/number.hpp>
 #include <mote/core/layout.hpp>
 
 namespace mote {
@@ -36,8 +37,12 @@ std::string format_field(const Field& field, const void* element, bool hex) {
         case Scalar::u64: return format_number<std::uint64_t>(source, hex);
         case Scalar::f32: return format_number<float, std::uint32_t>(source, hex);
         case Scalar::f64: return format_number<double, std::uint64_t>(source, hex);
+        case Scalar::f16:
+        case Scalar::bf16: break;
     }
-    return {};
+    if (hex) return format_number<std::uint16_t>(source, hex);
+    const auto wide = static_cast<float>(detail::load_real(field, static_cast<const std::byte*>(element)));
+    return format_field({"", Scalar::f32}, &wide);
 }
 
 void detail::append_fields(Layout& layout, const std::string& name, const Layout& part, std::size_t offset) {

@@ -31,6 +31,11 @@ GlTexture::GlTexture(const char* label, Extent size, unsigned format, Caller cal
     glTextureParameteri(name(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
+void GlTexture::upload_rgba(const void* pixels) const {
+    glTextureParameteri(name(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTextureSubImage2D(name(), 0, 0, 0, size_.width, size_.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+}
+
 void GlTexture::bind(unsigned unit) const {
     glBindTextureUnit(unit, name());
 }

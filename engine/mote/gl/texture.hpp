@@ -8,12 +8,16 @@ namespace mote {
 /// A 2D OpenGL texture, filtered linearly and clamped at its edges.
 class GlTexture : public detail::GlObject {
 public:
+    static constexpr unsigned rgba8 = 0x8058;  ///< GL_RGBA8, for code that includes no OpenGL
+
     /// `format` is a sized internal format, such as GL_RGBA16F.
     GlTexture(const char* label, Extent size, unsigned format, Caller caller = Caller::here());
 
     [[nodiscard]] Extent size() const { return size_; }
 
     void bind(unsigned unit) const;
+    /// Four bytes a pixel, which then stay square when the image is enlarged.
+    void upload_rgba(const void* pixels) const;
 
 private:
     Extent size_;

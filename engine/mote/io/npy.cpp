@@ -1,87 +1,95 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <bit>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
-
-#include <mote/core/detail/host_memory.hpp>
-#include <mote/core/error.hpp>
-#include <mote/io/npy.hpp>
 #include <mote/io/npy_header.hpp>
+#include <mote/io/readers.hpp>
 
 namespace mote {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
+constexpr std::size_t widest_usual_row = 16;
 
-std::size_t float_size(const std::string& type) {
-    if (type == "<f4" || type == ">f4" || type == "=f4") return 4;
-    if (type == "<f8" || type == ">f8" || type == "=f8") return 8;
-    if (type.empty())
-        throw std::invalid_argument(
-            "it has named fields; stack them into one float array with numpy.column_stack");
-    throw std::invalid_argument(
-        fmt::format("it holds '{}' values; convert them with .astype('float32')", type));
+/// Reads items whose first axis runs fastest into their places in C order, a batch at a time.
+void read_transposed(InputFile& file, const std::vector<std::size_t>& shape, std::size_t item_size,
+                     std::size_t items, std::byte* to) {
+    std::vector<std::size_t> strides(shape.size(), item_size);
+    for (std::size_t axis = shape.size() - 1; axis > 0; --axis)
+        strides[axis - 1] = strides[axis] * shape[axis];
+    std::vector<std::size_t> index(shape.size());
+    std::vector<std::byte> batch(std::max<std::size_t>((1 << 16) / item_size, 1) * item_size);
+    for (std::size_t done = 0, place = 0; done < items;) {
+        const std::size_t count = std::min({batch.size() / item_size, shape[0] - index[0]});
+        file.read(batch.data(), count * item_size, "its data");
+        const auto scatter = [&](auto size) {
+            for (std::size_t i = 0; i < count; ++i)
+                std::memcpy(to + place + ((index[0] + i) * strides[0]), &batch[i * size], size);
+        };
+        if (item_size == 4) {  // a size that is known here makes each copy one instruction
+            scatter(std::integral_constant<std::size_t, 4>());
+        } else if (item_size == 8) {
+            scatter(std::integral_constant<std::size_t, 8>());
+        } else {
+            scatter(item_size);
+        }
+        done += count;
+        index[0] += count;
+        for (std::size_t axis = 0; axis + 1 < shape.size() && index[axis] == shape[axis]; ++axis) {
+            if (axis > 0) place -= shape[axis] * strides[axis];
+            index[axis] = 0;
+            ++index[axis + 1];
+            place += strides[axis + 1];
+        }
+    }
 }
 
-template <class Number>
-double load(const char* source) {
-    Number number{};
-    std::memcpy(&number, source, sizeof number);
-    return number;
+void make_last_axis_fields(Table& table) {
+    const std::size_t width = table.shape.back();
+    const Scalar type = table.layout.fields.front().type;
+    table.shape.pop_back();
+    table.count /= width;
+    table.layout = {{}, width * size_of(type)};
+    for (std::size_t column = 0; column < width; ++column)
+        table.layout.fields.push_back({"", type, column * size_of(type)});
 }
 
 }  // namespace
 
-NpyArray::NpyArray(const std::filesystem::path& path) try : name_(path.string()) {
-    std::error_code error;
-    const std::size_t file_bytes = std::filesystem::file_size(path, error);
-    if (error) throw std::invalid_argument(error.message());
-    std::ifstream file(path, std::ios::binary);
-    if (!file) throw std::invalid_argument(std::strerror(errno));
-
+Table read_npy(InputFile& file, bool columns_wanted) {
     const NpyHeader header = read_npy_header(file);
-    shape_ = header.shape;
-    item_size_ = float_size(header.type);
+    Table table{.layout = header.item.layout, .count = 1, .shape = header.shape};
+    const std::string shape = fmt::format("its shape ({})", fmt::join(header.shape, ", "));
+    std::size_t bytes = table.layout.stride;
+    for (const std::size_t axis : header.shape) {
+        if (__builtin_mul_overflow(bytes, axis, &bytes)) throw Malformed(shape + " overflows");
+        table.count *= axis;
+    }
+    if (bytes != file.remaining()) {
+        throw Malformed(fmt::format("{} needs {} bytes of data from byte {}, and the file has {}", shape,
+                                    bytes, file.offset(), file.remaining()));
+    }
 
-    std::size_t bytes = item_size_;
-    strides_.resize(shape_.size());
-    for (std::size_t i = 0; i < shape_.size(); ++i) {
-        const std::size_t axis = header.fortran_order ? i : shape_.size() - 1 - i;
-        strides_[axis] = bytes;
-        if (__builtin_mul_overflow(bytes, shape_[axis], &bytes)) {
-            throw std::invalid_argument(fmt::format("its shape {} overflows", shape_text()));
+    table.bytes.reserve(bytes);
+    if (header.fortran_order && header.shape.size() > 1) {
+        read_transposed(file, header.shape, table.layout.stride, table.count, table.bytes.data());
+    } else {
+        file.read(table.bytes.data(), bytes, "its data");
+    }
+    swap_byte_order(table, header.item.big_endian);
+
+    const bool is_plain = table.layout.fields.size() == 1 && table.layout.fields.front().name.empty() &&
+                          table.layout.stride == size_of(table.layout.fields.front().type);
+    if (const std::size_t width = table.shape.size() < 2 ? 0 : table.shape.back(); is_plain && width > 0) {
+        if (width <= (columns_wanted ? most_fields : widest_usual_row)) {
+            make_last_axis_fields(table);
+        } else if (table.shape.size() == 2 && table.shape.front() == 3) {
+            table.remarks.emplace_back(
+                "it was taken as a grid of numbers; if its columns are points, save its transpose");
         }
     }
-    const auto data_offset = static_cast<std::size_t>(file.tellg());
-    if (bytes != file_bytes - data_offset) {
-        throw std::invalid_argument(
-            fmt::format("shape {} needs {} bytes of data from byte {}, and the file has {}", shape_text(),
-                        bytes, data_offset, file_bytes - data_offset));
-    }
-
-    detail::require_host_room(bytes, {});
-    data_.resize(bytes);
-    if (!file.read(data_.data(), static_cast<std::streamsize>(bytes)))
-        throw std::invalid_argument("reading its data failed");
-    if (header.type.starts_with('>')) {
-        for (std::size_t i = 0; i < bytes; i += item_size_) std::reverse(&data_[i], &data_[i] + item_size_);
-    }
-} catch (const std::invalid_argument& fault) {
-    throw InputError("read " + path.string(), fault.what());
-}
-
-std::string NpyArray::shape_text() const {
-    return fmt::format("({}{})", fmt::join(shape_, ", "), shape_.size() == 1 ? "," : "");
-}
-
-double NpyArray::at(std::initializer_list<std::size_t> index) const {
-    const char* source = data_.data();
-    const std::size_t* stride = strides_.data();
-    for (const std::size_t position : index) source += position * *stride++;
-    return item_size_ == sizeof(float) ? load<float>(source) : load<double>(source);
+    if (table.shape.size() < 2) table.shape.clear();
+    if (!header.left_out.empty())
+        table.remarks.push_back(fmt::format("fields that are not numbers were left out: {}",
+                                            excerpt(fmt::to_string(fmt::join(header.left_out, ", ")))));
+    return table;
 }
 
 }  // namespace mote

@@ -1,10 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <set>
-#include <stdexcept>
-#include <string_view>
 
 #include <mote/io/npy_header.hpp>
 
@@ -13,6 +12,15 @@ namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::size_t longest_header = std::size_t{1} << 20;
+constexpr std::size_t largest_item = std::size_t{1} << 24;
+
+/// Indexed by Scalar.
+constexpr std::array<std::string_view, 12> type_codes{"i1", "u1", "i2", "u2", "i4", "u4",
+                                                      "i8", "u8", "f4", "f8", "f2", "u2"};
+
+std::string joined(const std::string& outer, const std::string& inner) {
+    return outer.empty() || inner.empty() ? outer + inner : outer + '.' + inner;
+}
 
 /// Reads the Python dictionary that an .npy header is.
 class DictionaryParser {
@@ -21,32 +29,104 @@ public:
         : rest_(text), end_offset_(file_offset + text.size()) {}
 
     NpyHeader parse() {
-        NpyHeader header;
         std::set<std::string> keys;
         expect("{");
         while (!accept("}")) {
             const std::string key = quoted();
+            if (!keys.insert(key).second) fail("no key twice");
             expect(":");
             if (key == "descr") {
-                if (accept("[")) return {};  // named fields
-                header.type = quoted();
+                header_.item = type(0);
             } else if (key == "fortran_order") {
-                header.fortran_order = accept("True");
-                if (!header.fortran_order) expect("False");
+                header_.fortran_order = accept("True");
+                if (!header_.fortran_order) expect("False");
             } else if (key == "shape") {
-                header.shape = tuple();
+                header_.shape = tuple();
             } else {
                 fail("'descr', 'fortran_order' or 'shape'");
             }
-            keys.insert(key);
             accept(",");
         }
-        if (keys.size() != 3)
-            throw std::invalid_argument("its header lacks 'descr', 'fortran_order' or 'shape'");
-        return header;
+        if (keys.size() != 3) throw Malformed("its header lacks 'descr', 'fortran_order' or 'shape'");
+        if (header_.item.layout.fields.empty())
+            throw Malformed("it holds no numbers; convert it with .astype('float32')");
+        return header_;
     }
 
 private:
+    /// What is no number only takes up room.
+    static ParsedLayout plain_type(const std::string& text) {
+        const std::string_view code = std::string_view(text).substr(text.find_first_of("<>=|") == 0 ? 1 : 0);
+        ParsedLayout item;
+        const auto add = [&](const char* name, Scalar type) {
+            item.layout.fields.push_back({name, type, item.layout.stride});
+            item.layout.stride += size_of(type);
+        };
+        if (const auto* known = std::ranges::find(type_codes, code); known != type_codes.end()) {
+            add("", static_cast<Scalar>(known - type_codes.begin()));
+        } else if (code == "b1") {
+            add("", Scalar::u8);
+        } else if (code.starts_with("M8") || code.starts_with("m8")) {
+            add("", Scalar::i64);
+        } else if (code == "c8" || code == "c16") {
+            for (const char* part : {"real", "imag"}) add(part, code == "c8" ? Scalar::f32 : Scalar::f64);
+        } else if (code.find_first_of("SUV") == 0 &&
+                   std::from_chars(code.begin() + 1, code.end(), item.layout.stride).ptr == code.end() &&
+                   item.layout.stride < largest_item) {
+            if (code.front() == 'U') item.layout.stride *= 4;
+        } else {
+            throw Malformed(
+                fmt::format("it holds '{}' values; convert them with .astype('float64')", excerpt(text)));
+        }
+        if (text.starts_with('>')) item.big_endian = item.layout.fields;
+        return item;
+    }
+
+    static void append(ParsedLayout& whole, const std::string& name, const ParsedLayout& part) {
+        const auto moved = [&](const Field& field) {
+            return Field{joined(name, field.name), field.type, whole.layout.stride + field.offset};
+        };
+        for (const Field& field : part.layout.fields) whole.layout.fields.push_back(moved(field));
+        for (const Field& field : part.big_endian) whole.big_endian.push_back(moved(field));
+        whole.layout.stride += part.layout.stride;
+        if (whole.layout.fields.size() > most_fields || whole.layout.stride > largest_item)
+            throw Malformed(fmt::format("an element has more than {} fields or 16 MiB", most_fields));
+    }
+
+    /// ('name', type) or ('name', type, shape); the name may be ('title', 'name').
+    void member(ParsedLayout& whole, int depth) {
+        expect("(");
+        const bool titled = accept("(");
+        if (titled) quoted(), expect(",");
+        const std::string name = quoted();
+        if (titled) expect(")");
+        expect(",");
+        const ParsedLayout part = type(depth + 1);
+        if (part.layout.fields.empty() && !name.empty()) header_.left_out.push_back(name);
+        if (accept(",") && (skip_space(), rest_.starts_with('('))) {
+            std::size_t repeats = 1;
+            for (const std::size_t axis : tuple())
+                repeats = std::min(repeats * std::min(axis, largest_item), largest_item);
+            if (part.layout.fields.empty()) append(whole, name, {{{}, repeats * part.layout.stride}, {}});
+            for (std::size_t i = 0; i < repeats && !part.layout.fields.empty(); ++i)
+                append(whole, joined(name, std::to_string(i)), part);
+        } else {
+            append(whole, name, part);
+        }
+        expect(")");
+    }
+
+    ParsedLayout type(int depth) {
+        if (!accept("[")) return plain_type(quoted());
+        if (depth > 16) fail("less nesting");
+        ParsedLayout whole;
+        while (!accept("]")) {
+            member(whole, depth);
+            accept(",");
+        }
+        return whole;
+    }
+
     void skip_space() { rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size())); }
 
     bool accept(std::string_view token) {
@@ -62,10 +142,13 @@ private:
 
     std::string quoted() {
         const char quote = accept("\"") ? '"' : (expect("'"), '\'');
-        const std::size_t end = rest_.find(quote);
-        if (end == std::string_view::npos) fail("a closing quote");
-        std::string text(rest_.substr(0, end));
-        rest_.remove_prefix(end + 1);
+        std::string text;
+        for (; !rest_.starts_with(quote); rest_.remove_prefix(1)) {
+            if (rest_.starts_with('\\')) rest_.remove_prefix(1);
+            if (rest_.empty()) fail("a closing quote");
+            text += rest_.front();
+        }
+        rest_.remove_prefix(1);
         return text;
     }
 
@@ -85,50 +168,73 @@ private:
     }
 
     [[noreturn]] void fail(std::string_view expected) const {
-        throw std::invalid_argument(fmt::format("its header is malformed at byte {}: expected {}",
-                                                end_offset_ - rest_.size(), expected));
+        throw Malformed(fmt::format("its header is malformed at byte {}: expected {}",
+                                    end_offset_ - rest_.size(), expected));
     }
 
+    NpyHeader header_;
     std::string_view rest_;
     std::size_t end_offset_;
 };
 
-std::string read_bytes(std::istream& file, std::size_t count) {
-    std::string bytes(count, '\0');
-    file.read(bytes.data(), static_cast<std::streamsize>(count));
-    bytes.resize(static_cast<std::size_t>(file.gcount()));
-    return bytes;
+std::string code_of(Scalar type) {
+    return fmt::format("'{}{}'", size_of(type) == 1 ? '|' : '<',
+                       type_codes.at(static_cast<std::size_t>(type)));
 }
 
-std::string read_header_bytes(std::istream& file, std::size_t count) {
-    std::string bytes = read_bytes(file, count);
-    if (bytes.size() != count) throw std::invalid_argument("it ends inside its header");
-    return bytes;
+std::string description_of(const Layout& layout) {
+    const Field& first = layout.fields.front();
+    if (layout.stride == size_of(first.type) && first.name.empty()) return code_of(first.type);
+    std::string text = "[";
+    std::size_t end = 0;
+    const auto pad_to = [&](std::size_t offset) {
+        if (offset > end) text += fmt::format("('', '|V{}'), ", offset - end);
+    };
+    for (const Field& field : layout.fields) {
+        pad_to(field.offset);
+        text += "('";
+        for (const char letter : field.name.empty() ? "value" : field.name) {
+            if (letter == '\'' || letter == '\\') text += '\\';
+            text += letter >= 0 && letter < ' ' ? ' ' : letter;
+        }
+        text += fmt::format("', {}), ", code_of(field.type));
+        end = field.offset + size_of(field.type);
+    }
+    pad_to(layout.stride);
+    return text + "]";
 }
 
 }  // namespace
 
-NpyHeader read_npy_header(std::istream& file) {
-    if (const std::string start = read_bytes(file, magic.size()); start != magic) {
-        throw std::invalid_argument(
-            start.starts_with("PK")
-                ? "it is a zip archive, such as an .npz; save the one array with numpy.save"
-                : "it is not an .npy file; write one with numpy.save");
-    }
-    const int version = static_cast<unsigned char>(read_header_bytes(file, 2)[0]);
-    if (version < 1 || version > 3)
-        throw std::invalid_argument(fmt::format("its format version is {}, and only 1 to 3 exist", version));
-
-    const std::string little_endian = read_header_bytes(file, version == 1 ? 2 : 4);
+NpyHeader read_npy_header(InputFile& file) {
+    file.skip(magic.size(), "its header");
+    std::array<unsigned char, 2> version{};
+    file.read(version.data(), version.size(), "its header");
+    if (version[0] < 1 || version[0] > 3)
+        throw Malformed(fmt::format("byte 6: its format version is {}, and only 1 to 3 exist", version[0]));
     std::size_t length = 0;
-    for (std::size_t i = 0; i < little_endian.size(); ++i) {
-        length |= std::size_t{static_cast<unsigned char>(little_endian[i])} << (8 * i);
-    }
+    file.read(&length, version[0] == 1 ? 2 : 4, "its header");
     if (length > longest_header)
-        throw std::invalid_argument(
-            fmt::format("its header claims {} bytes, and the limit is 1 MiB", length));
-    const auto offset = static_cast<std::size_t>(file.tellg());
-    return DictionaryParser(read_header_bytes(file, length), offset).parse();
+        throw Malformed(fmt::format("byte 8: its header claims {} bytes, and the limit is 1 MiB", length));
+    file.require(length, "its header");
+    const std::size_t offset = file.offset();
+    std::string text(length, ' ');
+    file.read(text.data(), length, "its header");
+    return DictionaryParser(text, offset).parse();
+}
+
+std::string npy_header(const Layout& layout, const std::vector<std::size_t>& shape) {
+    std::string text = fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': ({},), }}",
+                                   description_of(layout), fmt::join(shape, ", "));
+    // Version 3 has room for long headers, and names in UTF-8.
+    const bool plain =
+        text.size() < 65'000 && std::ranges::all_of(text, [](char letter) { return (letter & 0x80) == 0; });
+    const std::size_t length_bytes = plain ? 2 : 4;
+    text.append(63 - ((magic.size() + 2 + length_bytes + text.size()) % 64), ' ') += '\n';
+    std::string start = std::string(magic) + (plain ? '\1' : '\3') + '\0';
+    for (std::size_t byte = 0; byte < length_bytes; ++byte)
+        start += static_cast<char>(text.size() >> (8 * byte));
+    return start + text;
 }
 
 }  // namespace mote

@@ -1,19 +1,21 @@
 #pragma once
 
-#include <cstddef>
-#include <istream>
-#include <string>
-#include <vector>
+#include <mote/inspect/layout_text.hpp>
+#include <mote/io/input_file.hpp>
 
 namespace mote {
 
 struct NpyHeader {
-    std::string type;  ///< such as "<f4"; empty for a structured type
+    ParsedLayout item;  ///< a plain number is one field without a name
     bool fortran_order = false;
     std::vector<std::size_t> shape;
+    std::vector<std::string> left_out;  ///< named fields that are no numbers
 };
 
-/// Leaves `file` at the first byte of data. Throws std::invalid_argument, whose text is the fault.
-NpyHeader read_npy_header(std::istream& file);
+/// Leaves `file` at the first byte of data.
+NpyHeader read_npy_header(InputFile& file);
+
+/// The bytes that open a file of `shape` such elements. bf16 is written as `<u2`.
+std::string npy_header(const Layout& layout, const std::vector<std::size_t>& shape);
 
 }  // namespace mote

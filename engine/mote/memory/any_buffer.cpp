@@ -63,8 +63,9 @@ bool AnyBuffer::mapped() const {
     return sides_.read && sides_.read->mapped();
 }
 
-detail::Sides AnyBuffer::new_sides(std::size_t count, const Memory& memory, Caller caller) const {
-    const std::size_t bytes = detail::checked_bytes(count, element_size_, caller);
+detail::Sides AnyBuffer::new_sides(std::size_t count, const Memory& memory, Caller caller,
+                                   std::size_t guard_count) const {
+    const std::size_t bytes = detail::checked_bytes(count + guard_count, element_size_, caller);
     if (buffering_ == Buffering::ping_pong && bytes != 0) {
         // These kinds take no memory until they are touched, so each side alone would seem to fit.
         if (memory.kind() == MemoryKind::managed) detail::require_device_room(2 * bytes, caller);
@@ -72,14 +73,14 @@ detail::Sides AnyBuffer::new_sides(std::size_t count, const Memory& memory, Call
     }
     auto read = memory.allocator_(memory, bytes, caller);
     auto write = buffering_ == Buffering::single ? read : memory.allocator_(memory, bytes, caller);
-    return {std::move(read), std::move(write), memory, count};
+    return {std::move(read), std::move(write), memory, count, false, guard_count};
 }
 
 detail::Sides AnyBuffer::copied_sides(std::size_t count, const Memory& memory, StreamRef stream,
-                                      Caller caller) const {
+                                      Caller caller, std::size_t guard_count) const {
     if (mapped())
         throw InteropError("resize or move a buffer", "it is mapped; end the Mapping first", caller);
-    detail::Sides fresh = new_sides(count, memory, caller);
+    detail::Sides fresh = new_sides(count, memory, caller, guard_count);
     const std::size_t kept = std::min(count, size()) * element_size_;
     const std::size_t added = (count * element_size_) - kept;
     copy_storage({fresh.read.get(), memory}, {sides_.read.get(), sides_.memory}, kept, added, stream, caller);
@@ -118,10 +119,11 @@ void move_together(const BufferList& buffers, const Memory& memory, StreamRef st
 
 void detail::move_groups(const std::vector<Move>& groups, StreamRef stream, Caller caller) {
     std::vector<std::pair<AnyBuffer*, Sides>> moves;
-    for (const auto& [buffers, memory] : groups) {
+    for (const auto& [buffers, memory, guard_count] : groups) {
         for (AnyBuffer& buffer : buffers) {
-            if (buffer.memory() != memory)
-                moves.emplace_back(&buffer, buffer.copied_sides(buffer.size(), memory, stream, caller));
+            if (buffer.memory() != memory || buffer.sides_.guard_count != guard_count)
+                moves.emplace_back(&buffer,
+                                   buffer.copied_sides(buffer.size(), memory, stream, caller, guard_count));
         }
     }
     for (auto& [buffer, sides] : moves) buffer->sides_ = std::move(sides);

@@ -38,6 +38,7 @@ struct Sides {
     Memory memory = host_memory();
     std::size_t count = 0;
     bool borrowed = false;
+    std::size_t guard_count = 0;  ///< elements of room after the last, in which an overrun can be seen
 };
 
 const std::shared_ptr<Storage>& storage_of(const AnyBuffer& buffer, Side side);
@@ -45,6 +46,7 @@ const std::shared_ptr<Storage>& storage_of(const AnyBuffer& buffer, Side side);
 struct Move {
     BufferList buffers;
     Memory to;
+    std::size_t guard_count = 0;
 };
 
 /// `move_together` for groups that go to different memories.
@@ -100,9 +102,10 @@ private:
     friend const std::shared_ptr<detail::Storage>& detail::storage_of(const AnyBuffer& buffer, Side side);
     friend void detail::move_groups(const std::vector<detail::Move>& groups, StreamRef stream, Caller caller);
 
-    [[nodiscard]] detail::Sides new_sides(std::size_t count, const Memory& memory, Caller caller) const;
+    [[nodiscard]] detail::Sides new_sides(std::size_t count, const Memory& memory, Caller caller,
+                                          std::size_t guard_count = 0) const;
     [[nodiscard]] detail::Sides copied_sides(std::size_t count, const Memory& memory, StreamRef stream,
-                                             Caller caller) const;
+                                             Caller caller, std::size_t guard_count = 0) const;
 
     std::size_t element_size_;
     Buffering buffering_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <mote/render/colours.hpp>
 #include <mote/render/glow_pass.hpp>
 #include <mote/render/shaders.hpp>
 
@@ -12,7 +13,7 @@ namespace mote {
 namespace {
 
 // The uniforms' locations in glow.vert.
-enum Uniform : std::uint8_t { view_projection, focus_distance, quad_reach, value_range, palette };
+enum Uniform : std::uint8_t { view_projection, focus_distance, quad_reach };
 
 /// In pixels: single ones once particles are many enough to cover the picture, soft dots while they are few.
 float sprite_diameter(std::size_t count, float radius_in_pixels, float size_factor) {
@@ -50,8 +51,7 @@ float GlowPass::draw(const Cloud& cloud, const Appearance& appearance, const Cam
     if (quads)
         glUniform2f(quad_reach, diameter / static_cast<float>(size.width),
                     diameter / static_cast<float>(size.height));
-    glUniform2f(value_range, appearance.lowest_value, appearance.highest_value);
-    glUniform3fv(palette, static_cast<GLsizei>(appearance.palette.size()), &appearance.palette[0].x);
+    use_colours(appearance);
 
     layout_.bind();
     glVertexArrayBindingDivisor(layout_.name(), 0, quads ? 1 : 0);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <mote/render/colours.hpp>
 #include <mote/render/shaders.hpp>
 #include <mote/render/sphere_pass.hpp>
 
@@ -11,7 +12,7 @@ namespace mote {
 namespace {
 
 // The uniforms' locations in sphere.vert and sphere.frag, and in box.vert.
-enum SphereUniform : std::uint8_t { view, projection, radius, gloss, ball_centre, value_range, palette };
+enum SphereUniform : std::uint8_t { view, projection, radius, gloss, ball_centre };
 enum BoxUniform : std::uint8_t { box_view_projection, box_low, box_high };
 
 constexpr GLsizei corners_per_quad = 6;
@@ -46,8 +47,7 @@ void SpherePass::draw(const Cloud& cloud, const Appearance& appearance, const So
 
     // The shader reads the VBO as storage, since four-vertex instances keep a GPU nearly idle.
     use(particles_, solids.radius * size_factor, solids.gloss);
-    glUniform2f(value_range, appearance.lowest_value, appearance.highest_value);
-    glUniform3fv(palette, static_cast<GLsizei>(appearance.palette.size()), &appearance.palette[0].x);
+    use_colours(appearance);
     constexpr std::size_t batch = std::size_t{1} << 20;  // 16 MiB, the least that OpenGL promises to bind
     for (std::size_t first = 0; first < cloud.count; first += batch) {
         const std::size_t count = std::min(batch, cloud.count - first);
@@ -57,11 +57,12 @@ void SpherePass::draw(const Cloud& cloud, const Appearance& appearance, const So
     }
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, 0);
 
-    draw_box(solids.box, camera.view_projection(size));
+    draw_box(solids, camera.view_projection(size));
     glDisable(GL_DEPTH_TEST);
 }
 
-void SpherePass::draw_box(const Bounds& box, const glm::mat4& view_projection) const {
+void SpherePass::draw_box(const Solids& solids, const glm::mat4& view_projection) const {
+    const Bounds& box = solids.box;
     const auto use = [&](const Program& program) {
         program.use();
         glUniformMatrix4fv(box_view_projection, 1, GL_FALSE, glm::value_ptr(view_projection));
@@ -70,7 +71,7 @@ void SpherePass::draw_box(const Bounds& box, const glm::mat4& view_projection) c
     };
     use(floor_);
     glEnable(GL_CULL_FACE);  // from below, one looks through it
-    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    if (solids.has_floor) glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     glDisable(GL_CULL_FACE);
 
     use(edges_);

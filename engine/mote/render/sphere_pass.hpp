@@ -18,7 +18,7 @@ public:
               Extent size, float size_factor) const;
 
 private:
-    void draw_box(const Bounds& box, const glm::mat4& view_projection) const;
+    void draw_box(const Solids& solids, const glm::mat4& view_projection) const;
 
     Program particles_;
     Program ball_;

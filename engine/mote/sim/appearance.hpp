@@ -10,12 +10,20 @@ namespace mote {
 /// Colours in linear light, from the lowest value to the highest.
 using Palette = std::array<Vec3, 5>;
 
+/// For values that are to be read off: it grows evenly brighter, also to the colour-blind.
+inline constexpr Palette measuring_palette{{{0.10F, 0.03F, 0.36F},
+                                            {0.05F, 0.17F, 0.55F},
+                                            {0.02F, 0.42F, 0.42F},
+                                            {0.20F, 0.68F, 0.14F},
+                                            {0.98F, 0.86F, 0.04F}}};
+
 /// Particles that are lit spheres, and not points of light.
 struct Solids {
     float radius = 0;
     Bounds box;
-    Ball ball;        ///< none if its radius is zero
-    float gloss = 0;  ///< 0 is matt, 1 wet
+    Ball ball;              ///< none if its radius is zero
+    float gloss = 0;        ///< 0 is matt, 1 wet
+    bool has_floor = true;  ///< across the y axis
 };
 
 /// How a scene asks to be shown.
@@ -29,6 +37,7 @@ struct Appearance {
     float lowest_value = 0;
     float highest_value = 1;
     Palette palette{};
+    bool packed_colours = false;  ///< it is instead 65536 red + 256 green + blue
     float brightness = 1;
     float sprite_size = 1;
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include <mote/sim/maths.hpp>
+#include <mote/core/detail/maths.hpp>
 
 namespace mote {
 

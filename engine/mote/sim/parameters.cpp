@@ -66,6 +66,12 @@ bool Parameter::is_toggle() const {
     return !choices.empty() && choices.front() == "off";
 }
 
+double Parameter::parse(std::string_view text) const {
+    Parameters one({*this});
+    one.assign(fmt::format("{}={}", name, text));
+    return one.list().front().value;
+}
+
 std::size_t Parameters::index_of(std::string_view name) const {
     return detail::find_name("parameter", name, list_, &Parameter::name);
 }
@@ -79,6 +85,16 @@ bool Parameters::applies(const Parameter& parameter) const {
     if (parameter.applies_when.empty()) return true;
     const auto [name, choice] = split_assignment(parameter.applies_when);
     return chosen(name) == choice;
+}
+
+std::vector<std::string> Parameters::assignments() const {
+    std::vector<std::string> all;
+    all.reserve(list_.size());
+    for (const Parameter& parameter : list_)
+        all.push_back(
+            parameter.name + '=' +
+            (parameter.choices.empty() ? fmt::format("{}", parameter.value) : chosen(parameter.name)));
+    return all;
 }
 
 void Parameters::set(std::string_view name, double value) {

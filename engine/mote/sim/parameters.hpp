@@ -34,6 +34,8 @@ struct Parameter {
     [[nodiscard]] Parameter by_mouse() &&;
 
     [[nodiscard]] bool is_toggle() const;
+    /// The value that `text` stands for, checked as an assignment to it would be.
+    [[nodiscard]] double parse(std::string_view text) const;
 };
 
 /// A wrong name throws an InputError that lists the right ones, and a wrong value one that gives the range.
@@ -49,6 +51,9 @@ public:
     [[nodiscard]] const Parameter& named(std::string_view name) const { return list_[index_of(name)]; }
     [[nodiscard]] const std::string& chosen(std::string_view name) const;
     [[nodiscard]] bool applies(const Parameter& parameter) const;
+
+    /// Every value as KEY=VALUE, exactly.
+    [[nodiscard]] std::vector<std::string> assignments() const;
 
     void set(std::string_view name, double value);
     /// "KEY=VALUE", in any letter case.

@@ -9,6 +9,26 @@ Memory scratch_memory(const Memory& state_memory) {
     return state_memory.uses_cuda() ? device_memory() : host_memory();
 }
 
+void require_points(const Table& table) {
+    const std::string action = "start from " + table.name;
+    if (table.count == 0) throw InputError(action, "it has no rows");
+    const bool is_transposed = !table.is_from_text &&
+                               (table.shape.empty() ? table.count : table.shape.front()) == 3 &&
+                               table.position.size() < 3;
+    if (table.position.empty() || is_transposed) {
+        throw InputError(
+            action,
+            fmt::format("its shape is {}, and it has no three columns of positions; {}", table.shape_text(),
+                        is_transposed ? "save its transpose" : "--position chooses them"));
+    }
+    for (std::size_t row = 0; row < table.count; ++row) {
+        const std::array<double, 3> point = table.vector_at(table.position, row);
+        const auto* bad = std::ranges::find_if_not(point, [](double part) { return std::isfinite(part); });
+        if (bad != point.end())
+            throw InputError(action, fmt::format("row {}, column {} is {}", row, bad - point.begin(), *bad));
+    }
+}
+
 BufferList Scene::buffers_that_are(Role role) {
     BufferList list;
     for (const NamedBuffer& named : buffers()) {

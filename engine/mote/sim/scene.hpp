@@ -10,7 +10,7 @@
 #include <mote/core/layout.hpp>
 #include <mote/cuda/launch.hpp>
 #include <mote/interop/mapping.hpp>
-#include <mote/io/npy.hpp>
+#include <mote/io/table.hpp>
 #include <mote/sim/appearance.hpp>
 #include <mote/sim/hand.hpp>
 #include <mote/sim/named_kernel.hpp>
@@ -23,9 +23,12 @@ struct SceneSettings {
     std::size_t count = 0;
     std::uint32_t seed = 1;
     Parameters parameters;
-    std::shared_ptr<const NpyArray> from;   ///< points to start from, which then set the count
-    std::shared_ptr<const NpyArray> field;  ///< a grid of velocities
+    std::shared_ptr<const Table> from;   ///< points to start from, which then set the count
+    std::shared_ptr<const Table> field;  ///< a grid of velocities
 };
+
+/// Refuses a table without rows or positions, or whose positions are not all finite.
+void require_points(const Table& table);
 
 /// What a scene is lent while its buffers are mapped.
 struct StepContext {
@@ -51,6 +54,8 @@ struct NamedBuffer {
     AnyBuffer* buffer = nullptr;
     Role role = Role::state;
     std::string help;
+    std::vector<std::size_t> shape;  ///< of a 2D or 3D buffer, the slowest axis first
+    std::vector<Field> aliases;      ///< other names that filters know its fields by
 };
 
 /// A quantity of the whole system, such as its energy.
@@ -70,7 +75,7 @@ public:
 
     /// What is drawn: a position, and a value to colour it by.
     [[nodiscard]] virtual PingPong<Vec4>& particles() = 0;
-    /// Every buffer but the Vitals, the drawn one first.
+    /// Every buffer but the Vitals, the state first. One named "ids" marks storage that is sorted.
     [[nodiscard]] virtual std::vector<NamedBuffer> buffers() = 0;
     /// Null for a scene that cannot blow up and measures nothing.
     [[nodiscard]] virtual Buffer<Vitals>* vitals() { return nullptr; }
@@ -112,7 +117,9 @@ struct SceneType {
     std::string name;
     Parameters parameters;
     std::vector<Preset> presets;
-    bool takes_files = false;
+    bool moves = true;
+    bool takes_points = false;  ///< `from`
+    bool takes_field = false;
     std::vector<std::string> assignments_from_file;  ///< defaults that change when it starts from a file
     bool feels_hand = false;
     DefaultCounts default_counts;

@@ -13,9 +13,13 @@ std::optional<BlowUp> BlowUp::in(const Vitals& vitals) {
 }
 
 const char* BlowUp::cause() const {
-    constexpr std::array causes{"its position is not finite", "a force on it is not finite",
-                                "a force on it overflowed the sum", "its velocity is not finite",
-                                "it moves faster than the model allows"};
+    constexpr std::array causes{"its position is not finite",
+                                "a force on it is not finite",
+                                "a force on it overflowed the sum",
+                                "its velocity is not finite",
+                                "it moves faster than the model allows",
+                                "one step changed its velocity by more than the system's typical speed; "
+                                "shorten time_step, or raise softening"};
     return causes.at(static_cast<std::size_t>(fault));
 }
 

@@ -4,12 +4,19 @@
 #include <optional>
 #include <string>
 
-#include <mote/sim/maths.hpp>
+#include <mote/core/detail/maths.hpp>
 
 namespace mote {
 
 /// Why a simulation cannot go on. Causes come before their effects, and the earliest is reported.
-enum class Fault : std::uint8_t { bad_position, force_not_finite, force_overflow, bad_velocity, too_fast };
+enum class Fault : std::uint8_t {
+    bad_position,
+    force_not_finite,
+    force_overflow,
+    bad_velocity,
+    too_fast,
+    kick_too_hard
+};
 
 /// What kernels have to tell the host. It lies beside the scratch buffers, and is fetched now and then.
 struct Vitals {

@@ -73,12 +73,12 @@ Appearance appearance_of(const Parameters& parameters) {
     constexpr Vec3 centre{0, 0, centre_height};
 
     const std::string& field = parameters.chosen("field");
-    if (field == "aizawa") return {centre, 27, 0.4F, 0.32F, 10, 95, aurora, 1.2F};
-    if (field == "curl") return {centre, 36, 0.4F, 0.5F, 3, 28, flame, 0.8F};
-    if (field == "grid") return {centre, 33, 0.4F, 1.05F, 8, 62, ember, 0.9F};
+    if (field == "aizawa") return {centre, 27, 0.4F, 0.32F, 10, 95, aurora, false, 1.2F};
+    if (field == "curl") return {centre, 36, 0.4F, 0.5F, 3, 28, flame, false, 0.8F};
+    if (field == "grid") return {centre, 33, 0.4F, 1.05F, 8, 62, ember, false, 0.9F};
     const float size = std::max(parameters["rho"], 14.0F) / 28;
     return {{0, 0, centre_height * size}, 26 * size, -0.85F, 0.08F, 20 * size,
-            190 * size * std::sqrt(size), ember,     1};
+            190 * size * std::sqrt(size), ember};
 }
 
 }  // namespace mote::flow

@@ -5,9 +5,10 @@
 #include <cmath>
 
 #include <mote/core/detail/host_memory.hpp>
-#include <mote/io/npy.hpp>
+#include <mote/io/table.hpp>
 #include <mote/sim/flow/fields.hpp>
 #include <mote/sim/flow/start_points.hpp>
+#include <mote/sim/scene.hpp>
 
 namespace mote::flow {
 namespace {
@@ -17,34 +18,18 @@ constexpr double fitted_half_size = 20;
 
 using Point = std::array<double, 3>;
 
-void require_point_list(const NpyArray& array, const std::string& action) {
-    const auto& shape = array.shape();
-    const auto is_point = [](std::size_t size) { return size == 3 || size == 4; };
-    if (shape.size() != 2 || !is_point(shape[1])) {
-        const bool transposed = shape.size() == 2 && is_point(shape[0]);
-        throw InputError(action, fmt::format("its shape is {}, and points need (N, 3) or (N, 4){}",
-                                             array.shape_text(), transposed ? "; save its transpose" : ""));
-    }
-    if (shape[0] == 0) throw InputError(action, "it has no rows");
-}
-
 }  // namespace
 
-StartPoints read_start_points(const NpyArray& array) {
-    const std::string action = "start from " + array.name();
-    require_point_list(array, action);
-    const std::size_t count = array.shape()[0];
-    const auto row_at = [&](std::size_t row) {
-        return Point{array.at({row, 0}), array.at({row, 1}), array.at({row, 2})};
-    };
+StartPoints read_start_points(const Table& table) {
+    require_points(table);
+    const std::size_t count = table.count;
+    const auto row_at = [&](std::size_t row) { return table.vector_at(table.position, row); };
 
     Point low = row_at(0);
     Point high = low;
     for (std::size_t row = 0; row < count; ++row) {
         const Point point = row_at(row);
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            if (!std::isfinite(point[axis]))
-                throw InputError(action, fmt::format("row {}, column {} is {}", row, axis, point[axis]));
             low[axis] = std::min(low[axis], point[axis]);
             high[axis] = std::max(high[axis], point[axis]);
         }
@@ -65,7 +50,7 @@ StartPoints read_start_points(const NpyArray& array) {
         result.remark = fmt::format(
             "{} reaches beyond ±{}, so its centre ({:.9g}, {:.9g}, {:.9g}) was moved to (0, 0, {}) and it "
             "was scaled by {:.6g}",
-            array.name(), furthest_kept, origin[0], origin[1], origin[2], lift, scale);
+            table.name, furthest_kept, origin[0], origin[1], origin[2], lift, scale);
     }
     const auto place = [&](const Point& point) {
         return Vec3{static_cast<float>((point[0] - origin[0]) * scale),

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <mote/core/vector.hpp>
-#include <mote/io/npy.hpp>
+#include <mote/io/table.hpp>
 
 namespace mote::flow {
 
@@ -15,8 +15,8 @@ struct StartPoints {
     std::string remark;  ///< says so if they were moved
 };
 
-/// Reads an N×3 or N×4 array; a fourth column gives way to the speed. Points keep their coordinates, unless
+/// Takes a table's positions. Points keep their coordinates, unless
 /// any lies so far out that the fields would throw it away: then all are centred and scaled to fit.
-StartPoints read_start_points(const NpyArray& array);
+StartPoints read_start_points(const Table& table);
 
 }  // namespace mote::flow

@@ -7,7 +7,7 @@
 
 #include <mote/core/detail/host_memory.hpp>
 #include <mote/core/detail/parallel_for.hpp>
-#include <mote/io/npy.hpp>
+#include <mote/io/table.hpp>
 #include <mote/sim/flow/velocity_grid.hpp>
 
 namespace mote::flow {
@@ -17,18 +17,19 @@ constexpr float box_size = 64;  // along the longest side
 constexpr double top_speed = 60;
 constexpr std::size_t longest_side = 1024;
 
-Size3D grid_size(const NpyArray& array, const std::string& action) {
-    const auto& shape = array.shape();
-    if (shape.size() != 4 || (shape[3] != 3 && shape[3] != 4)) {
-        const bool components_first = shape.size() == 4 && shape[0] == 3;
+Size3D grid_size(const Table& table, const std::string& action) {
+    const auto& shape = table.shape;
+    const std::size_t components = table.layout.fields.size();
+    if (shape.size() != 3 || (components != 3 && components != 4)) {
+        const bool components_first = shape.size() >= 3 && shape[0] == 3;
         throw InputError(
-            action, fmt::format("its shape is {}, and a field needs (NX, NY, NZ, 3){}", array.shape_text(),
+            action, fmt::format("its shape is {}, and a field needs (NX, NY, NZ, 3){}", table.shape_text(),
                                 components_first ? "; numpy.moveaxis(a, 0, -1) gives that" : ""));
     }
     if (std::min({shape[0], shape[1], shape[2]}) < 1 ||
         std::max({shape[0], shape[1], shape[2]}) > longest_side) {
         throw InputError(action, fmt::format("its shape is {}, and each side must be from 1 to {}",
-                                             array.shape_text(), longest_side));
+                                             table.shape_text(), longest_side));
     }
     return {shape[0], shape[1], shape[2]};
 }
@@ -66,15 +67,16 @@ VelocityGrid VelocityGrid::vortex_knot() {
     return {{side, side, side}, std::move(velocities)};
 }
 
-VelocityGrid VelocityGrid::read(const NpyArray& array) {
-    const std::string action = "take a field from " + array.name();
-    const Size3D size = grid_size(array, action);
+VelocityGrid VelocityGrid::read(const Table& table) {
+    const std::string action = "take a field from " + table.name;
+    const Size3D size = grid_size(table, action);
     const std::size_t count = size.width * size.height * size.depth;
+    const Components components(table.layout.fields.begin(), table.layout.fields.begin() + 3);
     const auto velocity_at = [&](std::size_t cell) {
         const std::size_t x = cell % size.width;
         const std::size_t y = cell / size.width % size.height;
         const std::size_t z = cell / size.width / size.height;
-        const std::array velocity{array.at({x, y, z, 0}), array.at({x, y, z, 1}), array.at({x, y, z, 2})};
+        const std::array velocity = table.vector_at(components, (((x * size.height) + y) * size.depth) + z);
         if (!std::ranges::all_of(velocity, [](double part) { return std::isfinite(part); })) {
             throw InputError(action, fmt::format("the velocity at [{}, {}, {}] is not finite", x, y, z));
         }
@@ -100,7 +102,7 @@ VelocityGrid VelocityGrid::read(const NpyArray& array) {
     grid.remark_ = fmt::format(
         "{} was read as {} cells along x, {} along y and {} along z, and its top speed of {:.6g} was scaled "
         "to {}",
-        array.name(), size.width, size.height, size.depth, fastest, top_speed);
+        table.name, size.width, size.height, size.depth, fastest, top_speed);
     return grid;
 }
 

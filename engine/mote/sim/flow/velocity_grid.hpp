@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <mote/cuda/texture.hpp>
-#include <mote/io/npy.hpp>
+#include <mote/io/table.hpp>
 #include <mote/sim/flow/fields.hpp>
 
 namespace mote::flow {
@@ -16,7 +16,7 @@ public:
     static VelocityGrid vortex_knot();
 
     /// An array of shape (NX, NY, NZ, 3), indexed [x, y, z, component]. A fourth component is ignored.
-    static VelocityGrid read(const NpyArray& array);
+    static VelocityGrid read(const Table& table);
 
     void upload();
     [[nodiscard]] Sampled field() const;

@@ -1,8 +1,11 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include <mote/sim/galaxy/bodies.hpp>
+#include <mote/sim/random.hpp>
 
 namespace mote::galaxy {
 namespace {
@@ -55,7 +58,44 @@ Units Bodies::units() const {
     });
     double mass = 0;
     for (const Traits& own : traits) mass += std::isfinite(own.mass) ? std::abs(own.mass) : 0;
-    return {power_of_two_near(size), power_of_two_near(mass)};
+    return {power_of_two_near(size),
+            power_of_two_near(mass),
+            {static_cast<float>(centre[0]), static_cast<float>(centre[1]), static_cast<float>(centre[2])}};
+}
+
+Bodies bodies_in(const Table& table) {
+    require_points(table);
+    const auto narrowed = [](const std::array<double, 3>& v) {
+        return Vec3{static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
+    };
+    std::array<double, 3> origin{};
+    const std::array<double, 3> first = table.vector_at(table.position, 0);
+    const std::array<double, 3> last = table.vector_at(table.position, table.count - 1);
+    // So far from the origin, floats would lose the distances between the bodies.
+    const bool is_remote = std::hypot(first[0], first[1], first[2]) >
+                           1000 * std::hypot(first[0] - last[0], first[1] - last[1], first[2] - last[2]);
+    if (is_remote) origin = first;
+
+    Bodies bodies;
+    for (std::size_t row = 0; row < table.count; ++row) {
+        const auto [x, y, z] = table.vector_at(table.position, row);
+        const auto mass = static_cast<float>(table.mass ? detail::load_real(*table.mass, table.row(row))
+                                                        : 1 / static_cast<double>(table.count));
+        const Vec3 velocity = narrowed(table.vector_at(table.velocity, row));
+        if (!is_finite(mass) || mass < 0 || !is_finite(velocity))
+            throw InputError(
+                "start from " + table.name,
+                fmt::format("row {} has a negative mass, or a mass or velocity that is not finite", row));
+        bodies.add(narrowed({x - origin[0], y - origin[1], z - origin[2]}), velocity, {mass, 0},
+                   Random(1, static_cast<std::uint32_t>(row)).uniform());
+    }
+    const auto note = [&](const char* words) {
+        bodies.remark += (bodies.remark.empty() ? table.name + ": " : "; ") + words;
+    };
+    if (table.velocity.empty()) note("it has no velocities, so the bodies start at rest");
+    if (!table.mass) note("it has no masses, so the bodies share a mass of 1");
+    if (is_remote) note("it lies far from the origin, so its first body was moved there");
+    return bodies;
 }
 
 Bodies figure_eight() {

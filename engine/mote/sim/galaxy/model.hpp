@@ -33,6 +33,7 @@ struct Source {
 struct Units {
     double length = 1;
     double mass = 1;
+    Vec3 middle{};  ///< only for the camera
 };
 
 /// One over the softened distance.
@@ -146,6 +147,9 @@ struct Step {
 
         if (pull.not_finite != 0) alarm.raise(Fault::force_not_finite, body);
         if (pull.overflowed != 0) alarm.raise(Fault::force_overflow, body);
+        // No orbit is followed if one kick outweighs the speeds of the whole system.
+        const double kick = static_cast<double>(length(acceleration * time_step));
+        if (kick * kick > units.mass / units.length) alarm.raise(Fault::kick_too_hard, body);
         const Vec3 position = middle + after * (time_step / 2);
         if (!is_finite(after) || !is_finite(position)) alarm.raise(Fault::bad_velocity, body);
 

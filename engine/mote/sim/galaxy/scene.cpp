@@ -17,9 +17,10 @@ bool is_measured(std::uint64_t step, std::size_t count) {
 
 class GalaxyScene final : public Simulation {
 public:
-    GalaxyScene(Bodies first, const Memory& memory)
+    GalaxyScene(Bodies first, bool is_from_file, const Memory& memory)
         : Simulation(first.positions.size(), memory),
           first_(std::move(first)),
+          is_from_file_(is_from_file),
           units_(first_.units()),
           velocities_(count(), memory),
           traits_(count(), memory),
@@ -93,6 +94,11 @@ public:
                                  {1.30F, 0.36F, 0.10F},
                                  {1.10F, 0.10F, 0.42F}}};
         const std::string& start = parameters.chosen("start");
+        if (is_from_file_)
+            return {.centre = units_.middle,
+                    .radius = 3 * static_cast<float>(units_.length),
+                    .pitch = 0.5F,
+                    .palette = stars};
         if (start == "plummer") return {.radius = 2, .pitch = 0.3F, .palette = stars, .brightness = 1.3F};
         if (start == "figure-eight")
             return {.radius = 1.1F,
@@ -113,13 +119,17 @@ public:
         const Measures& sums = vitals.measures;
         return {{"energy", sums[kinetic] + (sums[potential] * units_.mass * units_.mass / units_.length)},
                 {"kinetic_energy", sums[kinetic]},
-                {"momentum", std::hypot(sums[momentum_x], sums[momentum_y], sums[momentum_z])}};
+                {"momentum", std::hypot(sums[momentum_x], sums[momentum_y], sums[momentum_z])},
+                {"measured_at_step", static_cast<double>(vitals.measured_step), false}};
     }
+
+    [[nodiscard]] std::string remark() const override { return first_.remark; }
 
 private:
     [[nodiscard]] std::size_t count() const { return first_.positions.size(); }
 
     Bodies first_;
+    bool is_from_file_;
     Units units_;
     PingPong<Vec3> velocities_;
     PingPong<Traits> traits_;
@@ -129,6 +139,7 @@ private:
 };
 
 Bodies first_bodies(const SceneSettings& settings) {
+    if (settings.from) return bodies_in(*settings.from);
     const std::string& start = settings.parameters.chosen("start");
     if (start == "figure-eight") return figure_eight();
     if (start == "plummer")
@@ -139,7 +150,7 @@ Bodies first_bodies(const SceneSettings& settings) {
 }  // namespace
 
 std::unique_ptr<Scene> make_scene(Bodies bodies, const Memory& memory) {
-    return std::make_unique<GalaxyScene>(std::move(bodies), memory);
+    return std::make_unique<GalaxyScene>(std::move(bodies), false, memory);
 }
 
 SceneType scene_type() {
@@ -156,6 +167,7 @@ SceneType scene_type() {
                     {"figure-eight",
                      {"start=figure-eight", fmt::format("time_step={}", figure_eight_period / 500),
                       "softening=0"}}},
+        .takes_points = true,
         .feels_hand = true,
         .default_counts = {.on_gpu = 120'000, .through_host = 120'000, .on_cpu = 12'000, .software_gl = 6000},
         .fixed_count = [](const Parameters& parameters) -> std::optional<std::size_t> {
@@ -164,8 +176,9 @@ SceneType scene_type() {
         .most_particles = 32'000'000,
         .state_bytes_per_particle = sizeof(Vec4) + sizeof(Vec3) + sizeof(Traits),
         .scratch_bytes_per_particle = sizeof(Vec3) + sizeof(Source) + sizeof(Pull),
-        .create = [](const SceneSettings& settings,
-                     const Memory& memory) { return make_scene(first_bodies(settings), memory); }};
+        .create = [](const SceneSettings& settings, const Memory& memory) -> std::unique_ptr<Scene> {
+            return std::make_unique<GalaxyScene>(first_bodies(settings), settings.from != nullptr, memory);
+        }};
 }
 
 }  // namespace mote::galaxy

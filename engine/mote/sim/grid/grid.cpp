@@ -45,9 +45,12 @@ View Grid::view() {
 }
 
 std::vector<NamedBuffer> Grid::buffers() {
+    NamedBuffer ranges =
+        scratch("grid ranges", "first", starts_,
+                "A row for each cell: its particles run from this index up to the next row's.");
+    ranges.shape = {shape_.cells / shape_.plane, shape_.plane / shape_.row, shape_.row};
     return {scratch("grid keys", "cell", keys_, "Each particle's cell, in the order of the positions."),
-            scratch("grid ranges", "first", starts_,
-                    "A row for each cell: its particles run from this index up to the next row's."),
+            ranges,
             {"grid points", layout_of<Vec4>(), &points_, Role::scratch,
              "The sorted copy that the search reads, and a few rows that it may overrun into."},
             scratch("grid unsorted keys", "cell", unsorted_keys_, "What a sort starts from."),

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include <mote/core/detail/maths.hpp>
 #include <mote/sim/bounds.hpp>
-#include <mote/sim/maths.hpp>
 
 namespace mote::grid {
 

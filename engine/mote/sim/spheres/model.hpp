@@ -16,6 +16,8 @@ using grid::Motion;
 inline constexpr float radius = 1.0F / 64;
 inline constexpr float diameter = 2 * radius;
 
+inline constexpr float hand_strength = 1.5e-4F;
+
 struct Model {
     float time_step;
     float gravity;  ///< along -y
@@ -25,6 +27,8 @@ struct Model {
     float bounce;
     Bounds box;
     Ball ball;
+
+    float top_speed;  ///< the walls keep even a wild run finite, so this is how one is told
 
     /// The change in velocity from something `apart` away, that touches at `reach` and has `relative`
     /// velocity.
@@ -85,7 +89,6 @@ struct Step {
         const Vec3 position = xyz(point);
         Motion own = drift.sorted_motions[slot];
 
-        constexpr float hand_strength = 1.5e-4F;
         Vec3 change = hand.force_at(position) * (hand_strength * model.time_step);
         grid::for_each_of_few_neighbours(grid, grid.keys[slot], position, slot, [&](Index other) {
             const Vec4 its_point = grid.points[other];
@@ -99,12 +102,13 @@ struct Step {
         const float reach = model.ball.radius + radius;
         if (const float squared = dot(to_ball, to_ball);
             model.ball.radius > 0 && squared < reach * reach && squared > coincident) {
-            change = change + model.contact(to_ball, own.velocity * -1, reach);
+            // A ball that has grown over a sphere eases it out, as if it were only just inside.
+            change =
+                change + model.contact(to_ball, own.velocity * -1, lesser(reach, sqrtf(squared) + radius));
         }
 
         own.velocity = own.velocity + change;
-        // The walls keep even a wild run finite, so crossing the box in one step counts as blowing up.
-        drift.alarm.check(own.id, position, own.velocity, model.box.size().y / model.time_step);
+        drift.alarm.check(own.id, position, own.velocity, model.top_speed);
         return {point, own};
     }
 

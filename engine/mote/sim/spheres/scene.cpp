@@ -105,14 +105,20 @@ private:
     }
 
     [[nodiscard]] Model model_of(const Parameters& parameters) const {
-        return {parameters["time_step"],
-                parameters["gravity"],
+        const float time_step = parameters["time_step"];
+        const float gravity = parameters["gravity"];
+        // Far more than a fall across the box, the hand or the ball can give.
+        const float top_speed =
+            (3 * std::sqrt(2 * (gravity + hand_strength) * box_.size().y)) + (2 * diameter / time_step);
+        return {time_step,
+                gravity,
                 parameters["spring"],
                 parameters["damping"],
                 parameters["shear"],
                 parameters["bounce"],
                 box_,
-                ball_of(parameters)};
+                ball_of(parameters),
+                top_speed};
     }
 
     SceneSettings settings_;
@@ -131,11 +137,11 @@ Parameters default_parameters() {
     return Parameters({
         P::start({"pour", "reference"}),
         P::number("gravity", 3e-5, 0, 1e-3, "The spheres are soft, so a deep bed needs a weak one."),
-        P::number("spring", 0.5, 0.01, 3, "How hard overlapping spheres push apart."),
+        P::number("spring", 0.5, 0.01, 1, "How hard overlapping spheres push apart."),
         P::number("damping", 0.02, 0, 0.5, "The drag between spheres that touch."),
         P::number("shear", 0.1, 0, 0.5, "The extra drag against sliding."),
         P::number("bounce", 0.5, 0, 1, "The share of its speed that a sphere keeps at a wall."),
-        P::number("time_step", 0.5, 0.05, 4, "Contacts act once a step, so this stiffens them too."),
+        P::number("time_step", 0.5, 0.05, 0.75, "Contacts act once a step, so this stiffens them too."),
         P::number("box", 0, 0, 1200, "Its side in diameters; 0 suits the count.")
             .whole_numbers()
             .restarting(),

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include <mote/sim/maths.hpp>
+#include <mote/core/detail/maths.hpp>
 
 namespace mote::water {
 

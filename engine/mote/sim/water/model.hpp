@@ -212,7 +212,7 @@ struct Step {
         drift.alarm.check(own.id, xyz(point), own.velocity, model.sound);
         pace->top_speed.offer(speed);
         pace->top_acceleration.offer(length(acceleration));
-        pace->front.offer(point.x + model.spacing / 2);
+        pace->front.offer(lesser(point.x + model.spacing / 2, model.tank.high.x));
         neighbour_counts[slot] = felt.neighbours;
         new_positions[slot] = with_w(xyz(point), speed);
         new_motions[slot] = own;

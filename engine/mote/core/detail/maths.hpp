@@ -1,6 +1,6 @@
 #pragma once
 
-// What the simulations' shared formulas need beyond vectors, for kernels and CPU loops alike.
+// What shared formulas need beyond vectors, for kernels and CPU loops alike.
 
 #include <cfloat>
 #include <cstdint>

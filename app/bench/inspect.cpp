@@ -1,0 +1,70 @@
+#include <mote/cuda/copy.hpp>
+
+#include "bench/suites.hpp"
+#include "headless.hpp"
+#include "timed_run.hpp"
+
+namespace mote::app {
+namespace {
+
+/// Each pass is timed from the host, up to its result.
+void measure_passes(Bench& bench, const Moment& now) {
+    const Elements particles = now.elements(0);
+    const std::size_t bytes = particles.count * particles.layout.stride;
+    const auto timed = [&](const std::function<void()>& work) {
+        return [&, work] {
+            const Stopwatch stopwatch;
+            work();
+            now.stream.synchronize();
+            return stopwatch.milliseconds();
+        };
+    };
+    const auto copy =
+        timed([&] { now.copy(now.address(now.particles, Side::write), particles.data, bytes, true); });
+    const auto record = [&](const std::string& name, const std::function<void()>& work) {
+        const auto times = race({timed(work), copy}, 15);
+        const double megabytes = static_cast<double>(bytes) / 1e6;
+        bench.add(name,
+                  {{"ms", times[0]},
+                   {"read_gb_per_s", megabytes / times[0]},
+                   {"copy_gb_per_s", 2 * megabytes / times[1]},
+                   {"share_of_copy", times[1] / times[0] / 2}},
+                  Goal{"share_of_copy", 0.8});
+    };
+    record("statistics", [&] { statistics_of(now.bench, particles); });
+    for (const char* condition :
+         {"isnan(x)", "isnan(*)", "w >= 1e6 && index < 4096", "length(x, y, z) > 5000"}) {
+        Watchdog watchdog;
+        watchdog.set_condition(condition, now);
+        record(std::string("break on ") + condition, [&] { std::ignore = watchdog.test_condition(now); });
+    }
+}
+
+}  // namespace
+
+void bench_inspect(Bench& bench) {
+    const Headless headless({.opengl = false});
+    bench.use(headless.machine(), Placement{Mode::device, false});
+    const std::size_t count = bench.count.value_or(100'000'000);
+    Visualizer visualizer(headless.machine(), scene_types().front(), flow_settings(count),
+                          {Mode::device, false});
+
+    // Each frame is waited for, as a window's is, so that every one of them fetches its rows.
+    const auto frames_with = [&](const std::optional<Question>& question) {
+        return [&, question] {
+            constexpr int frames = 50;
+            visualizer.inspector().ask(question);
+            double total = 0;
+            for (int i = 0; i < frames; ++i) total += time_frames(visualizer, 1, {});
+            return total / frames;
+        };
+    };
+    const auto times =
+        race({frames_with(Question{.rows = {0, Side::read, count / 2, 50}}), frames_with({})}, 7);
+    bench.add("open table",
+              {{"frame_ms", times[0]}, {"closed_ms", times[1]}, {"added_ms", times[0] - times[1]}},
+              Goal{"added_ms", 0.2, true});
+    visualizer.look_inside([&](const Moment& now) { measure_passes(bench, now); });
+}
+
+}  // namespace mote::app

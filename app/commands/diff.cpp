@@ -1,0 +1,99 @@
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <mote/inspect/difference.hpp>
+
+#include "commands/files.hpp"
+#include "debug/opening.hpp"
+
+namespace mote::app {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// All of them where two recordings are compared whole; otherwise one, which may be left to the default.
+std::vector<FileOptions::Text> buffers_to_compare(const DiffOptions& options) {
+    const auto folder = recording_at(options.a);
+    if (options.file.buffer || !folder || !recording_at(options.b)) return {options.file.buffer};
+    std::vector<FileOptions::Text> names;
+    const Recording recording = Recording::open(*folder);
+    for (const Recording::File& file : recording.step(options.file.step_number()).files)
+        names.emplace_back(file.buffer);
+    return names;
+}
+
+Table read_side(const std::string& path, const std::string& other_path, FileOptions file) {
+    if (!recording_at(path) && recording_at(other_path)) file.buffer = file.step = std::nullopt;
+    return read_path(path, file);
+}
+
+void add(Difference& total, Difference part, const FileOptions::Text& buffer) {
+    for (auto* mismatch : {&part.first, &part.worst}) {
+        if (*mismatch && buffer) (*mismatch)->field = *buffer + '.' + (*mismatch)->field;
+    }
+    total.values += part.values;
+    total.mismatches += part.mismatches;
+    if (part.first && (!total.first || part.first->index < total.first->index)) total.first = part.first;
+    if (part.worst && (!total.worst || part.worst->gap > total.worst->gap)) total.worst = part.worst;
+    total.remarks.insert(total.remarks.end(), part.remarks.begin(), part.remarks.end());
+}
+
+Json json_of(const std::optional<Mismatch>& found) {
+    if (!found) return nullptr;
+    // JSON has no NaN or infinity, so those stay text.
+    const auto number = [](const std::string& text) {
+        return Json::accept(text) ? Json::parse(text) : Json(text);
+    };
+    return {{"index", found->index},
+            {"field", found->field},
+            {"a", number(found->a)},
+            {"b", number(found->b)},
+            {"difference", number(fmt::format("{}", found->gap))}};
+}
+
+void print_text(const Difference& difference) {
+    for (const std::string& remark : difference.remarks) fmt::print("{}\n", remark);
+    if (difference.mismatches == 0) {
+        fmt::print("all {} values {}agree\n", difference.values, difference.any() ? "that they share " : "");
+        return;
+    }
+    fmt::print("{} of {} values differ\n", difference.mismatches, difference.values);
+    for (const auto& [which, found] : {std::pair{"first", difference.first}, {"worst", difference.worst}}) {
+        if (found)
+            fmt::print("{}: row {}, {}: {} and {}, {:.7g} apart\n", which, found->index,
+                       excerpt(found->field), found->a, found->b, found->gap);
+    }
+}
+
+}  // namespace
+
+bool diff(const DiffOptions& options) {
+    const auto tolerance_in = [](const char* name, const std::string& text) {
+        return Parameter::number(name, 0, 0, 1e300, "").parse(text);
+    };
+    const Tolerance tolerance{tolerance_in("--atol", options.absolute),
+                              tolerance_in("--rtol", options.relative)};
+    if (options.other_step && !recording_at(options.b))
+        throw InputError(fmt::format("use --other-step on '{}'", options.b), "it is a file, not a recording");
+    Workbench bench;
+    Difference total;
+    for (const FileOptions::Text& buffer : buffers_to_compare(options)) {
+        FileOptions file = options.file;
+        file.buffer = buffer;
+        const Table a = read_side(options.a, options.b, file);
+        if (options.other_step) file.step = options.other_step;
+        const Table b = read_side(options.b, options.a, file);
+        add(total, difference_of(bench, a.elements(), b.elements(), tolerance), buffer);
+    }
+    if (options.json) {
+        const Json all{{"equal", !total.any()},           {"values", total.values},
+                       {"differences", total.mismatches}, {"first", json_of(total.first)},
+                       {"worst", json_of(total.worst)},   {"remarks", total.remarks}};
+        fmt::print("{}\n", all.dump(2, ' ', false, Json::error_handler_t::replace));
+    } else {
+        print_text(total);
+    }
+    return !total.any();
+}
+
+}  // namespace mote::app

@@ -1,0 +1,82 @@
+#include <fmt/core.h>
+
+#include <mote/core/detail/names.hpp>
+#include <mote/io/export.hpp>
+
+#include "commands/files.hpp"
+#include "debug/opening.hpp"
+#include "quantities.hpp"
+
+namespace mote::app {
+namespace {
+
+/// The other buffers of a recording's step, whose fields a filter may name too.
+std::vector<Table> companions_of(const DumpOptions& options, const Table& table) {
+    std::vector<Table> tables;
+    const auto folder = recording_at(options.path);
+    if (!folder || !options.where) return tables;
+    const Recording recording = Recording::open(*folder);
+    const Recording::Step& step = recording.step(options.file.step_number());
+    for (const Recording::File& file : step.files) {
+        Table other = recording.read(step, file.buffer);
+        other.name = file.buffer;
+        if (other.count == table.count) tables.push_back(std::move(other));
+    }
+    return tables;
+}
+
+std::size_t width_of(const Field& field, bool hex) {
+    const std::size_t size = size_of(field.type);
+    const std::size_t decimal =
+        detail::is_real(field.type) ? std::max<std::size_t>(13, 2 * size + 2) : 2 * size + 2;
+    return std::max(excerpt(label_of(field)).size(), hex ? 2 * size + 2 : decimal);
+}
+
+void print_rows(Workbench& bench, const Elements& elements, const RowChoice& choice,
+                const DumpOptions& options) {
+    const Layout& layout = elements.layout;
+    const std::size_t index_width = std::max<std::size_t>(std::to_string(elements.count).size(), 5);
+    std::string text = fmt::format("{:>{}}", "index", index_width);
+    for (const Field& field : layout.fields)
+        text += fmt::format("  {:>{}}", excerpt(label_of(field)), width_of(field, options.hex));
+    fmt::print("{}", options.csv ? csv_header(layout) : text + '\n');
+    for_each_batch(bench, elements, choice,
+                   [&](const std::vector<std::size_t>& indices, const std::vector<std::byte>& rows) {
+                       text = options.csv ? csv_rows(layout, rows, options.hex) : "";
+                       for (std::size_t row = 0; row < indices.size() && !options.csv; ++row) {
+                           text += fmt::format("{:>{}}", indices[row], index_width);
+                           for (const Field& field : layout.fields)
+                               text += fmt::format(
+                                   "  {:>{}}", format_field(field, &rows[row * layout.stride], options.hex),
+                                   width_of(field, options.hex));
+                           text += '\n';
+                       }
+                       fmt::print("{}", text);
+                   });
+}
+
+}  // namespace
+
+void dump(const DumpOptions& options) {
+    const Table table = read_path(options.path, options.file);
+    const std::vector<Table> companions = companions_of(options, table);
+    std::vector<Elements> sources{table.elements()};
+    for (const Table& companion : companions) sources.push_back(companion.elements());
+
+    RowChoice choice{compile_filter(options.where.value_or(""), sources)};
+    if (options.start)
+        choice.first =
+            parse_whole("the first index", *options.start, 0, std::max<std::size_t>(table.count, 1) - 1);
+    if (options.count) choice.most = parse_whole("the count", *options.count, 0, most_particles);
+    Workbench bench;
+    if (!options.output) {
+        print_rows(bench, sources.front(), choice, options);
+        return;
+    }
+    if (std::error_code absent; std::filesystem::equivalent(*options.output, table.name, absent))
+        throw InputError(fmt::format("write '{}'", *options.output), "it is the file that is being read");
+    const std::size_t rows = export_rows(bench, sources.front(), choice, *options.output, options.hex);
+    fmt::print(stderr, "mote: wrote {} rows to {}\n", rows, *options.output);
+}
+
+}  // namespace mote::app

@@ -1,0 +1,64 @@
+#include "commands/file_options.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "debug/opening.hpp"
+#include "quantities.hpp"
+#include "timed_run.hpp"
+
+namespace mote::app {
+namespace {
+
+constexpr std::uint64_t largest_number = 1'000'000'000'000'000;
+
+Progress progress_on_terminal() {
+    if (isatty(STDERR_FILENO) == 0) return {};
+    return [stopwatch = Stopwatch(), shown = -1](double share) mutable {
+        const auto percent = static_cast<int>(100 * share);
+        if (stopwatch.milliseconds() < 500 || percent == std::exchange(shown, percent)) return;
+        fmt::print(stderr, "\r\033[K{}",
+                   percent < 100 ? fmt::format("mote: reading, {}%; Ctrl+C cancels\r", percent) : "");
+    };
+}
+
+}  // namespace
+
+ReadOptions FileOptions::for_reading() const {
+    if (!layout && (offset || shape || pitch))
+        throw InputError("use --offset, --shape or --pitch", "they describe raw files, and need --layout");
+    ReadOptions options{layout, position};
+    if (offset) options.offset = parse_whole("the offset", *offset, 0, largest_number);
+    if (pitch) options.pitch = parse_whole("the pitch", *pitch, 1, largest_number);
+    for (std::size_t at = 0; shape && at <= shape->size();) {
+        const std::size_t end = std::min(shape->find_first_of("xX,", at), shape->size());
+        options.shape.push_back(
+            parse_whole("a side of the shape", shape->substr(at, end - at), 1, largest_number));
+        at = end + 1;
+    }
+    options.progress = progress_on_terminal();
+    return options;
+}
+
+std::optional<std::uint64_t> FileOptions::step_number() const {
+    return step ? std::optional(parse_whole("the step", *step, 0, largest_number)) : std::nullopt;
+}
+
+void print_remarks(const Table& table) {
+    for (const std::string& remark : table.remarks) fmt::print(stderr, "mote: {}: {}.\n", table.name, remark);
+}
+
+Table read_path(const std::string& path, const FileOptions& options) {
+    if (const auto folder = recording_at(path)) {
+        const Recording recording = Recording::open(*folder);
+        return recording.read(recording.step(options.step_number()), options.buffer, options.for_reading());
+    }
+    if (options.buffer || options.step)
+        throw InputError(fmt::format("use --buffer or --step on '{}'", path),
+                         "it is a file, not a recording");
+    Table table = read_table(path, options.for_reading());
+    print_remarks(table);
+    return table;
+}
+
+}  // namespace mote::app

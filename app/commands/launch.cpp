@@ -1,0 +1,58 @@
+#include "commands/launch.hpp"
+
+#include <fmt/core.h>
+
+#include "headless.hpp"
+
+namespace mote::app {
+namespace {
+
+Mode choose_mode(const RunPlan& plan, const Machine& machine) {
+    if (plan.mode) return *plan.mode;
+    const Mode mode = machine.best_mode(plan.drawn);
+    if (const auto problem = machine.obstacle({Mode::interop, plan.drawn})) {
+        if (!machine.obstacle({mode, plan.drawn})) {
+            fmt::print(stderr, "mote: mode {}, because {}. `mote doctor` says more.\n", to_string(mode),
+                       problem->cause);
+        }
+    } else if (machine.device) {
+        fmt::print(stderr, "mote: mode interop, because CUDA and OpenGL share buffers on {}.\n",
+                   machine.device->name);
+    }
+    return mode;
+}
+
+}  // namespace
+
+std::unique_ptr<Visualizer> launch(const RunPlan& plan, const RunOptions& options, const Machine& machine) {
+    const Mode mode = choose_mode(plan, machine);
+    Opening opening = plan.opening;
+    SceneSettings& settings = opening.settings;
+    if (settings.count == 0 && !settings.from)
+        settings.count = default_count(*opening.type, settings.parameters, machine, {mode, plan.drawn});
+    auto visualizer =
+        std::make_unique<Visualizer>(machine, opening, Placement{mode, plan.drawn, options.write_combined});
+    visualizer->set_block_size(plan.block_size);
+    visualizer->set_history_budget(plan.history_bytes);
+    if (options.check) visualizer->set_checking(true);
+    if (options.condition) visualizer->set_break(*options.condition);
+    if (const std::string remark = visualizer->remark(); !remark.empty() && opening.type->moves)
+        fmt::print(stderr, "mote: {}.\n", remark);
+    return visualizer;
+}
+
+Window open_window(const RunPlan& plan, const RunOptions& options) {
+    if (!has_display())
+        throw Error("open a window",
+                    "there is no display; add --headless --screenshot mote.png for a picture");
+    return Window({.size = plan.size, .follow_content_scale = !options.size});
+}
+
+void save_screenshot(Visualizer& visualizer, const std::filesystem::path& path, Extent size) {
+    if (path.empty()) return;
+    write_png(path, visualizer.picture(size));
+    fmt::print(stderr, "mote: saved the picture as {}\n",
+               std::filesystem::absolute(path).lexically_normal().string());
+}
+
+}  // namespace mote::app

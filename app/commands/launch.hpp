@@ -1,0 +1,20 @@
+#pragma once
+
+// What `run` and `view` both do.
+
+#include <mote/gl/window.hpp>
+
+#include "commands/run_plan.hpp"
+#include "visualizer.hpp"
+
+namespace mote::app {
+
+/// Chooses the mode and the count where they were left open, and says what it chose.
+std::unique_ptr<Visualizer> launch(const RunPlan& plan, const RunOptions& options, const Machine& machine);
+
+Window open_window(const RunPlan& plan, const RunOptions& options);
+
+/// Nothing, if `path` is empty.
+void save_screenshot(Visualizer& visualizer, const std::filesystem::path& path, Extent size);
+
+}  // namespace mote::app

@@ -1,0 +1,71 @@
+#include "commands/run_report.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <mote/core/detail/sizes.hpp>
+
+#include "quantities.hpp"
+
+namespace mote::app {
+
+void print_json(Visualizer& visualizer, std::uint64_t steps, double ms_per_frame) {
+    auto readings = nlohmann::ordered_json::object();
+    for (const Reading& reading : visualizer.readings()) readings[reading.name] = reading.value;
+    nlohmann::ordered_json blow_up;
+    if (const auto& found = visualizer.blow_up())
+        blow_up = {{"step", found->step}, {"id", found->id}, {"cause", found->cause()}};
+    nlohmann::ordered_json stop;
+    if (const auto& found = visualizer.stop()) {
+        stop = {{"reason", found->reason_name()}, {"step", found->step},   {"buffer", found->buffer},
+                {"index", found->index},          {"count", found->count}, {"id", nullptr}};
+        if (const auto& culprit = visualizer.inspector().selection()) stop["id"] = culprit->id;
+    }
+    nlohmann::ordered_json phases;
+    const PhaseTimes times = visualizer.history().series_mean();
+    for (std::size_t i = 0; i < times.size(); ++i) phases[phase_names.at(i)] = times.at(i);
+    const nlohmann::ordered_json result{{"scene", visualizer.scene_type().name},
+                                        {"count", visualizer.count()},
+                                        {"steps", steps},
+                                        {"mode", to_string(visualizer.placement().mode)},
+                                        {"renderer", visualizer.placement().drawn ? "gl" : "none"},
+                                        {"checksum", visualizer.checksum()},
+                                        {"ms_per_frame", ms_per_frame},
+                                        {"phases_ms", phases},
+                                        {"bus_bytes_per_frame", visualizer.bus_bytes()},
+                                        {"readings", readings},
+                                        {"blow_up", blow_up},
+                                        {"stop", stop}};
+    fmt::print("{}\n", result.dump(2));
+}
+
+void print_text(Visualizer& visualizer, std::uint64_t steps, double ms_per_frame) {
+    fmt::print("{}: {} particles, {} steps, mode {}\n{:.3f} ms a frame (", visualizer.scene_type().name,
+               format_count(visualizer.count()), steps, to_string(visualizer.placement().mode), ms_per_frame);
+    const PhaseTimes times = visualizer.history().series_mean();
+    for (std::size_t i = 0; i < times.size(); ++i)
+        fmt::print("{}{} {:.3f}", i == 0 ? "" : ", ", phase_names.at(i), times.at(i));
+    fmt::print("), {} across the bus\nchecksum {}\n", detail::format_bytes(visualizer.bus_bytes()),
+               visualizer.checksum());
+    if (visualizer.samples().empty()) return;
+    for (const Reading& reading : visualizer.readings())
+        fmt::print("{} {:.7g}\n", reading.name, reading.value);
+}
+
+bool print_stop(Visualizer& visualizer, std::FILE* to) {
+    const auto& stop = visualizer.stop();
+    const auto& blow_up = visualizer.blow_up();
+    if (!stop && !blow_up) return false;
+    if (stop) fmt::print(to, "stopped: {}\n", stop->sentence());
+    if (blow_up) fmt::print(stderr, "mote: {}.\n", blow_up->sentence());
+    if (const auto& culprit = visualizer.inspector().selection(); culprit && !culprit->values.empty()) {
+        constexpr const char* line = "  {:<24}{:>18}{:>18}\n";
+        fmt::print(to, line, fmt::format("id {}", culprit->id), "a step before",
+                   fmt::format("at step {}", visualizer.step()));
+        for (const Selection::Value& value : culprit->values)
+            fmt::print(to, line, value.buffer + '.' + value.field, value.before, value.now);
+    }
+    return true;
+}
+
+}  // namespace mote::app

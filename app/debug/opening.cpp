@@ -1,0 +1,82 @@
+#include "debug/opening.hpp"
+
+#include <fmt/core.h>
+
+#include <mote/sim/file/file_scene.hpp>
+
+namespace mote::app {
+
+void SavedState::restore(const Moment& moment) const {
+    for (const std::size_t number : moment.state()) {
+        const NamedBuffer& named = moment.buffers[number];
+        for (const Side side : {Side::read, Side::write}) {
+            const auto& tables = side == Side::write && !before.empty() ? before : now;
+            const auto found = tables.find(named.name);
+            if (found == tables.end())
+                throw InputError("resume the recording", "it lacks the buffer " + named.name);
+            const Table& table = found->second;
+            const auto is_alike = [](const Field& a, const Field& b) {
+                return a.type == b.type && a.offset == b.offset;
+            };
+            if (table.count != named.buffer->size() || table.layout.stride != named.layout.stride ||
+                !std::ranges::equal(table.layout.fields, named.layout.fields, is_alike)) {
+                throw InputError(
+                    fmt::format("resume from '{}'", table.name),
+                    fmt::format("it has {} rows of {} bytes, and the scene needs {} of its own {}-byte rows",
+                                table.count, table.layout.stride, named.buffer->size(), named.layout.stride));
+            }
+            moment.copy(moment.address(*named.buffer, side), table.bytes.data(), named.buffer->size_bytes(),
+                        named.buffer->memory().uses_cuda());
+        }
+    }
+}
+
+Opening Opening::of_table(Table table) {
+    return {&file::scene_type(), {.from = std::make_shared<Table>(std::move(table))}, {}};
+}
+
+Opening Opening::of_recording(const Recording& recording, std::optional<std::uint64_t> number,
+                              const Progress& progress) {
+    const Recording::Step& step = recording.step(number);
+    const Recording::Run& run = recording.run();
+    const SceneType& type = scene_type(run.scene);
+    Opening opening{&type, {run.count, run.seed, type.parameters}, {}};
+    for (const std::string& assignment : step.parameters) opening.settings.parameters.assign(assignment);
+    if (auto from = recording.read_input("from"))
+        opening.settings.from = std::make_shared<Table>(std::move(*from));
+    if (auto field = recording.read_input("field"))
+        opening.settings.field = std::make_shared<Table>(std::move(*field));
+
+    const auto tables_of = [&](const Recording::Step& saved) {
+        std::map<std::string, Table> tables;
+        for (const Recording::File& file : saved.files)
+            tables[file.buffer] = recording.read(saved, file.buffer, {.progress = progress});
+        return tables;
+    };
+    auto saved = std::make_shared<SavedState>(SavedState{step.number, tables_of(step), {}});
+    if (const Table& first = saved->now.at(step.files.front().buffer);
+        first.count != run.count || run.count == 0)
+        throw InputError(fmt::format("resume from '{}'", first.name),
+                         fmt::format("it has {} rows, and the manifest says {}", first.count, run.count));
+    if (step.number > 0 && recording.steps().contains(step.number - 1))
+        saved->before = tables_of(recording.step(step.number - 1));
+    opening.saved = std::move(saved);
+    return opening;
+}
+
+Opening Opening::of_path(const std::filesystem::path& path, const ReadOptions& options) {
+    const auto folder = recording_at(path);
+    return folder ? of_recording(Recording::open(*folder), {}, options.progress)
+                  : of_table(read_table(path, options));
+}
+
+std::optional<std::filesystem::path> recording_at(const std::filesystem::path& path) {
+    if (path.filename() == "manifest.json") return path.parent_path() / ".";
+    if (std::error_code unknown; !std::filesystem::is_directory(path, unknown)) return std::nullopt;
+    if (!Recording::is_at(path))
+        throw InputError(fmt::format("read '{}'", path.string()),
+                         "it is a folder, and has no manifest.json as a recording does");
+    return path;
+}
+
+}  // namespace mote::app

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <mote/io/recording.hpp>
+
+#include "debug/moment.hpp"
+
+namespace mote::app {
+
+/// A step from a recording: a table for each buffer of the state.
+struct SavedState {
+    std::uint64_t step = 0;
+    std::map<std::string, Table> now;
+    std::map<std::string, Table> before;  ///< none if that step was not saved
+
+    /// Throws, having perhaps written some, if the tables are not what the scene's buffers need.
+    void restore(const Moment& moment) const;
+};
+
+/// All that it takes to show a file, or to go on with a recorded run. It is read without the GPU, on any
+/// thread.
+struct Opening {
+    const SceneType* type = nullptr;
+    SceneSettings settings;
+    std::shared_ptr<const SavedState> saved;
+
+    static Opening of_table(Table table);
+    static Opening of_recording(const Recording& recording, std::optional<std::uint64_t> step = {},
+                                const Progress& progress = {});
+    /// A file or a recording.
+    static Opening of_path(const std::filesystem::path& path, const ReadOptions& options);
+};
+
+/// The folder, for a recording or its manifest.
+std::optional<std::filesystem::path> recording_at(const std::filesystem::path& path);
+
+}  // namespace mote::app

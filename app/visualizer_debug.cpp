@@ -1,0 +1,137 @@
+// The commands of the debugger.
+#include <fmt/core.h>
+
+#include "visualizer.hpp"
+
+namespace mote::app {
+
+Moment Visualizer::moment(Side newest) {
+    bench_.use(stream());
+    return {buffers_, scene_->particles(), bench_, stream(), newest, step_, knows_step_before_};
+}
+
+void Visualizer::look_inside(const std::function<void(const Moment&)>& look) {
+    drain();
+    Mapping mapping(to_map_, stream());
+    look(moment());
+    mapping.unmap();
+}
+
+void Visualizer::require_valid(const Question& question) {
+    compile_filter(question.filter, Inspector::sources_of(moment(), question));
+}
+
+void Visualizer::set_paint(const Paint& paint) {
+    painter_.set(paint, moment());
+    list_buffers_to_map();
+}
+
+void Visualizer::select_row(std::size_t index, Side side) {
+    look_inside([&](const Moment& now) { inspector_.select(Selection::at(now, index, side)); });
+}
+
+void Visualizer::pick(const Ray& ray, float tangent) {
+    const float radius = appearance().solids.value_or(Solids{}).radius * look_.sprite_size;
+    look_inside([&](const Moment& now) {
+        const jobs::Pick job{reinterpret_cast<const Vec4*>(now.address(shown())), ray.origin, ray.direction,
+                             radius, tangent};
+        const std::size_t index = bench_.total(job, placement_.mode != Mode::cpu, 0, count()).index;
+        inspector_.select(index == no_index ? std::nullopt : std::optional(Selection::at(now, index)));
+    });
+}
+
+void Visualizer::set_break(const std::string& condition) {
+    watchdog_.set_condition(condition, moment());
+    stop_.reset();
+    look_inside([&](const Moment& now) { note_stop(now, watchdog_.test_condition(now)); });
+}
+
+void Visualizer::set_checking(bool on) {
+    drain();
+    const Memory memory = scene_->particles().memory();
+    detail::move_groups({{scene_->buffers_that_are(Role::state), memory, on ? Watchdog::guard_elements : 0}});
+    watchdog_.set_checking(on);
+    screen_is_stale_ = true;
+}
+
+void Visualizer::note_stop(const Moment& now, std::optional<Stop> stop) {
+    stop_ = std::move(stop);
+    if (!stop_) return;
+    const NamedBuffer& named = *std::ranges::find(buffers_, stop_->buffer, &NamedBuffer::name);
+    const bool is_particle = named.buffer->size() == count() && stop_->index < count();
+    inspector_.select(is_particle ? std::optional(Selection::at(now, stop_->index)) : std::nullopt);
+}
+
+bool Visualizer::take_watched_step(const Mapping& mapping) {
+    watchdog_.before_step(moment(Side::read));
+    take_step(mapping, settings_.parameters, hand_);
+    monitor_.catch_up(*scene_, stream());  // a halted step must not be poisoned
+    const Moment now = moment(Side::write);
+    note_stop(now, watchdog_.after_step(now));
+    return !stop_ && !monitor_.blow_up();
+}
+
+void Visualizer::seek(std::uint64_t step) {
+    drain();
+    if (timeline_.is_empty()) {
+        const std::string why = timeline_.budget() == 0 ? "--history is 0" : "nothing has been recorded yet";
+        throw InputError(
+            "go back", timeline_.problem().empty() ? why : "history is off, because " + timeline_.problem());
+    }
+    if (step < timeline_.first_step() || step > timeline_.last_step())
+        throw InputError(
+            fmt::format("go to step {}", step),
+            fmt::format("history runs from {} to {}", timeline_.first_step(), timeline_.last_step()));
+    const bool on_gpu = placement_.mode != Mode::cpu;
+    const Timeline::Snapshot& snapshot = timeline_.snapshot_for(step, on_gpu);
+    if (snapshot.on_gpu != on_gpu) step = snapshot.step;
+
+    Mapping mapping(to_map_, stream());
+    // Going forward, the present state may be nearer than the snapshot.
+    if (step < step_ || snapshot.step > step_ || snapshot.on_gpu != on_gpu || blow_up_) {
+        Timeline::restore(snapshot, moment());
+        if (scene_->vitals() != nullptr) scene_->vitals()->fill({}, stream());
+        monitor_.forget_after(snapshot.step == step ? step : step - 1);
+        step_ = snapshot.step;
+        knows_step_before_ = false;
+    }
+    const auto adopt = [&](const Timeline::Inputs& inputs) {
+        settings_.parameters = inputs.parameters;
+        scene_->prepare(inputs.parameters, scene_->particles().memory());
+    };
+    for (const Timeline::Inputs* adopted = nullptr; step_ < step; scene_->swap()) {
+        const Timeline::Inputs& inputs = timeline_.inputs_at(step_);
+        if (std::exchange(adopted, &inputs) != &inputs) adopt(inputs);
+        take_step(mapping, inputs.parameters, inputs.hand);
+    }
+    adopt(timeline_.inputs_at(step_));
+    mapping.unmap();
+    blow_up_.reset();
+    stop_.reset();
+    screen_is_stale_ = true;
+    drain();
+}
+
+Recording Visualizer::recording_in(const std::filesystem::path& folder) const {
+    if (!type_->moves) throw InputError("save a recording", "a file does not move; export its rows instead");
+    return Recording::open_for(folder, {type_->name, count(), settings_.seed});
+}
+
+void Visualizer::save(const std::filesystem::path& folder, Saving saving) {
+    Recording recording = recording_in(folder);
+    std::map<std::string, const Table*> inputs;
+    if (settings_.from) inputs["from"] = settings_.from.get();
+    if (settings_.field) inputs["field"] = settings_.field.get();
+    look_inside([&](const Moment& now) {
+        const auto save_side = [&](Side side, std::uint64_t number, bool make_current) {
+            std::vector<Elements> state;
+            for (const std::size_t buffer : now.state()) state.push_back(now.elements(buffer, side));
+            recording.save(bench_, number, settings_.parameters.assignments(), state, inputs, make_current);
+        };
+        save_side(Side::read, step_, saving != Saving::as_an_extra);
+        if (saving == Saving::with_step_before && knows_step_before_)
+            save_side(Side::write, step_ - 1, false);
+    });
+}
+
+}  // namespace mote::app

@@ -1,0 +1,112 @@
+#pragma once
+
+// Reading a number whose type is known only at run time, on either processor.
+
+#include <cmath>
+#include <cstring>
+
+#include <mote/core/host_device.hpp>
+#include <mote/core/layout.hpp>
+
+namespace mote::detail {
+
+template <class To, class From>
+MOTE_HOST_DEVICE To same_bits(From from) {
+    static_assert(sizeof(To) == sizeof(From));
+    To to;
+    memcpy(&to, &from, sizeof to);
+    return to;
+}
+
+struct Half {
+    std::uint16_t bits;
+};
+struct BrainFloat {
+    std::uint16_t bits;
+};
+
+/// Widens a stored number to one that can be computed with, exactly.
+template <class T>
+MOTE_HOST_DEVICE T widened(T number) {
+    return number;
+}
+MOTE_HOST_DEVICE inline float widened(BrainFloat number) {
+    return same_bits<float>(std::uint32_t{number.bits} << 16);
+}
+MOTE_HOST_DEVICE inline float widened(Half number) {
+    const std::uint32_t sign = (number.bits & 0x8000U) << 16;
+    const std::uint32_t rest = (number.bits & 0x7fffU) << 13;
+    if ((number.bits & 0x7c00U) == 0x7c00U) return same_bits<float>(sign | rest | 0x7f800000U);
+    return same_bits<float>(sign | rest) * 0x1p112F;  // the difference of the two exponents' biases
+}
+
+/// Calls `use` with a value of the C++ type that stores `type`.
+template <class Use>
+MOTE_HOST_DEVICE auto with_type(Scalar type, const Use& use) {
+    switch (type) {
+        case Scalar::i8: return use(std::int8_t{});
+        case Scalar::u8: return use(std::uint8_t{});
+        case Scalar::i16: return use(std::int16_t{});
+        case Scalar::u16: return use(std::uint16_t{});
+        case Scalar::i32: return use(std::int32_t{});
+        case Scalar::u32: return use(std::uint32_t{});
+        case Scalar::i64: return use(std::int64_t{});
+        case Scalar::u64: return use(std::uint64_t{});
+        case Scalar::f16: return use(Half{});
+        case Scalar::bf16: return use(BrainFloat{});
+        case Scalar::f64: return use(double{});
+        default: return use(float{});
+    }
+}
+
+/// Files pack their fields without padding, and a GPU faults on a load that is not aligned.
+template <class Stored>
+MOTE_HOST_DEVICE auto load(const std::byte* address, [[maybe_unused]] bool aligned = false) {
+#ifdef __CUDA_ARCH__
+    if (aligned) return widened(*reinterpret_cast<const Stored*>(address));
+#endif
+    Stored stored;
+    memcpy(&stored, address, sizeof stored);
+    return widened(stored);
+}
+
+MOTE_HOST_DEVICE inline bool is_real(Scalar type) {
+    return type >= Scalar::f32;
+}
+MOTE_HOST_DEVICE inline bool is_signed_integer(Scalar type) {
+    return type == Scalar::i8 || type == Scalar::i16 || type == Scalar::i32 || type == Scalar::i64;
+}
+
+/// Any number, exactly: the bits of a double, or an integer extended to 64 bits.
+using Word = std::uint64_t;
+
+template <class T>
+MOTE_HOST_DEVICE Word word_of(T number) {
+    if constexpr (std::is_floating_point_v<T>) {
+        return same_bits<Word>(static_cast<double>(number));
+    } else {
+        return static_cast<Word>(static_cast<std::int64_t>(number));
+    }
+}
+
+MOTE_HOST_DEVICE inline Word load_word(Scalar type, const std::byte* address, bool aligned = false) {
+    return with_type(type, [&](auto stored) { return word_of(load<decltype(stored)>(address, aligned)); });
+}
+
+/// Rounds integers of more than 53 bits.
+MOTE_HOST_DEVICE inline double real_of(Scalar type, Word word) {
+    if (is_real(type)) return same_bits<double>(word);
+    return type == Scalar::u64 ? static_cast<double>(word)
+                               : static_cast<double>(static_cast<std::int64_t>(word));
+}
+
+MOTE_HOST_DEVICE inline bool is_less(Scalar type, Word a, Word b) {
+    if (is_real(type)) return same_bits<double>(a) < same_bits<double>(b);
+    return type == Scalar::u64 ? a < b : static_cast<std::int64_t>(a) < static_cast<std::int64_t>(b);
+}
+
+inline double load_real(const Field& field, const std::byte* element) {
+    return real_of(field.type, load_word(field.type, element + field.offset));
+}
+
+}  // namespace mote::detail

@@ -1,0 +1,75 @@
+#include <fmt/core.h>
+
+#include <mote/core/detail/names.hpp>
+#include <mote/inspect/difference.hpp>
+
+namespace mote {
+namespace {
+
+const Field* namesake_of(const Field& field, const Elements& in) {
+    const auto& fields = in.layout.fields;
+    auto found = std::ranges::find(fields, field.name, &Field::name);
+    if (found == fields.end())
+        found = std::ranges::find_if(
+            fields, [&](const Field& other) { return detail::same_name(other.name, field.name); });
+    return found == fields.end() ? nullptr : &*found;
+}
+
+std::vector<std::pair<Field, Field>> pair_up(const Elements& a, const Elements& b,
+                                             std::vector<std::string>& remarks) {
+    std::vector<std::pair<Field, Field>> pairs;
+    for (const Field& field : a.layout.fields) {
+        if (const Field* other = namesake_of(field, b)) pairs.emplace_back(field, *other);
+    }
+    if (pairs.empty() && a.layout.fields.size() == b.layout.fields.size()) {
+        for (std::size_t i = 0; i < a.layout.fields.size(); ++i)
+            pairs.emplace_back(a.layout.fields[i], b.layout.fields[i]);
+        return pairs;
+    }
+    for (const auto& [one, other] : {std::pair{&a, &b}, {&b, &a}}) {
+        for (const Field& field : one->layout.fields) {
+            if (namesake_of(field, *other) == nullptr)
+                remarks.push_back(fmt::format("only {} has the field {}", one->name, label_of(field)));
+        }
+    }
+    return pairs;
+}
+
+}  // namespace
+
+Difference difference_of(Workbench& bench, const Elements& a, const Elements& b, const Tolerance& tolerance) {
+    Difference difference;
+    if (a.count != b.count) {
+        difference.remarks.push_back(
+            fmt::format("{} has {} rows, and {} has {}", a.name, a.count, b.name, b.count));
+    } else if (a.shape.size() > 1 && b.shape.size() > 1 && a.shape != b.shape) {
+        difference.remarks.push_back(fmt::format("{} and {} have different shapes", a.name, b.name));
+    }
+    const std::size_t count = std::min(a.count, b.count);
+    for (const auto& pair : pair_up(a, b, difference.remarks)) {
+        const jobs::Compare job{a.column(pair.first), b.column(pair.second), tolerance.absolute,
+                                tolerance.relative};
+        const jobs::Mismatches found = bench.total(job, a.on_gpu, 0, count);
+        difference.values += count;
+        difference.mismatches += found.tally.count;
+        if (found.tally.count == 0) continue;
+
+        const auto at = [&](std::size_t index) {
+            const std::vector<std::byte> in_a = bench.rows(a, index, 1);
+            const std::vector<std::byte> in_b = bench.rows(b, index, 1);
+            const auto word = [](const Field& field, const auto& row) {
+                return detail::load_word(field.type, &row[field.offset]);
+            };
+            return Mismatch{index, label_of(pair.first), format_field(pair.first, in_a.data()),
+                            format_field(pair.second, in_b.data()),
+                            job.gap(word(pair.first, in_a), word(pair.second, in_b))};
+        };
+        if (!difference.first || found.tally.first < difference.first->index)
+            difference.first = at(found.tally.first);
+        if (!difference.worst || found.worst.score > difference.worst->gap)
+            difference.worst = at(found.worst.index);
+    }
+    return difference;
+}
+
+}  // namespace mote

@@ -1,0 +1,330 @@
+// The grammar of filters, from the loosest binding down.
+#include <fmt/core.h>
+
+#include <array>
+#include <charconv>
+#include <optional>
+
+#include <mote/core/detail/names.hpp>
+#include <mote/inspect/filter_tokens.hpp>
+#include <mote/inspect/filter_tree.hpp>
+
+namespace mote {
+namespace filter {
+namespace {
+
+using detail::same_name;
+using Symbols = std::initializer_list<std::string_view>;
+
+constexpr std::size_t longest_text = 1000;
+constexpr int deepest_nesting = 40;
+
+Node opposite(Node condition) {
+    return Node::apply(Op::equal_whole, Kind::truth, std::move(condition), Node::whole(0));
+}
+
+class Parser {
+public:
+    Parser(std::string_view text, const std::vector<Elements>& sources, std::size_t starred)
+        : text_(text), tokens_(tokens_of(text)), sources_(sources), starred_(starred) {}
+
+    [[nodiscard]] bool is_empty() const { return tokens_.size() == 1; }
+    [[nodiscard]] bool has_star() const { return has_star_; }
+    [[nodiscard]] std::size_t first_source() const { return first_source_.value_or(0); }
+
+    Node whole_text() {
+        Node tree = either();
+        if (next().text == ",") fail(next(), "numbers take a decimal point");
+        if (next().type != Token::Type::end)
+            fail(next(), "an operator is missing before this, or a ( for it");
+        return condition(std::move(tree), tokens_.front());
+    }
+
+private:
+    [[noreturn]] void fail(const Token& token, const std::string& problem) const {
+        throw FilterError(text_, token.offset, problem);
+    }
+    [[nodiscard]] const Token& next() const { return tokens_[at_]; }
+
+    const Token* accept(Symbols symbols) {
+        const bool found = next().type == Token::Type::symbol && std::ranges::count(symbols, next().text) > 0;
+        return found ? &tokens_[at_++] : nullptr;
+    }
+
+    [[nodiscard]] Node condition(Node node, const Token& start) const {
+        if (node.kind != Kind::truth)
+            fail(start, "this is a number, and a condition is needed; compare it with something");
+        return node;
+    }
+
+    [[nodiscard]] Node quantity(Node node, const Token& where) const {
+        if (node.kind == Kind::truth) fail(where, "this takes numbers, not conditions");
+        return node;
+    }
+
+    template <class Operand>
+    Node joined(std::string_view symbol, Op op, const Operand& operand) {
+        const Token& first = next();
+        Node left = operand();
+        while (accept({symbol}) != nullptr) {
+            const Token& second = next();
+            left = condition(std::move(left), first);
+            left = Node::apply(op, Kind::truth, std::move(left), condition(operand(), second));
+        }
+        return left;
+    }
+
+    Node either() {
+        return joined("||", Op::bit_or, [&] { return joined("&&", Op::bit_and, [&] { return denial(); }); });
+    }
+
+    Node denial() {
+        bool denied = false;
+        bool any = false;
+        for (; accept({"!", "not"}) != nullptr; any = true) denied = !denied;
+        const Token& start = next();
+        Node node = relation();
+        if (any) node = condition(std::move(node), start);
+        return denied ? opposite(std::move(node)) : std::move(node);
+    }
+
+    Node relation() {
+        const Symbols relations{"<", "<=", ">", ">=", "==", "!="};
+        Node left = bits();
+        const Token* symbol = accept(relations);
+        if (symbol == nullptr) return left;
+        Node right = bits();
+        if (const Token* another = accept(relations))
+            fail(*another, "comparisons do not chain; join them with &&");
+        return comparison(symbol->text, quantity(std::move(left), *symbol),
+                          quantity(std::move(right), *symbol));
+    }
+
+    /// As in Python and unlike in C, these bind tighter than comparisons.
+    Node bits(std::size_t level = 0) {
+        constexpr std::array<std::pair<std::string_view, Op>, 3> levels{
+            {{"|", Op::bit_or}, {"&", Op::bit_and}, {">>", Op::shift_right}}};
+        if (level == levels.size()) return sum();
+        Node left = bits(level + 1);
+        while (const Token* symbol = accept({levels.at(level).first})) {
+            Node right = bits(level + 1);
+            if (left.kind == Kind::real || right.kind == Kind::real)
+                fail(*symbol, "this works on the bits of integers; conditions are joined by && and ||");
+            const Kind kind = std::max(left.kind, right.kind);
+            left = Node::apply(levels.at(level).second, kind, std::move(left), std::move(right));
+        }
+        return left;
+    }
+
+    template <class Operand>
+    Node chain(Symbols symbols, const Operand& operand) {
+        Node left = operand();
+        while (const Token* symbol = accept(symbols)) {
+            left = quantity(std::move(left), *symbol);
+            left = arithmetic(symbol->text.front(), std::move(left), quantity(operand(), *symbol));
+        }
+        return left;
+    }
+
+    Node sum() {
+        return chain({"+", "-"}, [&] { return chain({"*", "/", "%"}, [&] { return signed_term(); }); });
+    }
+
+    Node signed_term() {
+        if (++nesting_ > deepest_nesting) fail(next(), "it is nested too deeply");
+        const Token* sign = accept({"-", "+"});
+        Node node = sign != nullptr ? quantity(signed_term(), *sign) : term();
+        --nesting_;
+        return sign != nullptr && sign->text == "-" ? negative(std::move(node)) : std::move(node);
+    }
+
+    void close() {
+        if (accept({")"}) == nullptr) fail(next(), "a ) is missing");
+    }
+
+    Node term() {
+        if (accept({"("}) != nullptr) {
+            Node inner = either();
+            close();
+            return inner;
+        }
+        const Token& token = next();
+        if (token.type == Token::Type::end || token.type == Token::Type::symbol)
+            fail(token, "a field or a number is missing");
+        ++at_;
+        if (token.type == Token::Type::number) return number(token);
+        return token.type == Token::Type::name && accept({"("}) != nullptr ? call(token) : named(token);
+    }
+
+    [[nodiscard]] Node number(const Token& token) const {
+        const bool is_hex = token.text.size() > 2 && (token.text[1] == 'x' || token.text[1] == 'X');
+        const std::string_view digits = token.text.substr(is_hex ? 2 : 0);
+        const auto is_whole = [&](std::from_chars_result result) {
+            return result.ec == std::errc{} && result.ptr == digits.end();
+        };
+        if (Word value = 0;
+            is_whole(std::from_chars(digits.begin(), digits.end(), value, is_hex ? 16 : 10))) {
+            Node node = Node::whole(value, (value >> 63) != 0 ? Kind::natural : Kind::whole);
+            node.is_hex = is_hex;
+            return node;
+        }
+        if (double value = 0; !is_hex && is_whole(std::from_chars(digits.begin(), digits.end(), value)))
+            return Node::real(value);
+        fail(token, "this is no number that fits in 64 bits");
+    }
+
+    /// An exact spelling wins over one in another letter case.
+    std::optional<Node> field_named(std::string_view name, bool exactly) {
+        const auto is_called = [&](const std::string& label) {
+            return exactly ? label == name : same_name(label, name);
+        };
+        for (std::size_t source = 0; source < sources_.size(); ++source) {
+            const Elements& elements = sources_[source];
+            for (const auto* fields : {&elements.layout.fields, &elements.aliases}) {
+                const auto found = std::ranges::find_if(*fields, [&](const Field& field) {
+                    std::string in_full = elements.name + '.' + label_of(field);
+                    std::ranges::replace(in_full, ' ', '_');
+                    return is_called(label_of(field)) || is_called(in_full) ||
+                           (field.name.empty() && is_called(elements.name));
+                });
+                if (found == fields->end()) continue;
+                first_source_ = first_source_.value_or(source);
+                return Node::load(elements.column(*found));
+            }
+        }
+        return std::nullopt;
+    }
+
+    Node named(const Token& token) {
+        const bool quoted = token.type == Token::Type::quoted_name;
+        const std::string_view name = quoted ? token.text.substr(1, token.text.size() - 2) : token.text;
+        for (const bool exactly : {true, false}) {
+            if (std::optional<Node> node = field_named(name, exactly)) return std::move(*node);
+        }
+        if (same_name(name, "index")) return {{.op = Op::index}, Kind::whole};
+        if (same_name(name, "inf")) return Node::real(HUGE_VAL);
+        if (same_name(name, "nan")) fail(token, "nothing equals NaN; write isnan(...)");
+        std::vector<std::string> known;
+        std::string list = "index";
+        for (const Elements& source : sources_) {
+            for (const Field& field : source.layout.fields) {
+                if (known.size() == 24 || std::ranges::count(known, label_of(field)) > 0) continue;
+                list += ", " + known.emplace_back(label_of(field));
+            }
+        }
+        fail(token, fmt::format("there is no field '{}'; there are {}{}", name, list,
+                                known.size() == 24 ? ", ..." : ""));
+    }
+
+    std::vector<Node> every_real_field(const Token& star) {
+        std::vector<Node> fields;
+        for (std::size_t source = 0; source < std::min(starred_, sources_.size()); ++source) {
+            for (const Field& field : sources_[source].layout.fields) {
+                if (detail::is_real(field.type)) fields.push_back(Node::load(sources_[source].column(field)));
+            }
+        }
+        if (fields.empty()) fail(star, "there are no floating-point fields");
+        return fields;
+    }
+
+    std::vector<Node> arguments(const Token& function) {
+        std::vector<Node> list;
+        if (const Token* star = accept({"*"})) {
+            list = every_real_field(*star);
+            has_star_ = true;
+        } else {
+            do {
+                list.push_back(quantity(either(), function));
+            } while (accept({","}) != nullptr);
+        }
+        close();
+        return list;
+    }
+
+    Node call(const Token& token) {
+        struct Function {
+            const char* name;
+            std::optional<Op> on_each;
+            std::optional<Op> joining;  ///< without one, it takes a single argument
+            Kind kind;
+        };
+        constexpr std::array<Function, 8> functions{{{"isnan", Op::is_nan, Op::bit_or, Kind::truth},
+                                                     {"isinf", Op::is_inf, Op::bit_or, Kind::truth},
+                                                     {"isfinite", Op::is_finite, Op::bit_and, Kind::truth},
+                                                     {"length", Op::square, Op::add, Kind::real},
+                                                     {"min", {}, Op::least, Kind::real},
+                                                     {"max", {}, Op::greatest, Kind::real},
+                                                     {"abs", Op::absolute, {}, Kind::real},
+                                                     {"sqrt", Op::root, {}, Kind::real}}};
+        const auto* function =
+            std::ranges::find_if(functions, [&](const Function& f) { return same_name(f.name, token.text); });
+        if (function == functions.end())
+            fail(token,
+                 "there is no such function; there are isnan, isinf, isfinite, length, min, max, abs and "
+                 "sqrt");
+
+        std::optional<Node> result;
+        for (Node& argument : arguments(token)) {
+            if (function->on_each == Op::absolute && argument.kind == Kind::whole) {
+                argument = Node::apply(Op::absolute_whole, Kind::whole, std::move(argument));
+            } else {
+                argument = as_real(std::move(argument));
+                if (function->on_each)
+                    argument = Node::apply(*function->on_each, function->kind, std::move(argument));
+            }
+            if (!result) {
+                result = std::move(argument);
+            } else if (function->joining) {
+                result =
+                    Node::apply(*function->joining, function->kind, std::move(*result), std::move(argument));
+            } else {
+                fail(token, "this takes one argument");
+            }
+        }
+        Node node = std::move(result).value_or(Node{});
+        return function->on_each == Op::square ? Node::apply(Op::root, Kind::real, std::move(node))
+                                               : std::move(node);
+    }
+
+    std::string_view text_;
+    std::vector<Token> tokens_;
+    const std::vector<Elements>& sources_;
+    std::size_t starred_;
+    std::size_t at_ = 0;
+    int nesting_ = 0;
+    bool has_star_ = false;
+    std::optional<std::size_t> first_source_;
+};
+
+/// In letters, not bytes.
+std::size_t column_at(std::string_view text, std::size_t offset) {
+    return 1 + static_cast<std::size_t>(std::ranges::count_if(
+                   text.substr(0, offset), [](char byte) { return (byte & 0xc0) != 0x80; }));
+}
+
+}  // namespace
+}  // namespace filter
+
+FilterError::FilterError(std::string_view text, std::size_t offset, const std::string& problem)
+    : InputError(fmt::format("read the filter '{}' at column {}", text.substr(0, filter::longest_text),
+                             filter::column_at(text, offset)),
+                 problem),
+      column_(filter::column_at(text, offset)) {}
+
+Filter compile_filter(std::string_view text, const std::vector<Elements>& sources, std::size_t starred) {
+    if (text.size() > filter::longest_text)
+        throw FilterError(text, filter::longest_text,
+                          fmt::format("a filter has at most {} characters", filter::longest_text));
+    Filter compiled{.count = sources.front().count, .on_gpu = sources.front().on_gpu};
+    filter::Parser parser(text, sources, starred);
+    if (parser.is_empty()) return compiled;
+    if (!filter::assemble(parser.whole_text(), compiled.program))
+        throw FilterError(text, 0,
+                          fmt::format("it is too involved; the limit is {} operations, {} deep",
+                                      filter::most_instructions, filter::stack_depth));
+    compiled.first_source = parser.first_source();
+    compiled.has_star = parser.has_star();
+    return compiled;
+}
+
+}  // namespace mote

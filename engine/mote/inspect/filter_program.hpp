@@ -1,0 +1,195 @@
+#pragma once
+
+// A compiled filter, and the small stack machine that runs it on either processor.
+
+#include <mote/core/detail/maths.hpp>
+#include <mote/core/detail/number.hpp>
+
+namespace mote::filter {
+
+using detail::same_bits;
+using detail::Word;
+
+/// Types are settled when a filter is compiled, so each operation knows what its words hold.
+enum class Op : std::uint8_t {
+    // These push.
+    load,
+    constant,
+    index,
+    // These replace the top.
+    signed_to_real,
+    unsigned_to_real,
+    absolute,
+    absolute_whole,
+    root,
+    square,
+    is_nan,
+    is_inf,
+    is_finite,
+    // These combine the top with the word below it, or with a constant.
+    add,
+    subtract,
+    multiply,
+    divide,
+    remainder,
+    least,
+    greatest,
+    less,
+    at_most,
+    equal,
+    unequal,
+    add_whole,
+    subtract_whole,
+    multiply_whole,
+    remainder_whole,
+    remainder_unsigned,
+    less_whole,
+    at_most_whole,
+    less_unsigned,
+    at_most_unsigned,
+    equal_whole,
+    unequal_whole,
+    bit_and,
+    bit_or,
+    shift_right,
+};
+
+struct Instruction {
+    Op op;
+    Scalar type;    ///< of a load
+    bool direct;    ///< a load is aligned; a combination takes `operand` and pops nothing
+    bool reversed;  ///< the word that came second is the left operand
+    std::uint32_t stride;
+    Word operand;  ///< a constant, or the address of a load's first value
+};
+
+inline constexpr int stack_depth = 4;  // few enough for registers
+inline constexpr int most_instructions = 200;
+
+struct Program {
+    int length = 0;  ///< with none, every element passes
+    FixedArray<Instruction, most_instructions> code;
+};
+
+/// Runs `Width` elements in step, which spreads the cost of decoding and keeps that many loads in flight.
+template <int Width>
+class Machine {
+public:
+    /// Tests the elements `first`, `first + step` and so on. Those past `last` test `last` again.
+    MOTE_HOST_DEVICE Machine(const Program& program, std::size_t first, std::size_t step, std::size_t last) {
+        set_top([](Word, int) { return Word{1}; });
+        for (int at = 0; at < program.length; ++at) {
+            const Instruction& now = program.code[at];
+            if (now.op <= Op::index) {
+                push(now, [&](int k) { return lesser(first + static_cast<std::size_t>(k) * step, last); });
+            } else if (now.op <= Op::is_finite) {
+                transform(now.op);
+            } else {
+                combine(now);
+            }
+        }
+    }
+
+    [[nodiscard]] MOTE_HOST_DEVICE bool passed(int k) const { return stack_[0][k] != 0; }
+
+private:
+    using Row = FixedArray<Word, Width>;
+
+    template <class Formula>
+    MOTE_HOST_DEVICE void set_top(const Formula& formula) {
+        MOTE_UNROLL
+        for (int k = 0; k < Width; ++k) stack_[0][k] = detail::word_of(formula(stack_[0][k], k));
+    }
+
+    template <class IndexOf>
+    MOTE_HOST_DEVICE void push(const Instruction& now, const IndexOf& index_of) {
+        MOTE_UNROLL
+        for (int level = stack_depth - 1; level > 0; --level) stack_[level] = stack_[level - 1];
+        const auto* base = same_bits<const std::byte*>(now.operand);
+        const auto address = [&](int k) { return base + index_of(k) * now.stride; };
+        if (now.op != Op::load) {
+            set_top([&](Word, int k) { return now.op == Op::index ? index_of(k) : now.operand; });
+        } else if (now.direct && now.type == Scalar::f32) {  // nearly always, and quicker than the switch
+            set_top([&](Word, int k) { return detail::load<float>(address(k), true); });
+        } else {
+            detail::with_type(now.type, [&](auto stored) {
+                set_top([&](Word, int k) { return detail::load<decltype(stored)>(address(k), now.direct); });
+            });
+        }
+    }
+
+    MOTE_HOST_DEVICE void transform(Op op) {
+        const auto real = [&](auto formula) {
+            set_top([&](Word a, int) { return formula(same_bits<double>(a)); });
+        };
+        switch (op) {
+            case Op::signed_to_real:
+                return set_top([](Word a, int) { return detail::real_of(Scalar::i64, a); });
+            case Op::unsigned_to_real:
+                return set_top([](Word a, int) { return detail::real_of(Scalar::u64, a); });
+            case Op::absolute_whole: return set_top([](Word a, int) { return (a >> 63) != 0 ? 0 - a : a; });
+            case Op::absolute: return real([](double a) { return fabs(a); });
+            case Op::root: return real([](double a) { return sqrt(a); });
+            case Op::square: return real([](double a) { return a * a; });
+            case Op::is_nan: return real([](double a) { return !(fabs(a) <= HUGE_VAL); });
+            case Op::is_inf: return real([](double a) { return fabs(a) == HUGE_VAL; });
+            default: return real([](double a) { return fabs(a) < HUGE_VAL; });
+        }
+    }
+
+    /// Leaves the left operands on top, and returns the right ones.
+    MOTE_HOST_DEVICE Row take_operands(const Instruction& now) {
+        Row right = stack_[0];
+        if (now.direct) {
+            MOTE_UNROLL
+            for (int k = 0; k < Width; ++k) right[k] = now.operand;
+        } else {
+            MOTE_UNROLL
+            for (int level = 0; level < stack_depth - 1; ++level) stack_[level] = stack_[level + 1];
+        }
+        if (!now.reversed) return right;
+        const Row left = stack_[0];
+        stack_[0] = right;
+        return left;
+    }
+
+    MOTE_HOST_DEVICE void combine(const Instruction& now) {
+        using Signed = std::int64_t;
+        const Row right = take_operands(now);
+        const auto as = [&]<class T>(T, auto formula) {
+            set_top([&](Word a, int k) { return formula(same_bits<T>(a), same_bits<T>(right[k])); });
+        };
+        switch (now.op) {
+            case Op::add: return as(0.0, [](double a, double b) { return a + b; });
+            case Op::subtract: return as(0.0, [](double a, double b) { return a - b; });
+            case Op::multiply: return as(0.0, [](double a, double b) { return a * b; });
+            case Op::divide: return as(0.0, [](double a, double b) { return a / b; });
+            case Op::remainder: return as(0.0, [](double a, double b) { return a - b * trunc(a / b); });
+            case Op::least: return as(0.0, [](double a, double b) { return fmin(a, b); });
+            case Op::greatest: return as(0.0, [](double a, double b) { return fmax(a, b); });
+            case Op::less: return as(0.0, [](double a, double b) { return a < b; });
+            case Op::at_most: return as(0.0, [](double a, double b) { return a <= b; });
+            case Op::equal: return as(0.0, [](double a, double b) { return a == b; });
+            case Op::unequal: return as(0.0, [](double a, double b) { return a != b; });
+            case Op::add_whole: return as(Word{}, [](Word a, Word b) { return a + b; });
+            case Op::subtract_whole: return as(Word{}, [](Word a, Word b) { return a - b; });
+            case Op::multiply_whole: return as(Word{}, [](Word a, Word b) { return a * b; });
+            case Op::remainder_whole:
+                return as(Signed{}, [](Signed a, Signed b) { return b == 0 || b == -1 ? 0 : a % b; });
+            case Op::remainder_unsigned: return as(Word{}, [](Word a, Word b) { return b == 0 ? 0 : a % b; });
+            case Op::less_whole: return as(Signed{}, [](Signed a, Signed b) { return a < b; });
+            case Op::at_most_whole: return as(Signed{}, [](Signed a, Signed b) { return a <= b; });
+            case Op::less_unsigned: return as(Word{}, [](Word a, Word b) { return a < b; });
+            case Op::at_most_unsigned: return as(Word{}, [](Word a, Word b) { return a <= b; });
+            case Op::equal_whole: return as(Word{}, [](Word a, Word b) { return a == b; });
+            case Op::unequal_whole: return as(Word{}, [](Word a, Word b) { return a != b; });
+            case Op::bit_and: return as(Word{}, [](Word a, Word b) { return a & b; });
+            case Op::bit_or: return as(Word{}, [](Word a, Word b) { return a | b; });
+            default: return as(Word{}, [](Word a, Word b) { return b < 64 ? a >> b : 0; });
+        }
+    }
+
+    FixedArray<Row, stack_depth> stack_{};
+};
+
+}  // namespace mote::filter

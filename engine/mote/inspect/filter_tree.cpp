@@ -1,0 +1,166 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <mote/inspect/filter_tree.hpp>
+
+namespace mote::filter {
+namespace {
+
+bool is_constant(const Node& node) {
+    return node.instruction.op == Op::constant;
+}
+
+/// Whether unsigned arithmetic would misread it.
+bool may_be_negative(const Node& node) {
+    if (node.kind != Kind::whole) return false;
+    if (is_constant(node)) return (node.instruction.operand >> 63) != 0;
+    return node.instruction.op != Op::index &&
+           (node.instruction.op != Op::load || detail::is_signed_integer(node.instruction.type));
+}
+
+/// The kind in which both operands keep their values.
+Kind common_kind(const Node& a, const Node& b) {
+    if (a.kind == Kind::real || b.kind == Kind::real) return Kind::real;
+    if (a.kind != Kind::natural && b.kind != Kind::natural) return Kind::whole;
+    return may_be_negative(a) || may_be_negative(b) ? Kind::real : Kind::natural;
+}
+
+double rounded_to(Scalar type, double value) {
+    if (type == Scalar::f64 || !std::isnormal(value)) return value;
+    const bool is_half = type == Scalar::f16;
+    const int short_bits = is_half ? 11 : 8;
+    const int exponent =
+        std::max(std::ilogb(value), is_half ? -14 : -126) + 1 - (type == Scalar::f32 ? 24 : short_bits);
+    const double rounded = std::ldexp(std::nearbyint(std::ldexp(value, -exponent)), exponent);
+    return rounded == 0 ? value : rounded;
+}
+
+/// A constant means what it would if stored in the field beside it: `x == 0.1` finds the float nearest to
+/// 0.1, and `key == 0xffffffff` finds -1 in a signed field.
+void suit(Node& constant, const Node& field) {
+    if (!is_constant(constant) || field.instruction.op != Op::load) return;
+    const Scalar type = field.instruction.type;
+    const Word bits = constant.instruction.operand;
+    const std::size_t width = 8 * size_of(type);
+    if (constant.kind == Kind::real && detail::is_real(type)) {
+        constant = Node::real(rounded_to(type, same_bits<double>(bits)));
+    } else if (constant.is_hex && detail::is_signed_integer(type) && bits >> (width - 1) == 1) {
+        constant = Node::whole(bits | (~Word{0} << (width - 1)));
+    }
+}
+
+int depth_of(const Node& node) {
+    if (node.operands.empty()) return 1;
+    const int left = depth_of(node.operands.front());
+    if (node.operands.size() == 1 || is_constant(node.operands[1])) return left;
+    const int right = depth_of(node.operands[1]);
+    if (is_constant(node.operands[0])) return right;
+    return left == right ? left + 1 : std::max(left, right);
+}
+
+void emit(const Node& node, std::vector<Instruction>& code) {
+    Instruction own = node.instruction;
+    if (node.operands.size() == 2) {
+        const Node& left = node.operands.front();
+        const Node& right = node.operands[1];
+        // The deeper operand goes first, while the stack is emptier, and a constant last.
+        own.reversed = !is_constant(right) && (is_constant(left) || depth_of(right) > depth_of(left));
+        const Node& second = own.reversed ? left : right;
+        emit(own.reversed ? right : left, code);
+        own.direct = is_constant(second);
+        if (own.direct) {
+            own.operand = second.instruction.operand;
+        } else {
+            emit(second, code);
+        }
+    } else if (node.operands.size() == 1) {
+        emit(node.operands.front(), code);
+    }
+    code.push_back(own);
+}
+
+}  // namespace
+
+Node Node::real(double value) {
+    return whole(same_bits<Word>(value), Kind::real);
+}
+
+Node Node::whole(Word value, Kind kind) {
+    return {{.op = Op::constant, .operand = value}, kind};
+}
+
+Node Node::load(const Column& column) {
+    const Kind integer = column.type == Scalar::u64 ? Kind::natural : Kind::whole;
+    return {{Op::load, column.type, column.aligned, false, static_cast<std::uint32_t>(column.stride),
+             same_bits<Word>(column.first)},
+            detail::is_real(column.type) ? Kind::real : integer};
+}
+
+Node Node::apply(Op op, Kind kind, Node operand) {
+    Node node{{.op = op}, kind};
+    node.operands.push_back(std::move(operand));
+    return node;
+}
+
+Node Node::apply(Op op, Kind kind, Node left, Node right) {
+    Node node = apply(op, kind, std::move(left));
+    node.operands.push_back(std::move(right));
+    return node;
+}
+
+Node as_real(Node node) {
+    if (node.kind == Kind::real) return node;
+    const bool natural = node.kind == Kind::natural;
+    if (is_constant(node))
+        return Node::real(detail::real_of(natural ? Scalar::u64 : Scalar::i64, node.instruction.operand));
+    return Node::apply(natural ? Op::unsigned_to_real : Op::signed_to_real, Kind::real, std::move(node));
+}
+
+Node negative(Node node) {
+    if (!is_constant(node)) return arithmetic('*', std::move(node), Node::whole(~Word{0}));
+    if (node.kind == Kind::whole) return Node::whole(0 - node.instruction.operand);
+    return Node::real(-same_bits<double>(as_real(std::move(node)).instruction.operand));
+}
+
+Node arithmetic(char symbol, Node left, Node right) {
+    const Kind kind = symbol == '/' ? Kind::real : common_kind(left, right);
+    const std::size_t which = std::string_view("+-*%/").find(symbol);
+    if (kind == Kind::real) {
+        constexpr std::array ops{Op::add, Op::subtract, Op::multiply, Op::remainder, Op::divide};
+        return Node::apply(ops.at(which), kind, as_real(std::move(left)), as_real(std::move(right)));
+    }
+    const std::array ops{Op::add_whole, Op::subtract_whole, Op::multiply_whole,
+                         kind == Kind::natural ? Op::remainder_unsigned : Op::remainder_whole};
+    return Node::apply(ops.at(which), kind, std::move(left), std::move(right));
+}
+
+Node comparison(std::string_view symbol, Node left, Node right) {
+    suit(left, right);
+    suit(right, left);
+    if (symbol.front() == '>') std::swap(left, right);
+    const Kind kind = common_kind(left, right);
+    std::array ops{Op::less_whole, Op::at_most_whole, Op::equal_whole, Op::unequal_whole};
+    if (kind == Kind::natural)
+        ops = {Op::less_unsigned, Op::at_most_unsigned, Op::equal_whole, Op::unequal_whole};
+    if (kind == Kind::real) {
+        ops = {Op::less, Op::at_most, Op::equal, Op::unequal};
+        left = as_real(std::move(left));
+        right = as_real(std::move(right));
+    }
+    std::size_t which = symbol.size() - 1;
+    if (symbol == "==") which = 2;
+    if (symbol == "!=") which = 3;
+    return Node::apply(ops.at(which), Kind::truth, std::move(left), std::move(right));
+}
+
+bool assemble(const Node& tree, Program& program) {
+    std::vector<Instruction> code;
+    emit(tree, code);
+    if (depth_of(tree) > stack_depth || code.size() > most_instructions) return false;
+    program.length = static_cast<int>(code.size());
+    std::ranges::copy(code, &program.code[0]);
+    return true;
+}
+
+}  // namespace mote::filter

@@ -1,0 +1,47 @@
+#include <mote/inspect/heat_map.hpp>
+
+namespace mote {
+namespace {
+
+constexpr std::size_t most_pixels_a_side = 384;
+
+bool is_matrix(const Layout& layout) {
+    const Scalar type = layout.fields.front().type;
+    return layout.fields.size() > 1 && layout.stride == layout.fields.size() * size_of(type) &&
+           std::ranges::all_of(layout.fields, [&](const Field& field) { return field.type == type; });
+}
+
+}  // namespace
+
+std::optional<HeatMap> heat_map_of(Workbench& bench, const Elements& elements, const Field& field,
+                                   std::size_t slice) {
+    const std::vector<std::size_t>& shape = elements.shape;
+    if (elements.count == 0 || (shape.size() < 2 && !is_matrix(elements.layout))) return std::nullopt;
+    HeatMap map{.width = elements.layout.fields.size(), .height = elements.count, .slices = 1};
+    Column column = elements.column(field);
+    if (shape.size() >= 2) {
+        map.width = shape.back();
+        map.height = shape[shape.size() - 2];
+        for (std::size_t axis = 0; axis + 2 < shape.size(); ++axis) map.slices *= shape[axis];
+        map.slice = std::min(slice, map.slices - 1);
+        column.first += map.index_at(0, 0) * column.stride;
+    } else {
+        map.values_per_element = map.width;
+        column.first = elements.data;
+        column.stride = size_of(column.type);
+    }
+
+    const auto parts = [](std::size_t size, std::size_t part) { return (size + part - 1) / part; };
+    const std::size_t across = parts(map.width, most_pixels_a_side);
+    const std::size_t down = parts(map.height, most_pixels_a_side);
+    map.pixels_wide = parts(map.width, across);
+    map.pixels.resize(map.pixels_wide * parts(map.height, down));
+    std::byte* room = bench.room(map.pixels.size() * sizeof(float), elements.on_gpu);
+    bench.total(jobs::Shrink{column, map.width, map.height, across, down, map.pixels_wide,
+                             reinterpret_cast<float*>(room)},
+                elements.on_gpu, 0, map.pixels.size());
+    bench.download(map.pixels.data(), room, map.pixels.size() * sizeof(float), elements.on_gpu);
+    return map;
+}
+
+}  // namespace mote

@@ -1,0 +1,52 @@
+#include <mote/cuda/launch.hpp>
+#include <mote/inspect/runners.hpp>
+
+namespace mote::jobs {
+namespace {
+
+constexpr unsigned block_size = 128;
+
+template <class Job>
+__global__ __launch_bounds__(block_size) void inspect(const __grid_constant__ Job job, Split split,
+                                                      PartialOf<Job>* results) {
+    using Partial = PartialOf<Job>;
+    __shared__ FixedArray<double, block_size * (sizeof(Partial) + 7) / 8>
+        room;  // shared memory runs no constructors
+    auto* partials = reinterpret_cast<Partial*>(&room);
+
+    const auto lanes = static_cast<unsigned>(split.lanes);
+    const unsigned rows = block_size / lanes;
+    const unsigned row = threadIdx.x / lanes;
+    if (row < rows) {
+        partials[threadIdx.x] = job.run({split.start_of(blockIdx.x) + row, split.start_of(blockIdx.x + 1),
+                                         rows, static_cast<int>(threadIdx.x % lanes)});
+    }
+    for (unsigned half = block_size / 2; half > 0; half /= 2) {
+        __syncthreads();
+        if (row < half && row + half < rows)
+            partials[threadIdx.x].merge(partials[threadIdx.x + half * lanes]);
+    }
+    if (row == 0) results[blockIdx.x * lanes + threadIdx.x] = partials[threadIdx.x];
+}
+
+}  // namespace
+
+void run_on_gpu(const AnyJob& job, const Split& split, void* partials, StreamRef stream) {
+    std::visit(
+        [&]<class Job>(const Job* chosen) {
+            launch({"inspect", split.parts() * block_size, stream, block_size}, inspect<Job>, *chosen, split,
+                   static_cast<PartialOf<Job>*>(partials));
+        },
+        job);
+}
+
+std::size_t resident_blocks(const AnyJob& job) {
+    return std::visit(
+        []<class Job>(const Job*) {
+            static const int blocks = kernel_info(inspect<Job>, block_size).blocks_per_multiprocessor;
+            return static_cast<std::size_t>(blocks);
+        },
+        job);
+}
+
+}  // namespace mote::jobs

@@ -1,0 +1,163 @@
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include <mote/core/detail/names.hpp>
+#include <mote/inspect/layout_text.hpp>
+#include <mote/io/export.hpp>
+#include <mote/io/npy_header.hpp>
+#include <mote/io/output_file.hpp>
+#include <mote/io/ply_header.hpp>
+
+namespace mote {
+namespace {
+
+using Bytes = std::vector<std::byte>;
+
+/// The same fields without padding, with those of a type that `is_kept` refuses widened to floats or doubles.
+template <class IsKept>
+Layout packed(const Layout& layout, const IsKept& is_kept) {
+    Layout result;
+    for (const Field& field : layout.fields) {
+        const Scalar wider = size_of(field.type) == 2 ? Scalar::f32 : Scalar::f64;
+        const Scalar type = is_kept(field.type) ? field.type : wider;
+        result.fields.push_back({field.name, type, result.stride});
+        result.stride += size_of(type);
+    }
+    return result;
+}
+
+Bytes repacked(const Bytes& rows, const Layout& from, const Layout& to) {
+    const std::size_t count = rows.size() / from.stride;
+    Bytes result(count * to.stride);
+    for (std::size_t row = 0; row < count; ++row) {
+        for (std::size_t i = 0; i < to.fields.size(); ++i) {
+            const Field& field = from.fields[i];
+            const std::byte* source = &rows[(row * from.stride) + field.offset];
+            std::byte* destination = &result[(row * to.stride) + to.fields[i].offset];
+            if (field.type == to.fields[i].type) {
+                std::memcpy(destination, source, size_of(field.type));
+                continue;
+            }
+            const double value = detail::real_of(field.type, detail::load_word(field.type, source));
+            const auto narrow = static_cast<float>(value);
+            if (size_of(field.type) == 2) {
+                std::memcpy(destination, &narrow, sizeof narrow);
+            } else if (std::abs(value) < 0x1p53) {
+                std::memcpy(destination, &value, sizeof value);
+            } else {
+                throw InputError(
+                    "write PLY",
+                    fmt::format(
+                        "it has no 64-bit integers, and {} is too large for a double; write .npy or .csv",
+                        label_of(field)));
+            }
+        }
+    }
+    return result;
+}
+
+/// A live buffer may be padded beyond its shape.
+bool fills_shape(const Elements& elements) {
+    return !elements.shape.empty() && std::accumulate(elements.shape.begin(), elements.shape.end(),
+                                                      std::size_t{1}, std::multiplies()) == elements.count;
+}
+
+std::string ply_header(const Elements& elements, const Layout& layout, std::size_t count) {
+    Layout named = layout;
+    for (std::size_t i = 0; i < named.fields.size(); ++i) {
+        std::string& name = named.fields[i].name;
+        name = label_of(named.fields[i]);
+        // Other programs know positions only as x, y and z.
+        for (const Field& alias : elements.aliases) {
+            if (alias.offset == elements.layout.fields[i].offset && alias.name != "w") name = alias.name;
+        }
+        std::ranges::replace_if(name, [](unsigned char letter) { return letter <= ' '; }, '_');
+    }
+    make_names_unique(named);
+    std::string text = fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex {}\n", count);
+    for (const Field& field : named.fields)
+        text += fmt::format("property {} {}\n", ply_type_name(field.type), field.name);
+    return text + "end_header\n";
+}
+
+}  // namespace
+
+void for_each_batch(Workbench& bench, const Elements& elements, const RowChoice& choice,
+                    const std::function<void(const std::vector<std::size_t>&, const Bytes&)>& take) {
+    Matches(bench, choice.filter, choice.first)
+        .list(0, choice.most, [&](const std::vector<std::size_t>& indices) {
+            take(indices, gather_rows(bench, elements, indices));
+        });
+}
+
+std::size_t export_rows(Workbench& bench, const Elements& elements, const RowChoice& choice,
+                        const std::filesystem::path& path, bool hex) {
+    const auto ends_in = [&](const char* ending) {
+        return detail::same_name(path.extension().string(), ending);
+    };
+    const bool is_csv = ends_in(".csv");
+    if (!is_csv && !ends_in(".npy") && !ends_in(".ply"))
+        throw InputError(fmt::format("write '{}'", path.string()), "the name must end in .npy, .csv or .ply");
+    const std::size_t count = std::min(Matches(bench, choice.filter, choice.first).count(), choice.most);
+    // A lone .npy file has no manifest to say that its 16-bit integers are bf16.
+    const Layout layout = packed(elements.layout, [&](Scalar type) {
+        return ends_in(".ply") ? ply_type_name(type) != nullptr : type != Scalar::bf16;
+    });
+
+    OutputFile file(path);
+    if (is_csv) file.write(csv_header(layout));
+    if (ends_in(".ply")) file.write(ply_header(elements, layout, count));
+    if (ends_in(".npy"))
+        file.write(npy_header(
+            layout, count == elements.count && fills_shape(elements) ? elements.shape : std::vector{count}));
+    for_each_batch(bench, elements, choice,
+                   [&](const std::vector<std::size_t>& /*indices*/, const Bytes& rows) {
+                       if (is_csv) {
+                           file.write(csv_rows(elements.layout, rows, hex));
+                       } else {
+                           const Bytes bytes = repacked(rows, elements.layout, layout);
+                           file.write(bytes.data(), bytes.size());
+                       }
+                   });
+    file.commit();
+    return count;
+}
+
+void write_npy(Workbench& bench, const Elements& elements, const std::filesystem::path& path) {
+    OutputFile file(path);
+    file.write(
+        npy_header(elements.layout, fills_shape(elements) ? elements.shape : std::vector{elements.count}));
+    const std::size_t batch = (std::size_t{1} << 24) / elements.layout.stride + 1;
+    for (std::size_t first = 0; first < elements.count; first += batch) {
+        const Bytes rows = bench.rows(elements, first, std::min(batch, elements.count - first));
+        file.write(rows.data(), rows.size());
+    }
+    file.commit();
+}
+
+std::string csv_header(const Layout& layout) {
+    std::string line;
+    for (const Field& field : layout.fields) {
+        std::string name = label_of(field);
+        if (name.find_first_of("=+-@\t") == 0) name.insert(name.begin(), '\'');
+        if (name.find_first_of(",;\"\r\n\t#%!/| ") != std::string::npos) {
+            std::string quoted = "\"";
+            for (const char letter : name) quoted.append(letter == '"' ? 2 : 1, letter);
+            name = quoted + '"';
+        }
+        line += (line.empty() ? "" : ",") + name;
+    }
+    return line + '\n';
+}
+
+std::string csv_rows(const Layout& layout, const Bytes& rows, bool hex) {
+    std::string text;
+    for (std::size_t at = 0; at < rows.size(); at += layout.stride) {
+        for (const Field& field : layout.fields) text.append(format_field(field, &rows[at], hex)) += ',';
+        text.back() = '\n';
+    }
+    return text;
+}
+
+}  // namespace mote

@@ -1,0 +1,183 @@
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include <mote/core/detail/names.hpp>
+#include <mote/io/ply_header.hpp>
+#include <mote/io/readers.hpp>
+
+namespace mote {
+namespace {
+
+using Format = PlyHeader::Format;
+
+Layout layout_of_scalars(const PlyElement& element) {
+    Layout layout;
+    for (const PlyProperty& property : element.properties) {
+        if (property.length_type) continue;
+        layout.fields.push_back({property.name, property.type, layout.stride});
+        layout.stride += size_of(property.type);
+    }
+    return layout;
+}
+
+/// So that a count which cannot be true is refused before anything is allocated for it.
+void require_plausible(const PlyHeader& header, const InputFile& file) {
+    const bool is_text = header.format == Format::ascii;
+    std::size_t room = file.remaining() + (is_text ? 1 : 0);
+    for (const PlyElement& element : header.elements) {
+        std::size_t least = 0;
+        for (const PlyProperty& property : element.properties)
+            least += is_text ? 2 : size_of(property.length_type.value_or(property.type));
+        if (least != 0 && element.count > room / least) {
+            throw Malformed(
+                fmt::format("its header claims {} of the element '{}', at least {} bytes each, and the data "
+                            "from byte {} has room for {}",
+                            element.count, element.name, least, file.offset(), room / least));
+        }
+        room -= element.count * least;
+    }
+}
+
+/// Stores the numbers that are not in lists at `to`, unless that is null.
+void read_binary(InputFile& file, const PlyElement& element, bool big_endian, std::byte* to) {
+    const std::string what = fmt::format("the element '{}'", element.name);
+    const auto take = [&](std::size_t bytes) {
+        if (to == nullptr) return file.skip(bytes, what);
+        file.read(to, bytes, what);
+        to += bytes;
+    };
+    if (std::ranges::none_of(element.properties,
+                             [](const PlyProperty& property) { return property.length_type.has_value(); })) {
+        take(element.count * layout_of_scalars(element).stride);
+        return;
+    }
+    for (std::size_t row = 0; row < element.count; ++row) {
+        for (const PlyProperty& property : element.properties) {
+            if (!property.length_type) {
+                take(size_of(property.type));
+                continue;
+            }
+            std::array<std::byte, 8> bytes{};
+            const std::size_t size = size_of(*property.length_type);
+            file.read(bytes.data(), size, what);
+            if (big_endian) std::reverse(bytes.data(), bytes.data() + size);
+            const detail::Word length = detail::load_word(*property.length_type, bytes.data());
+            if (length > file.size())
+                throw Malformed(fmt::format("byte {}: a list in {} has an impossible length",
+                                            file.offset() - size, what));
+            file.skip(length * size_of(property.type), what);
+        }
+    }
+}
+
+/// False if the word is no number of that type.
+bool store(std::string_view word, Scalar type, std::byte* to) {
+    if (word.starts_with('+')) word.remove_prefix(1);
+    const auto parse = [&](auto& value) {
+        const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
+        return error == std::errc{} && end == word.end();
+    };
+    return detail::with_type(type, [&]<class T>(T value) {
+        if constexpr (std::is_arithmetic_v<T>) {
+            if (!parse(value)) {  // such as 255.0 for a byte, or 1e-50 for a float
+                double wide = 0;
+                constexpr std::numeric_limits<T> limits;
+                if (!parse(wide) || !(wide >= static_cast<double>(limits.lowest()) &&
+                                      wide < static_cast<double>(limits.max()) + 1))
+                    return false;
+                value = static_cast<T>(wide);
+                if (std::is_integral_v<T> && static_cast<double>(value) != wide) return false;
+            }
+            std::memcpy(to, &value, sizeof value);
+        }
+        return true;
+    });
+}
+
+bool next_words(InputFile& file, std::vector<std::string_view>& words) {
+    while (const std::optional<std::string_view> line = file.line()) {
+        split_words(*line, words);
+        if (!words.empty()) return true;
+    }
+    return false;
+}
+
+void read_text_row(const std::vector<std::string_view>& words, const PlyElement& element, std::byte*& to) {
+    std::size_t at = 0;
+    detail::Word unkept = 0;
+    const auto take = [&](const PlyProperty& property, Scalar type, void* destination) {
+        if (at == words.size()) throw Malformed(fmt::format("it ends before '{}'", excerpt(property.name)));
+        if (!store(words[at++], type, static_cast<std::byte*>(destination)))
+            throw Malformed(fmt::format("'{}' is not a value that '{}' can have", excerpt(words[at - 1]),
+                                        excerpt(property.name)));
+    };
+    for (const PlyProperty& property : element.properties) {
+        if (property.length_type) {
+            std::uint32_t length = 0;
+            take(property, Scalar::u32, &length);
+            for (; length > 0; --length) take(property, property.type, &unkept);
+        } else if (to == nullptr) {
+            take(property, property.type, &unkept);
+        } else {
+            take(property, property.type, to);
+            to += size_of(property.type);
+        }
+    }
+    if (at != words.size())
+        throw Malformed(fmt::format("it has {} values, and the header declares {}", words.size(), at));
+}
+
+void read_ascii(InputFile& file, const PlyElement& element, std::byte* to) {
+    std::vector<std::string_view> words;
+    for (std::size_t row = 0; row < element.count && !element.properties.empty(); ++row) {
+        if (!next_words(file, words))
+            throw Malformed(fmt::format("it ends at line {}, after {} of {} of the element '{}'",
+                                        file.line_number(), row, element.count, element.name));
+        try {
+            read_text_row(words, element, to);
+        } catch (const Malformed& fault) {
+            throw Malformed(fmt::format("line {}, in the element '{}': {}", file.line_number(), element.name,
+                                        fault.what()));
+        }
+    }
+}
+
+void require_end(InputFile& file, Format format) {
+    if (format == Format::ascii) {
+        if (std::vector<std::string_view> words; next_words(file, words) && words.front() != "\x1a")
+            throw Malformed(fmt::format("line {} is more than its header declares", file.line_number()));
+    } else if (file.remaining() > 2 || file.peek(2).find_first_not_of("\r\n") != std::string_view::npos) {
+        throw Malformed(fmt::format("{} bytes from byte {} are more than its header declares",
+                                    file.remaining(), file.offset()));
+    }
+}
+
+}  // namespace
+
+Table read_ply(InputFile& file) {
+    const PlyHeader header = read_ply_header(file);
+    const auto vertices = std::ranges::find_if(header.elements, [](const PlyElement& element) {
+        return detail::same_name(element.name, "vertex") || detail::same_name(element.name, "vertices");
+    });
+    if (vertices == header.elements.end()) throw Malformed("its header declares no element 'vertex'");
+    Table table{.layout = layout_of_scalars(*vertices), .count = vertices->count};
+    if (table.layout.fields.empty()) throw Malformed("its header gives the vertices no numbers");
+    require_plausible(header, file);
+
+    table.bytes.reserve(table.count * table.layout.stride);
+    for (const PlyElement& element : header.elements) {
+        std::byte* to = &element == &*vertices ? table.bytes.data() : nullptr;
+        if (header.format == Format::ascii) {
+            read_ascii(file, element, to);
+        } else {
+            read_binary(file, element, header.format == Format::big_endian, to);
+        }
+    }
+    require_end(file, header.format);
+    if (header.format == Format::big_endian) swap_byte_order(table, table.layout.fields);
+    if (header.lines_before > 0) table.remarks.emplace_back("the lines above 'ply' were left out");
+    return table;
+}
+
+}  // namespace mote

@@ -1,0 +1,171 @@
+#include <fmt/format.h>
+
+#include <mote/core/detail/names.hpp>
+#include <mote/io/export.hpp>
+#include <mote/io/output_file.hpp>
+#include <mote/io/recording.hpp>
+
+namespace mote {
+namespace {
+
+namespace fs = std::filesystem;
+constexpr const char* manifest_name = "manifest.json";
+constexpr std::size_t largest_manifest = 64 << 20;
+
+std::string position_text(const Table& table) {
+    std::vector<std::ptrdiff_t> columns;
+    for (const Field& axis : table.position)
+        columns.push_back(std::ranges::find(table.layout.fields, axis.offset, &Field::offset) -
+                          table.layout.fields.begin());
+    return fmt::to_string(fmt::join(columns, ","));
+}
+
+}  // namespace
+
+bool Recording::is_at(const fs::path& folder) {
+    std::error_code unknown;
+    return fs::exists(folder / manifest_name, unknown);
+}
+
+Recording Recording::open(const fs::path& folder) {
+    Recording recording;
+    recording.folder_ = folder;
+    try {
+        InputFile file(folder / manifest_name, {});
+        if (file.size() > largest_manifest) throw Malformed("it is larger than 64 MiB");
+        std::string text(file.size(), ' ');
+        file.read(text.data(), text.size(), "it");
+        recording.parse(text);
+    } catch (const Malformed& fault) {
+        throw InputError(fmt::format("read the recording '{}'", (folder / manifest_name).string()),
+                         fault.what());
+    }
+    return recording;
+}
+
+Recording Recording::open_for(const fs::path& folder, const Run& run) {
+    const std::string action = fmt::format("save into '{}'", folder.string());
+    if (is_at(folder)) {
+        Recording existing = open(folder);
+        if (const Run& other = existing.run_; other != run) {
+            throw InputError(
+                action,
+                fmt::format(
+                    "it holds another run ({}, {} particles, seed {}); choose another folder, or remove it",
+                    other.scene, other.count, other.seed));
+        }
+        return existing;
+    }
+    if (std::error_code error; fs::create_directories(folder, error), error)
+        throw InputError(action, error.message());
+    const OutputFile trial(folder / manifest_name);  // now, and not after a run of an hour
+    Recording fresh;
+    fresh.folder_ = folder;
+    fresh.run_ = run;
+    return fresh;
+}
+
+const Recording::Step& Recording::step(std::optional<std::uint64_t> number) const {
+    const auto found = steps_.find(number.value_or(current_));
+    if (found != steps_.end()) return found->second;
+    std::vector<std::uint64_t> numbers;
+    for (const auto& entry : steps_) numbers.push_back(entry.first);
+    throw InputError(fmt::format("find step {} in '{}'", number.value_or(current_), folder_.string()),
+                     "it has " + excerpt(fmt::to_string(fmt::join(numbers, ", "))));
+}
+
+Table Recording::read_file(const File& file, ReadOptions options) const {
+    if (!options.position) options.position = file.position;
+    Table table = read_table(folder_ / file.name, options);
+    std::vector<Field>& fields = table.layout.fields;
+    const auto agrees = [](const Field& field, Scalar type) {
+        return field.type == (type == Scalar::bf16 ? Scalar::u16 : type);
+    };
+    if (!std::ranges::equal(fields, file.types, agrees))
+        throw InputError(fmt::format("read '{}'", table.name),
+                         "its fields are not those that the manifest gives");
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+        fields[i].type = file.types[i];
+        for (Components* components : {&table.position, &table.velocity, &table.colour}) {
+            for (Field& field : *components)
+                field.type = field.offset == fields[i].offset ? fields[i].type : field.type;
+        }
+    }
+    table.remarks.clear();  // they would be about mote's own names
+    if (!options.position && fields.front().name != "x") table.position.clear();
+    return table;
+}
+
+Table Recording::read(const Step& step, const std::optional<std::string>& buffer,
+                      const ReadOptions& options) const {
+    return read_file(step.files[buffer ? detail::find_name("buffer", *buffer, step.files, &File::buffer) : 0],
+                     options);
+}
+
+std::optional<Table> Recording::read_input(const std::string& name) const {
+    const auto found = std::ranges::find(inputs_, name, &File::buffer);
+    return found == inputs_.end() ? std::nullopt : std::optional(read_file(*found, {}));
+}
+
+Recording::File Recording::write_file(Workbench& bench, const Elements& elements,
+                                      const std::string& stem) const {
+    File file{elements.name, stem + ".npy", {}, {}};
+    // Never over a file that the manifest on disk may name.
+    for (int copy = 2; fs::exists(folder_ / file.name); ++copy)
+        file.name = fmt::format("{}-{}.npy", stem, copy);
+    for (const Field& field : elements.layout.fields) file.types.push_back(field.type);
+    write_npy(bench, elements, folder_ / file.name);
+    return file;
+}
+
+std::vector<std::string> Recording::file_names() const {
+    std::vector<std::string> names;
+    for (const File& file : inputs_) names.push_back(file.name);
+    for (const auto& entry : steps_) {
+        for (const File& file : entry.second.files) names.push_back(file.name);
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+void Recording::remove_files_not_in(const Recording& other) const {
+    const std::vector<std::string> kept = other.file_names();
+    std::error_code ignored;
+    for (const std::string& name : file_names()) {
+        if (!std::ranges::binary_search(kept, name)) fs::remove(folder_ / name, ignored);
+    }
+}
+
+void Recording::save(Workbench& bench, std::uint64_t number, std::vector<std::string> parameters,
+                     const std::vector<Elements>& buffers, const std::map<std::string, const Table*>& inputs,
+                     bool make_current) {
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(folder_, ignored)) {
+        if (entry.path().extension() == OutputFile::unfinished) fs::remove(entry, ignored);
+    }
+
+    Recording next = *this;
+    Step& step = next.steps_[number] = {number, std::move(parameters), {}};
+    next.inputs_.clear();
+    if (make_current || steps_.empty()) next.current_ = number;
+    try {
+        for (const auto& [name, table] : inputs) {
+            Elements elements = table->elements();
+            elements.name = name;
+            File& file = next.inputs_.emplace_back(write_file(bench, elements, name));
+            if (!table->position.empty()) file.position = position_text(*table);
+        }
+        for (const Elements& buffer : buffers)
+            step.files.push_back(write_file(bench, buffer, fmt::format("{}-{:06}", buffer.name, number)));
+        OutputFile manifest_file(folder_ / manifest_name);
+        manifest_file.write(next.manifest());
+        manifest_file.commit();
+    } catch (...) {
+        next.remove_files_not_in(*this);
+        throw;
+    }
+    remove_files_not_in(next);
+    *this = std::move(next);
+}
+
+}  // namespace mote

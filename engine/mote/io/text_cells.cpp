@@ -1,0 +1,98 @@
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <string>
+
+#include <mote/core/detail/names.hpp>
+#include <mote/io/text_cells.hpp>
+
+namespace mote::text {
+namespace {
+
+bool is_gap(char letter) {
+    return letter == ' ' || letter == '\t';
+}
+
+/// The closing quote, or `end`. Two quotes in a row stand for one.
+const char* closing_quote(const char* at, const char* end) {
+    while ((at = std::find(at, end, '"')) != end && at + 1 != end && at[1] == '"') at += 2;
+    return at;
+}
+
+bool parses(std::string_view cell, double& value) {
+    const auto [end, error] = std::from_chars(cell.begin(), cell.end(), value);
+    if (end != cell.end() || error == std::errc::invalid_argument) return false;
+    if (error != std::errc{}) value = std::strtod(std::string(cell).c_str(), nullptr);  // zero or infinity
+    return true;
+}
+
+/// A plus sign, a decimal comma, Fortran's D or a typographic minus.
+Number respelled(std::string_view cell) {
+    constexpr std::string_view minus = "\xE2\x88\x92";
+    std::array<char, 64> letters{};
+    if (cell.size() > letters.size()) return {};
+    char* end = letters.data();
+    if (cell.starts_with(minus)) {
+        *end++ = '-';
+        cell.remove_prefix(minus.size());
+    } else if (cell.starts_with('+') && !cell.starts_with("+-")) {
+        cell.remove_prefix(1);
+    }
+    bool has_comma = false;
+    for (const char letter : cell) {
+        has_comma = has_comma || letter == ',';
+        const char plain = letter == ',' ? '.' : letter;
+        *end++ = letter == 'D' || letter == 'd' ? 'e' : plain;
+    }
+    Number number{0, has_comma ? Number::Form::with_comma : Number::Form::plain};
+    return !cell.ends_with(',') && parses({letters.data(), end}, number.value) ? number : Number{};
+}
+
+}  // namespace
+
+void split(std::string_view line, char separator, Cells& cells) {
+    cells.clear();
+    const bool by_gaps = separator == ' ';
+    const auto is_padding = [&](char letter) { return is_gap(letter) && (by_gaps || letter != separator); };
+    const auto is_stop = [&](char letter) { return by_gaps ? is_gap(letter) : letter == separator; };
+    for (const char* at = line.begin();; ++at) {
+        while (at != line.end() && is_padding(*at)) ++at;
+        if (by_gaps && (at == line.end() || (*at == '#' && !cells.empty()))) return;
+        const char* closing = at != line.end() && *at == '"' ? closing_quote(at + 1, line.end()) : at;
+        const char* stop = closing;
+        while (stop != line.end() && !is_stop(*stop)) ++stop;
+        const char* end = stop;
+        while (end != at && is_gap(end[-1])) --end;
+        cells.push_back(closing != at && closing + 1 == end ? detail::trimmed({at + 1, closing})
+                                                            : std::string_view(at, end));
+        if (stop == line.end()) return;
+        at = stop;
+    }
+}
+
+std::string_view uncommented(std::string_view line) {
+    const std::size_t start = std::min(line.find_first_not_of(" \t"), line.size());
+    const std::string_view rest = line.substr(start);
+    if (rest.starts_with("#N/A") ||
+        !(rest.starts_with('#') || rest.starts_with('%') || rest.starts_with('!') || rest.starts_with("//")))
+        return line;
+    return rest.substr(std::min(rest.find_first_not_of("#%!/"), rest.size()));
+}
+
+bool is_blank(std::string_view line) {
+    return line.find_first_not_of(" \t,;|\"\x1a") == std::string_view::npos;
+}
+
+Number number_in(std::string_view cell) {
+    if (double value = 0; parses(cell, value)) return {value, Number::Form::plain};
+    if (const std::size_t comment = cell.find(" #"); comment != std::string_view::npos)
+        return number_in(detail::trimmed(cell.substr(0, comment)));
+    if (const Number number = respelled(cell); number.is_number()) return number;
+    for (const std::string_view word : {"", "NA", "N/A", "#N/A", "NULL", "null", "None"}) {
+        if (cell == word) return {NAN, Number::Form::missing};
+    }
+    return {};
+}
+
+}  // namespace mote::text

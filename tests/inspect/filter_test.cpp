@@ -1,0 +1,169 @@
+#include <fmt/core.h>
+
+#include <random>
+
+#include "inspect/specimen.hpp"
+
+namespace mote::test {
+namespace {
+
+using Indices = std::vector<std::size_t>;
+
+// Packed, so that most fields are not aligned.
+struct __attribute__((packed)) Row {
+    std::uint8_t flag;
+    float x, y, z;
+    std::int32_t key;
+    std::uint64_t big;
+    std::uint16_t half, brain;
+    double w;
+    std::int16_t id;
+};
+constexpr const char* layout = "flag:u8,x:f32,y:f32,z:f32,key:i32,big:u64,half:f16,brain:bf16,w:f64,id:i16";
+
+class Filters : public OnEachProcessor {
+protected:
+    static Specimen few() {
+        return {std::vector<Row>{{1, 3, 4, 12, -1, ~0ULL, 0x3c00, 0x3f80, 0, 5},
+                                 {2, NAN, 0, 0, 7, ~0ULL - 1, 0x7c00, 0xc000, -1, 4096},
+                                 {255, 0.1F, -INFINITY, 1, 8, 1ULL << 53, 0x2e66, 0x7fc0, 1e300, -3},
+                                 {0, -2, 1, 1, 0, (1ULL << 53) + 1, 0x0001, 0x3dcd, 0.1, 4095}},
+                layout, memory()};
+    }
+};
+ON_EACH_PROCESSOR(Filters);
+
+TEST_P(Filters, MeanWhatTheySay) {
+    Specimen rows = few();
+    const std::vector<std::pair<const char*, Indices>> cases{
+        {"", {0, 1, 2, 3}},
+        {"isnan(x)", {1}},
+        {"w >= 0 && id < 4096", {0, 2, 3}},
+        {"key != 0xffffffff", {1, 2, 3}},
+        {"length(x,y,z) > 5", {0, 2}},
+        {"LENGTH(X, Y, Z) == 13", {0}},
+        {"isnan(*)", {1, 2}},
+        {"isinf(*)", {1, 2}},
+        {"not isfinite(x, y) or index == 3", {1, 2, 3}},
+        {"!(x < 0) and !isnan(x)", {0, 2}},
+        {"x == 0.1", {2}},
+        {"w == 0.1", {3}},
+        {"half == 0.1", {2}},
+        {"brain == .1", {3}},
+        {"half > 0 && half < 1e-7", {3}},
+        {"brain == -2", {1}},
+        {"big == 0xffffffffffffffff", {0}},
+        {"big == 9007199254740993", {3}},
+        {"big > 9007199254740992", {0, 1, 3}},
+        {"big > -1", {0, 1, 2, 3}},
+        {"big > key", {0, 1, 2, 3}},
+        {"big >> 63 == 1", {0, 1}},
+        {"flag & 1 == 1", {0, 2}},
+        {"id % 2 == 0", {1}},
+        {"z % 2 == 1", {2, 3}},
+        {"key / 2 == 3.5", {1}},
+        {"1 - key == 2", {0}},
+        {"-x == 2", {3}},
+        {"abs(id) == 3", {2}},
+        {"2 + 3 * x == 11", {0}},
+        {"sqrt(y) == 2", {0}},
+        {"max(x, y, z) == 1", {2, 3}},
+        {"5 > min(key, id) + 5", {0, 2}},
+        {"y == -inf", {2}},
+        {"`x` < 0 || rows.key == 7", {1, 3}},
+        {"key % 0 == 1", {}},
+        {"x - (y - (z - (key - (id - (flag - w))))) == 16", {0}}};
+    for (const auto& [text, right] : cases) EXPECT_EQ(rows.passing(text), right) << text;
+}
+
+TEST_P(Filters, AMistakeIsReportedAtItsColumn) {
+    const Specimen rows = few();
+    const std::vector<std::tuple<std::string, std::size_t, const char*>> cases{
+        {"x > 1 && q < 2", 10, "no field 'q'; there are index, flag, x"},
+        {"x = 1", 3, "=="},
+        {"x >", 4, "missing"},
+        {"(x > 1", 7, "a ) is missing"},
+        {"x > 1)", 6, "operator"},
+        {"0 < x < 1", 7, "do not chain"},
+        {"x", 1, "condition is needed"},
+        {"x > 1 && y", 10, "condition is needed"},
+        {"x > 1,5", 6, "decimal point"},
+        {"x == nan", 6, "isnan"},
+        {"sin(x) > 0", 1, "no such function"},
+        {"x & 1 == 0", 3, "integers"},
+        {"x > 1e", 5, "no number"},
+        {"abs(x, y) > 1", 1, "one argument"},
+        {"x > $", 5, "no meaning"},
+        {"`x > 1", 1, "never closed"},
+        {"(x > 1) + 1 > 0", 9, "not conditions"},
+        {"big == 0x10000000000000000", 8, "64 bits"},
+        {std::string(100, '(') + "x", 41, "nested"},
+        {std::string(2000, ' '), 1001, "at most 1000"}};
+    for (const auto& [text, column, words] : cases) {
+        const std::string& typed = text;
+        EXPECT_REFUSED(compile_filter(typed, {rows.elements}), FilterError,
+                       fmt::format("at column {}:", column))
+            << text;
+        EXPECT_REFUSED(compile_filter(typed, {rows.elements}), FilterError, words) << text;
+    }
+}
+
+/// A random sum, difference or product of x, y, z and digits, as text and as its value for each row.
+std::pair<std::string, std::vector<double>> random_formula(std::mt19937& engine,
+                                                           const std::vector<Vec3>& rows, int depth) {
+    std::vector<double> values;
+    if (depth == 0 || engine() % 4 == 0) {
+        const std::size_t which = engine() % 4;
+        for (const Vec3& row : rows) values.push_back(std::array{row.x, row.y, row.z, 3.0F}.at(which));
+        return {std::string(1, std::string_view("xyz3")[which]), values};
+    }
+    const auto [left_text, left] = random_formula(engine, rows, depth - 1);
+    const auto [right_text, right] = random_formula(engine, rows, depth - 1);
+    const std::size_t which = engine() % 3;
+    for (std::size_t i = 0; i < rows.size(); ++i)
+        values.push_back(std::array{left[i] + right[i], left[i] - right[i], left[i] * right[i]}.at(which));
+    return {fmt::format("({} {} {})", left_text, std::string_view("+-*")[which], right_text), values};
+}
+
+TEST_P(Filters, RandomFormulasAgreeWithPlainArithmetic) {
+    std::mt19937 engine(5);
+    std::normal_distribution<float> any;
+    std::vector<Vec3> rows(9001);
+    for (Vec3& row : rows) row = {any(engine), any(engine), any(engine)};
+    Specimen specimen(rows, "f32x3", memory());
+    for (int round = 0; round < 60; ++round) {
+        const auto [left_text, left] = random_formula(engine, rows, 3);
+        const auto [right_text, right] = random_formula(engine, rows, 2);
+        Indices expected;
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            if (left[i] > right[i]) expected.push_back(i);
+        }
+        const std::string text = fmt::format("{} > {}", left_text, right_text);
+        ASSERT_TRUE(specimen.passing(text) == expected) << text;
+    }
+}
+
+TEST_P(Filters, AnyTextIsEitherRunOrRefused) {
+    constexpr std::array<std::string_view, 30> pieces{
+        "x",  "key", "big", "half",   "(",       ")",    ",", "*",     "-",
+        "+",  "/",   "%",   "&",      "|",       ">>",   "<", ">=",    "==",
+        "&&", "||",  "!",   "isnan(", "length(", "abs(", "0", "1e400", "0x8000000000000000",
+        " ",  "`",   "\xff"};
+    Specimen rows = few();
+    std::mt19937 engine(7);
+    int ran = 0;
+    for (unsigned round = 0; round < 4000 * fuzz_rounds(); ++round) {
+        std::string text;
+        for (std::size_t length = engine() % 6; length > 0; --length)
+            text += pieces.at(engine() % pieces.size());
+        try {
+            ran += rows.passing(text + " > key").size() <= 4 ? 1 : 0;
+        } catch (const FilterError& error) {
+            ASSERT_LE(error.column(), text.size() + 7) << text;
+        }
+    }
+    EXPECT_GT(ran, 100);
+}
+
+}  // namespace
+}  // namespace mote::test

@@ -1,0 +1,62 @@
+// Seeded fuzzing. MOTE_FUZZ_ROUNDS multiplies the rounds; run it in a build with sanitizers.
+#include <random>
+
+#include <mote/inspect/statistics.hpp>
+
+#include "io/ply_specimens.hpp"
+#include "support/machine.hpp"
+#include "support/tables.hpp"
+
+namespace mote::test {
+namespace {
+
+std::string mutated(std::string bytes, std::mt19937& engine) {
+    constexpr std::array<std::string_view, 18> pieces{"0",     "-1", "99999999999", "18446744073709551615",
+                                                      "1e999", "\n", "\r",          " ",
+                                                      ",",     ";",  "\"",          "#",
+                                                      "(",     "[",  "'",           "nan",
+                                                      "list ", "\t"};
+    for (std::size_t edits = 1 + (engine() % 4); edits > 0 && !bytes.empty(); --edits) {
+        const std::size_t at = engine() % bytes.size();
+        const std::string_view piece = pieces.at(engine() % pieces.size());
+        switch (engine() % 5) {
+            case 0: bytes[at] = static_cast<char>(engine()); break;
+            case 1: bytes.erase(at, 1 + (engine() % 8)); break;
+            case 2: bytes.insert(at, piece); break;
+            case 3: bytes.replace(at, piece.size(), piece); break;
+            default: bytes.insert(at, bytes.substr(engine() % bytes.size(), engine() % 30));
+        }
+    }
+    return bytes;
+}
+
+TEST(HostileFiles, AreReadWithinTheirSizeOrRefusedAsBadInput) {
+    const std::vector<std::string> seeds{ascii_ply(),
+                                         binary_ply(true, "\r"),
+                                         npy_of("(2, 3)", std::vector<float>(6, 1)),
+                                         npy_bytes("{'descr': [('p', '>f2', (3,)), ('', '|V2'), ('q', [('r', "
+                                                   "'<c8')])], 'fortran_order': True, 'shape': (1, 2, 2)}",
+                                                   std::string(64, '\1')),
+                                         "Title\n\"x\";y;z;name\n1,5;2;3;a\n4;5;6;\"b;c\"\n",
+                                         "2\ncomment\nO 1 2 3\nH 4 5 6\n1\n\nO 1 2 3\n",
+                                         "0\n2\n0.\n0 1 2 3 4 5 6 7\n1 1 2 3 4 5 6 7\n"};
+    const Scratch scratch;
+    std::mt19937 engine(11);
+    Workbench bench;
+    int read = 0;
+    for (unsigned round = 0; round < 3000 * fuzz_rounds(); ++round) {
+        const std::string bytes = mutated(seeds[round % seeds.size()], engine);
+        try {
+            const Table table = read_table(scratch.write("mutant", bytes));
+            ASSERT_LE(table.count * table.layout.stride, 8 * (bytes.size() + 1)) << bytes;
+            ASSERT_EQ(statistics_of(bench, table.elements()).size(), table.layout.fields.size());
+            ++read;
+        } catch (const InputError& error) {
+            ASSERT_NE(error.action().find("mutant"), std::string::npos) << error.what();
+        }
+    }
+    EXPECT_GT(read, 100);
+}
+
+}  // namespace
+}  // namespace mote::test

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+
+#include <mote/io/read_table.hpp>
+
+#include "support/files.hpp"
+
+namespace mote::test {
+
+inline Table table_of(std::string_view contents, const char* name = "table.dat",
+                      const ReadOptions& options = {}) {
+    return read_table(Scratch().write(name, contents), options);
+}
+
+/// Row by row.
+inline std::vector<double> values_of(const Table& table) {
+    std::vector<double> values;
+    for (std::size_t row = 0; row < table.count; ++row) {
+        for (const Field& field : table.layout.fields)
+            values.push_back(detail::load_real(field, table.row(row)));
+    }
+    return values;
+}
+
+inline std::vector<double> positions_of(const Table& table) {
+    std::vector<double> values;
+    for (std::size_t row = 0; row < table.count; ++row) {
+        for (const double part : table.vector_at(table.position, row)) values.push_back(part);
+    }
+    return values;
+}
+
+inline std::string names_of(const Table& table) {
+    std::string names;
+    for (const Field& field : table.layout.fields) names.append(names.empty() ? "" : " ").append(field.name);
+    return names;
+}
+
+inline bool remarks_on(const Table& table, std::string_view words) {
+    return std::ranges::any_of(
+        table.remarks, [&](const std::string& remark) { return remark.find(words) != std::string::npos; });
+}
+
+}  // namespace mote::test
