@@ -88,7 +88,7 @@ void bench_load(Bench& bench) {
         const std::vector<double> times = time_loads(specimen.path);
         const double megabytes = static_cast<double>(std::filesystem::file_size(specimen.path)) / 1e6;
         bench.add(fmt::format("{} rows, {}", format_count(count), ending),
-                  {{"mb_per_s", megabytes / times[0]},
+                  {{"mb_per_s", 1000 * megabytes / times[0]},
                    {"share_of_read", times[1] / times[0]},
                    {"peak_over_data", peak_over_data(specimen.path)},
                    {"time_over_tenth", times[0] / tenth_ms}},

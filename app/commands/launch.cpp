@@ -36,7 +36,7 @@ std::unique_ptr<Visualizer> launch(const RunPlan& plan, const RunOptions& option
     visualizer->set_history_budget(plan.history_bytes);
     if (options.check) visualizer->set_checking(true);
     if (options.condition) visualizer->set_break(*options.condition);
-    if (const std::string remark = visualizer->remark(); !remark.empty() && opening.type->moves)
+    if (const std::string remark = visualizer->remark(); !remark.empty())
         fmt::print(stderr, "mote: {}.\n", remark);
     return visualizer;
 }

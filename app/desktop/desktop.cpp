@@ -33,7 +33,7 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
     controls.show_panels = options.show_panels;
     controls.paused = controls.show_dump = options.inspecting;
     controls.save_folder = options.save_folder;
-    if (visualizer.scene_type().moves) controls.notify(visualizer.remark());
+    controls.notify(visualizer.remark());
     Input input(window);  // before ImGui, which passes events on to the callbacks it finds
     std::optional<UiContext> ui;
     Panels panels;

@@ -38,7 +38,7 @@ void show_main_panel(Controls& controls, float margin, float width) {
         {width, 0}, {width, std::max(ImGui::GetIO().DisplaySize.y - (2 * margin), em(4))});
     if (ImGui::Begin("mote", nullptr, fixed_panel | ImGuiWindowFlags_AlwaysAutoResize)) {
         show_header(controls);
-        if (section("Memory mode", true)) {
+        if (controls.visualizer.scene_type().moves && section("Memory mode", true)) {
             show_modes(controls);
             show_timing(controls.visualizer);
         }

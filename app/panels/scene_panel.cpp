@@ -126,7 +126,10 @@ void show_scene(Controls& controls) {
     show_scene_choice(controls);
     if (!controls.visualizer.scene_type().moves) {
         wrapped_text(dim_colour(), controls.visualizer.file()->name);
-        wrapped_text(colour::warning, controls.visualizer.remark());
+        for (const std::string& remark : controls.visualizer.file()->remarks)
+            wrapped_text(colour::warning, remark);
+        if (controls.visualizer.file()->position.empty())
+            wrapped_text(dim_colour(), "It has no positions, so there are no points to draw.");
         show_open(controls);
         return;
     }

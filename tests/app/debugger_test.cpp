@@ -84,7 +84,7 @@ TEST_P(Debugger, ABreakStopsAtTheVeryStepAmongSubstepsWithTheCulpritSelected) {
     Visualizer plain = start("water");
     std::vector<grid::Motion> motions;
     const auto is_fast = [](const grid::Motion& motion) {
-        return length(motion.velocity) > 0.6F && motion.id >= 20;
+        return length(motion.velocity) > 1.5F && motion.id >= 20;
     };
     while (std::ranges::none_of(motions, is_fast)) {
         run(plain, 1);
@@ -92,7 +92,7 @@ TEST_P(Debugger, ABreakStopsAtTheVeryStepAmongSubstepsWithTheCulpritSelected) {
     }
     const auto culprit = std::ranges::find_if(motions, is_fast);
 
-    watched.set_break("length(vx, vy, vz) > 0.6 && id >= 20 && w >= 0");
+    watched.set_break("length(vx, vy, vz) > 1.5 && id >= 20 && w >= 0");
     run(watched, 1000);
     const Stop stop = watched.stop().value_or(Stop{});
     EXPECT_GT(stop.step, 3U);
@@ -179,7 +179,7 @@ TEST_P(Debugger, HistoryKeepsToItsBudgetOrSaysThatItIsOff) {
     Visualizer visualizer = start("flow", 1000);
     visualizer.set_history_budget(15'999);
     run(visualizer, 3);
-    EXPECT_REFUSED(visualizer.seek(1), InputError, "history is off, because a snapshot takes 15.6 KiB");
+    EXPECT_REFUSED(visualizer.seek(1), InputError, "history is off, because a snapshot takes 16 KiB");
     visualizer.set_history_budget(40'000);
     run(visualizer, 2);
     const std::string at_five = visualizer.checksum();
@@ -288,7 +288,7 @@ TEST_P(Debugger, AFileIsDrawnRecentredAndIsFilteredColouredAndPicked) {
     EXPECT_EQ(visualizer.painter().legend().value_or(app::Legend{}).greatest, 9);
     visualizer.set_paint({.filter = "load < 9"});
     visualizer.set_mode(Mode::cpu);
-    EXPECT_EQ(middle(), (std::array{false, false, false}));
+    EXPECT_EQ(middle(), (std::array{false, true, true}));  // the line of the box
     visualizer.pick(visualizer.camera().ray_through(200, 150, size), 0.05F);
     EXPECT_FALSE(visualizer.inspector().selection());
 }

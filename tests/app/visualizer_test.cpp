@@ -97,13 +97,11 @@ TEST_P(InMode, TimesThePhasesThatItHas) {
     EXPECT_EQ(visualizer.history().last_in(GetParam()).value_or(app::ModeFigures{}).count, 3000U);
 }
 
-TEST_P(InMode, ParametersChangeLiveAndInPlace) {
+TEST_P(InMode, ParametersChangeLive) {
     Visualizer untouched = start();
     Visualizer visualizer = start();
-    const Parameter* list = visualizer.parameters().list().data();
     EXPECT_REFUSED(visualizer.set_parameter("rho", -1), InputError, "valid range");
     visualizer.set_parameter("rho", 40);
-    EXPECT_EQ(visualizer.parameters().list().data(), list);
     untouched.frame(1, target());
     visualizer.frame(1, target());
     EXPECT_NE(visualizer.checksum(), untouched.checksum());

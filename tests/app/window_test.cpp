@@ -90,6 +90,15 @@ void enter(const std::string& text) {
     xdotool({"sleep", "0.25", "keydown", "Return", "sleep", "0.25", "keyup", "Return", "sleep", "0.25"});
 }
 
+/// The card's heading is the only orange there.
+bool has_selection() {
+    const Image image = seen({830, 400, 200, 300});
+    int orange = 0;
+    for (std::size_t at = 0; at < image.rgb.size(); at += 3)
+        orange += image.rgb[at] > 200 && image.rgb[at + 2] < 110 ? 1 : 0;
+    return orange > 30;
+}
+
 class InWindow : public MachineTest {
 protected:
     void SetUp() override {
@@ -271,10 +280,10 @@ TEST_F(InWindow, ABlowUpPausesUntilTheSceneStartsAgain) {
     EXPECT_TRUE(eventually([] { return !title_has("paused", 1); }));
 }
 
-TEST_F(InWindow, TheDumpIsLiveScrollsAndJumps) {
+TEST_F(InWindow, TheTableIsLiveScrollsAndJumps) {
     press("d");
-    constexpr Area index_column{850, 120, 45, 560};
-    constexpr Area values{910, 120, 320, 560};
+    constexpr Area index_column{835, 180, 45, 500};
+    constexpr Area values{900, 180, 320, 500};
     EXPECT_TRUE(eventually([&] { return lit_pixels(seen(dump_area)) > 5000; }));
     EXPECT_TRUE(changes_from(values, seen(values)));
     pause();
@@ -283,20 +292,59 @@ TEST_F(InWindow, TheDumpIsLiveScrollsAndJumps) {
     EXPECT_TRUE(changes_from(values, read_side));
 
     const Image top = settled(index_column);
-    drag(5, 1250, 60, 1250, 60);
+    drag(5, 1100, 143, 1100, 143);
     EXPECT_TRUE(changes_from(index_column, top));
-    drag(1, 1250, 300, 1250, 715);
-    const Image bottom = settled(index_column);
-    drag(1, 1250, 300, 1250, 5);
+    drag(1, 1248, 300, 1248, 715);
+    EXPECT_TRUE(changes_from(index_column, top));
+    drag(1, 1248, 300, 1248, 5);
     EXPECT_TRUE(returns_to(index_column, top));
     click(930, 59);
     enter("19999");
-    constexpr Area above_the_mark{850, 120, 45, 500};
-    const auto rows_above = static_cast<std::ptrdiff_t>(seen(above_the_mark).rgb.size());
-    EXPECT_TRUE(eventually([&] {
-        return std::equal(bottom.rgb.begin(), bottom.rgb.begin() + rows_above,
-                          seen(above_the_mark).rgb.begin());
-    }));
+    EXPECT_TRUE(eventually([] { return has_selection(); }));
+}
+
+TEST_F(InWindow, ABreakPausesOnItsCulpritAndHistoryGoesBack) {
+    pause();
+    static_cast<void>(choose_scene(2, "spheres"));
+    press("d");
+    click(530, 59);
+    enter("vy < -1e-4");
+    press("space");
+    EXPECT_TRUE(title_has("paused at step 7\n"));
+    EXPECT_TRUE(eventually([] { return has_selection(); }));
+    press("b");
+    EXPECT_TRUE(title_has("paused at step 6\n"));
+    click(475, 32);  // the slider's left end
+    EXPECT_TRUE(title_has("paused at step 0\n"));
+    click(787, 32);
+    EXPECT_TRUE(title_has("paused at step 1\n"));
+    click(773, 59);
+    EXPECT_TRUE(eventually([&] { return has_saved("mote-recording/manifest.json"); }));
+}
+
+TEST_F(InWindow, ADroppedFileIsPickedFilteredAndExportedAndABadOneChangesNothing) {
+    const Scratch scratch;
+    ASSERT_TRUE(drop_file(scratch.write("my points.csv", "x;y;z\n-1;0;0\n0;0;0\n1;0;0\n"), 600, 300));
+    EXPECT_TRUE(title_has("my points.csv, 3 rows"));
+    click(616, 360);
+    EXPECT_TRUE(eventually([] { return has_selection(); }));
+    const Image all = settled(scene_area);
+    click(1000, 86);
+    enter("x > 0");
+    EXPECT_TRUE(changes_from(scene_area, all));
+    for (const int tab : {960, 1045, 1130, 1215}) {
+        const Image before = settled(dump_area);
+        click(tab, 113);
+        EXPECT_TRUE(changes_from(dump_area, before)) << tab;
+    }
+    click(1045, 251);
+    EXPECT_TRUE(eventually([&] { return has_saved("rows.npy"); }));
+
+    constexpr Area notice_area{440, 630, 360, 60};
+    const Image quiet = settled(notice_area);
+    ASSERT_TRUE(drop_file(scratch.write("bad.csv", "1,2,3\n4,5,6\n7\n"), 600, 300));
+    EXPECT_TRUE(changes_from(notice_area, quiet));
+    EXPECT_TRUE(title_has("my points.csv, 3 rows"));
 }
 
 TEST_F(InWindow, KeysHidePanelsListKeysAndSaveScreenshots) {

@@ -13,4 +13,7 @@ struct Area {
 /// What the X display shows there now, or nothing if there is no display.
 std::optional<Image> capture(const Area& area);
 
+/// Drops a file on the window at a point, as a file manager does. False if the window did not fetch it.
+bool drop_file(const std::filesystem::path& path, int x, int y);
+
 }  // namespace mote::test

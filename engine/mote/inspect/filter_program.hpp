@@ -63,7 +63,8 @@ struct Instruction {
     Word operand;  ///< a constant, or the address of a load's first value
 };
 
-inline constexpr int stack_depth = 4;  // few enough for registers
+inline constexpr int stack_depth = 4;
+inline constexpr unsigned threads_per_block = 128;
 inline constexpr int most_instructions = 200;
 
 struct Program {
@@ -76,12 +77,17 @@ template <int Width>
 class Machine {
 public:
     /// Tests the elements `first`, `first + step` and so on. Those past `last` test `last` again.
-    MOTE_HOST_DEVICE Machine(const Program& program, std::size_t first, std::size_t step, std::size_t last) {
+    MOTE_HOST_DEVICE Machine(const Program& program, std::size_t first, std::size_t step, std::size_t last)
+        : first_(first) {
+        const auto reach = static_cast<std::uint32_t>(lesser(last - first, step * Width));
+        MOTE_UNROLL
+        for (int k = 0; k < Width; ++k)
+            offsets_[k] = lesser(static_cast<std::uint32_t>(k) * static_cast<std::uint32_t>(step), reach);
         set_top([](Word, int) { return Word{1}; });
         for (int at = 0; at < program.length; ++at) {
             const Instruction& now = program.code[at];
             if (now.op <= Op::index) {
-                push(now, [&](int k) { return lesser(first + static_cast<std::size_t>(k) * step, last); });
+                push(now);
             } else if (now.op <= Op::is_finite) {
                 transform(now.op);
             } else {
@@ -90,25 +96,46 @@ public:
         }
     }
 
-    [[nodiscard]] MOTE_HOST_DEVICE bool passed(int k) const { return stack_[0][k] != 0; }
+    [[nodiscard]] MOTE_HOST_DEVICE bool passed(int k) const { return top_[k] != 0; }
+    [[nodiscard]] MOTE_HOST_DEVICE bool any_passed() const {
+        Word any = 0;
+        MOTE_UNROLL
+        for (int k = 0; k < Width; ++k) any |= top_[k];
+        return any != 0;
+    }
 
 private:
     using Row = FixedArray<Word, Width>;
 
+    /// Only the top of the stack is in registers, which cannot be indexed.
+    [[nodiscard]] MOTE_HOST_DEVICE static Word& below(int level, int k) {
+#ifdef __CUDA_ARCH__
+        __shared__ FixedArray<FixedArray<Word, threads_per_block>, (stack_depth - 1) * Width> words;
+        return words[level * Width + k][static_cast<int>(threadIdx.x)];
+#else
+        thread_local FixedArray<Row, stack_depth - 1> rows;
+        return rows[level][k];
+#endif
+    }
+
     template <class Formula>
     MOTE_HOST_DEVICE void set_top(const Formula& formula) {
         MOTE_UNROLL
-        for (int k = 0; k < Width; ++k) stack_[0][k] = detail::word_of(formula(stack_[0][k], k));
+        for (int k = 0; k < Width; ++k) top_[k] = detail::word_of(formula(top_[k], k));
     }
 
-    template <class IndexOf>
-    MOTE_HOST_DEVICE void push(const Instruction& now, const IndexOf& index_of) {
-        MOTE_UNROLL
-        for (int level = stack_depth - 1; level > 0; --level) stack_[level] = stack_[level - 1];
-        const auto* base = same_bits<const std::byte*>(now.operand);
-        const auto address = [&](int k) { return base + index_of(k) * now.stride; };
+    MOTE_HOST_DEVICE void push(const Instruction& now) {
+        if (height_ > 0) {
+            MOTE_UNROLL
+            for (int k = 0; k < Width; ++k) below(height_ - 1, k) = top_[k];
+        }
+        ++height_;
+        const Word base = now.operand + first_ * now.stride;
+        const auto address = [&](int k) {
+            return same_bits<const std::byte*>(base + Word{offsets_[k]} * now.stride);
+        };
         if (now.op != Op::load) {
-            set_top([&](Word, int k) { return now.op == Op::index ? index_of(k) : now.operand; });
+            set_top([&](Word, int k) { return now.op == Op::index ? first_ + offsets_[k] : now.operand; });
         } else if (now.direct && now.type == Scalar::f32) {  // nearly always, and quicker than the switch
             set_top([&](Word, int k) { return detail::load<float>(address(k), true); });
         } else {
@@ -139,18 +166,19 @@ private:
 
     /// Leaves the left operands on top, and returns the right ones.
     MOTE_HOST_DEVICE Row take_operands(const Instruction& now) {
-        Row right = stack_[0];
+        Row other;
         if (now.direct) {
             MOTE_UNROLL
-            for (int k = 0; k < Width; ++k) right[k] = now.operand;
+            for (int k = 0; k < Width; ++k) other[k] = now.operand;
         } else {
+            --height_;
             MOTE_UNROLL
-            for (int level = 0; level < stack_depth - 1; ++level) stack_[level] = stack_[level + 1];
+            for (int k = 0; k < Width; ++k) other[k] = below(height_ - 1, k);
         }
-        if (!now.reversed) return right;
-        const Row left = stack_[0];
-        stack_[0] = right;
-        return left;
+        if (now.direct != now.reversed) return other;
+        const Row right = top_;
+        top_ = other;
+        return right;
     }
 
     MOTE_HOST_DEVICE void combine(const Instruction& now) {
@@ -189,7 +217,10 @@ private:
         }
     }
 
-    FixedArray<Row, stack_depth> stack_{};
+    std::size_t first_;
+    FixedArray<std::uint32_t, Width> offsets_;
+    Row top_{};
+    int height_ = 0;
 };
 
 }  // namespace mote::filter

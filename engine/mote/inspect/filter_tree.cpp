@@ -73,6 +73,9 @@ void emit(const Node& node, std::vector<Instruction>& code) {
             own.operand = second.instruction.operand;
         } else {
             emit(second, code);
+            // Where the order does not matter, the machine is spared moving its top.
+            for (const Op op : {Op::add, Op::multiply, Op::bit_and, Op::bit_or})
+                own.reversed = own.reversed || own.op == op;
         }
     } else if (node.operands.size() == 1) {
         emit(node.operands.front(), code);

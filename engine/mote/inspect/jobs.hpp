@@ -21,15 +21,18 @@ struct Share {
 };
 
 #ifdef __CUDA_ARCH__
-inline constexpr int filter_width = 4;
+inline constexpr int filter_width = 8;
 #else
 inline constexpr int filter_width = 32;
 #endif
 
+/// Where `only_passes` are wanted, most failures are passed over.
 template <class Take>
-MOTE_HOST_DEVICE void for_each_verdict(const filter::Program& program, const Share& share, const Take& take) {
+MOTE_HOST_DEVICE void for_each_verdict(const filter::Program& program, const Share& share, bool only_passes,
+                                       const Take& take) {
     for (std::size_t first = share.first; first < share.end; first += filter_width * share.step) {
         const filter::Machine<filter_width> machine(program, first, share.step, share.end - 1);
+        if (only_passes && !machine.any_passed()) continue;
         MOTE_UNROLL
         for (int k = 0; k < filter_width; ++k) {
             const std::size_t index = first + static_cast<std::size_t>(k) * share.step;
@@ -69,7 +72,7 @@ struct Count {
 
     [[nodiscard]] MOTE_HOST_DEVICE Tally run(const Share& share) const {
         Tally tally;
-        for_each_verdict(program, share, [&](std::size_t index, bool passed) {
+        for_each_verdict(program, share, verdicts == nullptr, [&](std::size_t index, bool passed) {
             if (passed) tally.merge({1, index});
             if (verdicts != nullptr) verdicts[index - base] = passed ? 1 : 0;
         });
@@ -235,7 +238,7 @@ struct Paint {
     Vec4* painted;
 
     [[nodiscard]] MOTE_HOST_DEVICE Nothing run(const Share& share) const {
-        for_each_verdict(program, share, [&](std::size_t index, bool passed) {
+        for_each_verdict(program, share, false, [&](std::size_t index, bool passed) {
             Vec4 point = points[index];
             if (colour.stride != 0) {
                 const double value = colour.real(index);

@@ -4,7 +4,7 @@
 namespace mote::jobs {
 namespace {
 
-constexpr unsigned block_size = 128;
+constexpr unsigned block_size = filter::threads_per_block;
 
 template <class Job>
 __global__ __launch_bounds__(block_size) void inspect(const __grid_constant__ Job job, Split split,

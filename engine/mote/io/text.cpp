@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include <mote/io/readers.hpp>
 #include <mote/io/text_cells.hpp>
@@ -31,8 +32,8 @@ public:
 
     Table read() {
         while (const std::optional<std::string_view> line = file_.line()) {
-            if (file_.line_number() < structure_.first_line || text::is_blank(*line) ||
-                text::is_comment(*line))
+            if (file_.line_number() < structure_.first_line || add_plain_row(*line) ||
+                text::is_blank(*line) || text::is_comment(*line))
                 continue;
             if (block_is_full() && text::lone_number(*line)) {
                 if (!open_next_block(*line)) break;
@@ -98,12 +99,47 @@ private:
         if (first == 0) first = file_.line_number();
     }
 
-    void add_row(std::string_view line) {
-        if (cells_.size() != structure_.numeric.size()) require_width(line);
+    std::byte* next_row() {
         const std::size_t used = table_.count * table_.layout.stride;
         if (used + table_.layout.stride > table_.bytes.capacity())
             table_.bytes.reserve(used + (used / 8) + (1 << 20));
-        std::byte* to = table_.bytes.data() + used;
+        return table_.bytes.data() + used;
+    }
+
+    /// The quick way, for a line of bare numbers whose decimal mark has been seen before. False for any
+    /// other.
+    bool add_plain_row(std::string_view line) {
+        if (columns_.size() < 2 || columns_.size() != structure_.numeric.size()) return false;
+        if (first_point_ == 0 && line.find('.') != std::string_view::npos) return false;
+        const char separator = structure_.separator;
+        if (first_comma_ != 0 && separator != ',') {
+            respelled_ = line;
+            std::ranges::replace(respelled_, ',', '.');
+            line = respelled_;
+        }
+        const auto is_padding = [separator](char letter) {
+            return letter == ' ' || (letter == '\t' && separator != '\t');
+        };
+        std::byte* to = next_row();
+        const char* at = line.begin();
+        for (std::size_t left = columns_.size(); left > 0; --left, to += sizeof(double)) {
+            while (at != line.end() && is_padding(*at)) ++at;
+            double value = 0;
+            const auto [end, error] = std::from_chars(at, line.end(), value);
+            if (error != std::errc{} || std::abs(value) >= 0x1p53) return false;
+            if (left > 1 && (end == line.end() || (*end != separator && !(separator == ' ' && *end == '\t'))))
+                return false;
+            std::memcpy(to, &value, sizeof value);
+            at = left > 1 ? end + 1 : end;
+        }
+        if (!std::all_of(at, line.end(), is_padding)) return false;
+        ++table_.count;
+        return true;
+    }
+
+    void add_row(std::string_view line) {
+        if (cells_.size() != structure_.numeric.size()) require_width(line);
+        std::byte* to = next_row();
         for (std::size_t column = 0; column < columns_.size(); ++column) {
             const std::string_view cell = cells_[columns_[column]];
             const Number number = text::number_in(cell);
@@ -163,6 +199,7 @@ private:
     std::vector<std::size_t> columns_;  ///< the cells that are numbers
     std::vector<std::size_t> left_out_;
     text::Cells cells_;
+    std::string respelled_;
     Table table_;
     std::size_t first_missing_ = 0;  ///< these four are lines, or 0
     std::size_t first_comma_ = 0;

@@ -154,7 +154,7 @@ private:
     /// Even a spoilt one, which reading will then refuse: it must not pass for a title.
     [[nodiscard]] bool is_row(const Line& line) const {
         const Cells cells = line.cells(dialect_.separator);
-        if (is_comment(line.text) || is_pandas_header(cells)) return false;
+        if (is_comment(line.text) || is_pandas_header(cells) || is_molecule_title(line)) return false;
         std::size_t right = 0;
         for (std::size_t column = 0; column < std::min(cells.size(), dialect_.width); ++column)
             right += structure_.numeric[column] && number_in(cells[column]).is_number() ? 1 : 0;
@@ -163,6 +163,13 @@ private:
         if (lone_number(line.text) && wanted > 1) return false;
         if (cells.size() == dialect_.width) return right > 0 && (only_numbers || 2 * right > wanted);
         return only_numbers && right >= 2 && structure_.numeric.front();
+    }
+
+    /// The line after a molecule's count may hold anything.
+    [[nodiscard]] bool is_molecule_title(const Line& line) const {
+        if (structure_.numeric.front() || dialect_.width < 4 || &line == lines_.data()) return false;
+        const Line& above = *(&line - 1);
+        return above.number + 1 == line.number && lone_number(above.text).has_value();
     }
 
     /// ",0,1,2": an unnamed index, and unnamed columns.

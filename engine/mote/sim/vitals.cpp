@@ -18,7 +18,7 @@ const char* BlowUp::cause() const {
                                 "a force on it overflowed the sum",
                                 "its velocity is not finite",
                                 "it moves faster than the model allows",
-                                "one step changed its velocity by more than the system's typical speed; "
+                                "one step changed its velocity by half the system's typical speed; "
                                 "shorten time_step, or raise softening"};
     return causes.at(static_cast<std::size_t>(fault));
 }

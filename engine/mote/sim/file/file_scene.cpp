@@ -151,13 +151,6 @@ public:
         return {};
     }
 
-    [[nodiscard]] std::string remark() const override {
-        std::string all =
-            table_->position.empty() ? "it has no positions, so there are no points to draw" : "";
-        for (const std::string& each : table_->remarks) all += (all.empty() ? "" : "; ") + each;
-        return all.empty() ? all : table_->name + ": " + all;
-    }
-
 private:
     [[nodiscard]] Vec4 point_of(std::size_t row, const ColourScale& scale) const {
         const Point stored = table_->vector_at(table_->position, row);

@@ -1,4 +1,6 @@
 // Colliding spheres in a box, with a ball to drag through them.
+#include <algorithm>
+
 #include <mote/sim/grid/grid.hpp>
 #include <mote/sim/simulation.hpp>
 #include <mote/sim/spheres/starts.hpp>
@@ -107,9 +109,15 @@ private:
     [[nodiscard]] Model model_of(const Parameters& parameters) const {
         const float time_step = parameters["time_step"];
         const float gravity = parameters["gravity"];
-        // Far more than a fall across the box, the hand or the ball can give.
+        const float side = box_.size().y;
+        // Far more than a fall across the box, the hand or the ball can give. A bed so deep that its weight
+        // presses spheres into one another spits out much faster ones, as the reference does with millions.
+        const float usual_limit =
+            (3 * std::sqrt(2 * (gravity + hand_strength) * side)) + (2 * diameter / time_step);
+        const float layers = static_cast<float>(settings_.count) * (diameter / side) * (diameter / side);
+        const float crush = layers * gravity * time_step / parameters["spring"] / radius;
         const float top_speed =
-            (3 * std::sqrt(2 * (gravity + hand_strength) * box_.size().y)) + (2 * diameter / time_step);
+            std::min(usual_limit * (1 + (crush * crush * crush * crush)), side / time_step);
         return {time_step,
                 gravity,
                 parameters["spring"],
