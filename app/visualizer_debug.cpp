@@ -1,6 +1,8 @@
 // The commands of the debugger.
 #include <fmt/core.h>
 
+#include <mote/inspect/checksum.hpp>
+
 #include "visualizer.hpp"
 
 namespace mote::app {
@@ -114,7 +116,22 @@ void Visualizer::seek(std::uint64_t step) {
 
 Recording Visualizer::recording_in(const std::filesystem::path& folder) const {
     if (!type_->moves) throw InputError("save a recording", "a file does not move; export its rows instead");
-    return Recording::open_for(folder, {type_->name, count(), settings_.seed});
+    std::string origin;
+    for (const Parameter& parameter : settings_.parameters.list()) {
+        if (parameter.restarts) origin += fmt::format("{}={} ", parameter.name, parameter.value);
+    }
+    Checksum files;
+    for (const Table* table : {settings_.from.get(), settings_.field.get()}) {
+        const std::size_t bytes = table == nullptr ? 0 : table->count * table->layout.stride;
+        files.add(bytes);
+        for (std::size_t at = 0; at < bytes; at += sizeof(std::uint64_t)) {
+            std::uint64_t word = 0;
+            std::memcpy(&word, table->bytes.data() + at, std::min(sizeof word, bytes - at));
+            files.add(word);
+        }
+    }
+    origin += settings_.from || settings_.field ? "files=" + files.text() : "files=none";
+    return Recording::open_for(folder, {type_->name, count(), settings_.seed, origin});
 }
 
 void Visualizer::save(const std::filesystem::path& folder, Saving saving) {

@@ -11,18 +11,15 @@ namespace {
 void measure_passes(Bench& bench, const Moment& now) {
     const Elements particles = now.elements(0);
     const std::size_t bytes = particles.count * particles.layout.stride;
-    const auto timed = [&](const std::function<void()>& work) {
-        return [&, work] {
-            const Stopwatch stopwatch;
-            work();
-            now.stream.synchronize();
-            return stopwatch.milliseconds();
-        };
+    const auto time = [&](const auto& work) {
+        const Stopwatch stopwatch;
+        work();
+        now.stream.synchronize();
+        return stopwatch.milliseconds();
     };
-    const auto copy =
-        timed([&] { now.copy(now.address(now.particles, Side::write), particles.data, bytes, true); });
-    const auto record = [&](const std::string& name, const std::function<void()>& work) {
-        const auto times = race({timed(work), copy}, 15);
+    const auto copy = [&] { now.copy(now.address(now.particles, Side::write), particles.data, bytes, true); };
+    const auto record = [&](const std::string& name, const auto& work) {
+        const auto times = race({[&] { return time(work); }, [&] { return time(copy); }}, 15);
         const double megabytes = static_cast<double>(bytes) / 1e6;
         bench.add(name,
                   {{"ms", times[0]},

@@ -192,6 +192,17 @@ private:
     std::map<std::string, std::string> seen_;
 };
 
+void fill_gaps(RunOptions& options, RunOptions& stored) {
+    for (const auto& [name, member] : text_options) {
+        if (!(options.*member)) (options.*member).swap(stored.*member);
+    }
+    for (const auto& [name, member] : switches) options.*member = options.*member || stored.*member;
+    for (const auto& [name, member] : file_options) {
+        if (!(options.file.*member)) (options.file.*member).swap(stored.file.*member);
+    }
+    if (!options.ui_scale) options.ui_scale = stored.ui_scale;
+}
+
 }  // namespace
 
 std::vector<ConfigParameter> read_config(const std::filesystem::path& path, RunOptions& options) {
@@ -226,14 +237,7 @@ std::vector<ConfigParameter> read_config(const std::filesystem::path& path, RunO
     for (RunOptions::Text* file : {&stored.from, &stored.field, &stored.resume}) {
         if (*file && !(*file)->empty()) *file = (path.parent_path() / **file).string();
     }
-    for (const auto& [name, member] : text_options) {
-        if (!(options.*member)) (options.*member).swap(stored.*member);
-    }
-    for (const auto& [name, member] : switches) options.*member = options.*member || stored.*member;
-    for (const auto& [name, member] : file_options) {
-        if (!(options.file.*member)) (options.file.*member).swap(stored.file.*member);
-    }
-    if (!options.ui_scale) options.ui_scale = stored.ui_scale;
+    fill_gaps(options, stored);
     return reader.parameters;
 }
 

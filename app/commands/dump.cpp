@@ -63,7 +63,7 @@ void dump(const DumpOptions& options) {
     std::vector<Elements> sources{table.elements()};
     for (const Table& companion : companions) sources.push_back(companion.elements());
 
-    RowChoice choice{compile_filter(options.where.value_or(""), sources)};
+    RowChoice choice{compile_filter(options.where.value_or(""), sources, sources.size())};
     if (options.start)
         choice.first =
             parse_whole("the first index", *options.start, 0, std::max<std::size_t>(table.count, 1) - 1);
@@ -75,6 +75,9 @@ void dump(const DumpOptions& options) {
     }
     if (std::error_code absent; std::filesystem::equivalent(*options.output, table.name, absent))
         throw InputError(fmt::format("write '{}'", *options.output), "it is the file that is being read");
+    if (const std::filesystem::path path = *options.output;
+        path.extension() == ".npy" && Recording::is_at(path.parent_path()) && std::filesystem::exists(path))
+        throw InputError(fmt::format("write '{}'", *options.output), "it belongs to a recording");
     const std::size_t rows = export_rows(bench, sources.front(), choice, *options.output, options.hex);
     fmt::print(stderr, "mote: wrote {} rows to {}\n", rows, *options.output);
 }

@@ -130,6 +130,8 @@ void require_compatible(const RunOptions& options, const RunPlan& plan) {
         throw InputError("save a screenshot", "--renderer none draws nothing");
     if (!plan.drawn && !options.headless)
         throw InputError("open a window", "--renderer none draws nothing; add --headless");
+    if (options.file.step && !options.resume && !options.from)
+        throw InputError("use --step", "it chooses a step of a recording; --steps sets how many to run");
     if (options.write_combined && options.headless && plan.mode != Mode::zero_copy) {
         throw InputError("use --write-combined", "it applies only to --mode zero-copy");
     }

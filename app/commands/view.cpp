@@ -42,7 +42,9 @@ Paint paint_of(const ViewOptions& options, const Visualizer& visualizer) {
 }  // namespace
 
 void view(const ViewOptions& options) {
-    RunPlan plan(options.run, {});
+    RunOptions display = options.run;
+    display.file = {};
+    RunPlan plan(display, {});
     if (options.run.headless && plan.screenshot.empty())
         throw InputError("view without a window", "add --screenshot FILE.png");
     plan.opening = opening_of(options);

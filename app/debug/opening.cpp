@@ -35,9 +35,9 @@ Opening Opening::of_table(Table table) {
     return {&file::scene_type(), {.from = std::make_shared<Table>(std::move(table))}, {}};
 }
 
-Opening Opening::of_recording(const Recording& recording, std::optional<std::uint64_t> number,
+Opening Opening::of_recording(const Recording& recording, std::optional<std::uint64_t> step_number,
                               const Progress& progress) {
-    const Recording::Step& step = recording.step(number);
+    const Recording::Step& step = recording.step(step_number);
     const Recording::Run& run = recording.run();
     const SceneType& type = scene_type(run.scene);
     Opening opening{&type, {run.count, run.seed, type.parameters}, {}};
@@ -58,7 +58,8 @@ Opening Opening::of_recording(const Recording& recording, std::optional<std::uin
         first.count != run.count || run.count == 0)
         throw InputError(fmt::format("resume from '{}'", first.name),
                          fmt::format("it has {} rows, and the manifest says {}", first.count, run.count));
-    if (step.number > 0 && recording.steps().contains(step.number - 1))
+    if (step.number > 0 && recording.steps().contains(step.number - 1) &&
+        recording.step(step.number - 1).parameters == step.parameters)
         saved->before = tables_of(recording.step(step.number - 1));
     opening.saved = std::move(saved);
     return opening;

@@ -24,7 +24,7 @@ struct Opening {
     std::shared_ptr<const SavedState> saved;
 
     static Opening of_table(Table table);
-    static Opening of_recording(const Recording& recording, std::optional<std::uint64_t> step = {},
+    static Opening of_recording(const Recording& recording, std::optional<std::uint64_t> step_number = {},
                                 const Progress& progress = {});
     /// A file or a recording.
     static Opening of_path(const std::filesystem::path& path, const ReadOptions& options);

@@ -64,7 +64,8 @@ void Timeline::take_snapshot(const Moment& moment) {
     }
     const Memory memory = scratch_memory(moment.particles.memory());
     Buffer<std::byte> bytes;
-    if (snapshots_.size() >= std::min(budget_ / size, most_snapshots)) bytes = thin_out();
+    if (snapshots_.size() >= std::min(budget_ / std::max<std::size_t>(size, 1), most_snapshots))
+        bytes = thin_out();
     if (bytes.empty() || bytes.memory() != memory) {
         bytes = {};
         bytes = Buffer<std::byte>(size, memory, uninitialized);

@@ -118,6 +118,10 @@ TEST_F(FileCommands, InfoDumpAndDiffTellWhatIsInAFile) {
     EXPECT_EQ(json_of({"diff", a, b, "--atol", "0.01"}, 1)["differences"], 1);
     EXPECT_EQ(json_of({"diff", a, b, "--rtol", "0.1"})["equal"], true);
 
+    const std::string bodies = scratch.write("bodies.txt", "0.5 1.5 2 3 4.5 5 6\n0.5 7 8 9 1 2 3\n");
+    const std::string spoilt = scratch.write("spoilt.txt", "0.5 1.5 2 3 4.5 5 6\n-1 7 8 9 1 2 3\n");
+    EXPECT_EQ(json_of({"diff", bodies, spoilt}, 1)["differences"], 1);
+
     EXPECT_EQ(run_mote({"view", a, "--headless", "--colour", "Y", "--where", "x > 1", "--screenshot",
                         scratch / "a.png"})
                   .exit_code,
@@ -170,6 +174,9 @@ TEST_F(FileCommands, ARunFromAFileResumesWithoutIt) {
     }
     EXPECT_NEAR(json_of({"info", scratch / "galaxy30"})["bounds"]["max"][1].get<double>(),
                 std::sin(30 * 0.008), 1e-3);
+    const std::string others = scratch.write("others.txt", "x y z\n0 0 0\n5 5 5\n");
+    EXPECT_THAT(run_mote(headless({"--from", others, "--save", scratch / "flow10"})).err,
+                HasSubstr("another run"));
     EXPECT_THAT(run_mote(headless({"--resume", scratch / "flow10", "-n", "5"})).err,
                 HasSubstr("the recording sets it"));
 }

@@ -269,7 +269,7 @@ TEST_F(InWindow, TheBallIsDraggedWhileTheCameraStays) {
 TEST_F(InWindow, ABlowUpPausesUntilTheSceneStartsAgain) {
     pause();
     static_cast<void>(choose_scene(3, "water"));
-    click(385, scene_row(8));  // courant, nearly at its end
+    click(370, scene_row(8));  // courant, nearly at its end
     press("space");
     EXPECT_TRUE(eventually([] { return !title_has("paused at step 0\n", 1); }));
     EXPECT_TRUE(title_has("paused at step"));

@@ -17,6 +17,9 @@ TEST(TextTables, GiveTheSamePointsHoweverTheyWereSaved) {
              "//X,Y,Z,\n1.5, \xE2\x88\x92"
              "2, 3,\n4, 5.25, 600,\n",
              "x,y,z\n\"1,5\",-2,3\n4,\"5,25\",600\n",
+             "# Columns: mass (kg) x (m) y (m) z (m)\n9 1.5 -2 3\n9 4 5.25 600\n",
+             "\"x\" \"y\" \"z\"\n\"1\" 1.5 -2 3\n\"2\" 4 5.25 600\n",
+             "Time,X [1e-3 m],Y [1e-3 m],Z [1e-3 m]\n0,1.5,-2,3\n0,4,5.25,600\n",
              "1,5 -2 3\n4 5,25 600\n",
              "Idp|Points:0|Points:1|Points:2\n7|1.5|-2|3\n9|4|5.25|600\n",
              "2\n1.5 -2 3 -1613 52 70 64\n4 5.25 600 602 120 127 103\n",
@@ -63,6 +66,20 @@ TEST(TextTables, ReportWhatTheyLeaveOutOrChange) {
     EXPECT_TRUE(remarks_on(table_of("x,y,id\n1,2,9007199254740993\n"), "rounded"));
 }
 
+TEST(TextTables, KeepRowsWhoseValuesAreMissingOrFailed) {
+    for (const std::string row : {"#DIV/0!,5,6", "NA,NA,NA", "1,n/a,NA", ",,3", "1.#QNAN,1,1"}) {
+        const Table table = table_of("x,y,z\n" + row + "\n4,5,6\n" + row + "\n7,8,9\n");
+        EXPECT_EQ(table.count, 4U) << row;
+        EXPECT_TRUE(std::ranges::any_of(table.vector_at(table.position, 0), [](double part) {
+            return std::isnan(part);
+        })) << row;
+    }
+    std::string late = "x,y,z,t\n";
+    for (int row = 0; row < 400; ++row) late += "1,2,3,\n";
+    EXPECT_EQ(values_of(table_of(late + "1,2,3,5\n")).back(), 5);
+    EXPECT_TRUE(remarks_on(table_of("2 0.01 100\n0.5 1 1\n0.7 2 2\n"), "line 1 was read as a row"));
+}
+
 TEST(TextTables, RefuseALineThatIsNoRow) {
     const std::vector<std::pair<std::string, const char*>> cases{
         {"1 2 3\n4 5\n7 8 9\n", "line 2: '4 5' has 2 values"},
@@ -76,6 +93,9 @@ TEST(TextTables, RefuseALineThatIsNoRow) {
         {"3\n1 2 3\n4 5 6\n", "line 1 gives a count of 3, and 2 rows"},
         {"1\n1 2 3\n4 5 6\n", "count of 1, and 2 rows"},
         {"9000000000000\ncomment\nO 1 2 3\n", "count of 9000000000000"},
+        {"name,x,y\na,1,2\nTotal,1,2\n", "line 3: it looks like a summary"},
+        {"(1.0, 2.0, 3.0)\n(4.0, 5.0, 6.0)\n", "line"},
+        {"x,y,z,vx\n1,2,3\n4,5,6\n", "line 1 names 4 columns"},
         {"only words\n", "no row of numbers"},
         {"1 2 3\n" + std::string(3 << 20, '4'), "line 2 is longer than 1 MiB"},
         {std::string("\xff\xfex\0", 4), "UTF-16"},

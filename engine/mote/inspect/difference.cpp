@@ -6,29 +6,35 @@
 namespace mote {
 namespace {
 
-const Field* namesake_of(const Field& field, const Elements& in) {
+const Field* namesake_of(const Field& field, const Elements& from, const Elements& in) {
     const auto& fields = in.layout.fields;
     auto found = std::ranges::find(fields, field.name, &Field::name);
     if (found == fields.end())
         found = std::ranges::find_if(
             fields, [&](const Field& other) { return detail::same_name(other.name, field.name); });
-    return found == fields.end() ? nullptr : &*found;
+    if (found != fields.end()) return &*found;
+    // Positions pair up whatever each file calls them.
+    const auto own = std::ranges::find(from.aliases, field.offset, &Field::offset);
+    const auto alias =
+        own == from.aliases.end() ? in.aliases.end() : std::ranges::find(in.aliases, own->name, &Field::name);
+    return alias == in.aliases.end() ? nullptr : &*alias;
 }
 
 std::vector<std::pair<Field, Field>> pair_up(const Elements& a, const Elements& b,
                                              std::vector<std::string>& remarks) {
     std::vector<std::pair<Field, Field>> pairs;
     for (const Field& field : a.layout.fields) {
-        if (const Field* other = namesake_of(field, b)) pairs.emplace_back(field, *other);
+        if (const Field* other = namesake_of(field, a, b)) pairs.emplace_back(field, *other);
     }
-    if (pairs.empty() && a.layout.fields.size() == b.layout.fields.size()) {
+    if ((pairs.empty() || !a.is_named || !b.is_named) && a.layout.fields.size() == b.layout.fields.size()) {
+        pairs.clear();
         for (std::size_t i = 0; i < a.layout.fields.size(); ++i)
             pairs.emplace_back(a.layout.fields[i], b.layout.fields[i]);
         return pairs;
     }
     for (const auto& [one, other] : {std::pair{&a, &b}, {&b, &a}}) {
         for (const Field& field : one->layout.fields) {
-            if (namesake_of(field, *other) == nullptr)
+            if (namesake_of(field, *one, *other) == nullptr)
                 remarks.push_back(fmt::format("only {} has the field {}", one->name, label_of(field)));
         }
     }

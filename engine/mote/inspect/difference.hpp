@@ -32,8 +32,8 @@ struct Difference {
     [[nodiscard]] bool any() const { return mismatches > 0 || !remarks.empty(); }
 };
 
-/// Row by row. Fields pair up by name, or by place if they have no name in common and are equally many. Both
-/// must be on the same processor.
+/// Row by row. Fields pair up by name, or by place if they are equally many and their names are guessed or
+/// all differ. Both must be on the same processor.
 Difference difference_of(Workbench& bench, const Elements& a, const Elements& b, const Tolerance& tolerance);
 
 }  // namespace mote

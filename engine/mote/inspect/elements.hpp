@@ -31,6 +31,7 @@ struct Elements {
     bool on_gpu = false;
     std::vector<Field> aliases;      ///< other names that filters know fields by
     std::vector<std::size_t> shape;  ///< of a 2D or 3D buffer, the slowest axis first
+    bool is_named = true;            ///< false if the fields' names are a guess
 
     [[nodiscard]] Column column(const Field& field) const {
         const std::size_t misfit = (reinterpret_cast<std::uintptr_t>(data) + field.offset) | layout.stride;

@@ -109,9 +109,13 @@ private:
         while (const Token* symbol = accept({levels.at(level).first})) {
             Node right = bits(level + 1);
             if (left.kind == Kind::real || right.kind == Kind::real)
-                fail(*symbol, "this works on the bits of integers; conditions are joined by && and ||");
+                fail(*symbol,
+                     "this takes integers, which a text file's columns are not (try %); conditions are "
+                     "joined by && and ||");
             const Kind kind = std::max(left.kind, right.kind);
-            left = Node::apply(levels.at(level).second, kind, std::move(left), std::move(right));
+            const bool keeps_sign = symbol->text == ">>" && left.kind == Kind::whole;
+            left = Node::apply(keeps_sign ? Op::shift_whole : levels.at(level).second, kind, std::move(left),
+                               std::move(right));
         }
         return left;
     }
@@ -170,7 +174,7 @@ private:
         }
         if (double value = 0; !is_hex && is_whole(std::from_chars(digits.begin(), digits.end(), value)))
             return Node::real(value);
-        fail(token, "this is no number that fits in 64 bits");
+        fail(token, "this is no number; write it as 12, 0.5, 1e-3 or 0xff, within 64 bits");
     }
 
     /// An exact spelling wins over one in another letter case.

@@ -51,6 +51,7 @@ enum class Op : std::uint8_t {
     unequal_whole,
     bit_and,
     bit_or,
+    shift_whole,
     shift_right,
 };
 
@@ -69,6 +70,7 @@ inline constexpr int most_instructions = 200;
 
 struct Program {
     int length = 0;  ///< with none, every element passes
+    int depth = 1;   ///< of the stack
     FixedArray<Instruction, most_instructions> code;
 };
 
@@ -110,8 +112,8 @@ private:
     /// Only the top of the stack is in registers, which cannot be indexed.
     [[nodiscard]] MOTE_HOST_DEVICE static Word& below(int level, int k) {
 #ifdef __CUDA_ARCH__
-        __shared__ FixedArray<FixedArray<Word, threads_per_block>, (stack_depth - 1) * Width> words;
-        return words[level * Width + k][static_cast<int>(threadIdx.x)];
+        extern __shared__ Word stacks[];
+        return stacks[static_cast<unsigned>(level * Width + k) * threads_per_block + threadIdx.x];
 #else
         thread_local FixedArray<Row, stack_depth - 1> rows;
         return rows[level][k];
@@ -213,6 +215,9 @@ private:
             case Op::unequal_whole: return as(Word{}, [](Word a, Word b) { return a != b; });
             case Op::bit_and: return as(Word{}, [](Word a, Word b) { return a & b; });
             case Op::bit_or: return as(Word{}, [](Word a, Word b) { return a | b; });
+            case Op::shift_whole:
+                return as(Signed{},
+                          [](Signed a, Signed b) { return a >> lesser(static_cast<Word>(b), Word{63}); });
             default: return as(Word{}, [](Word a, Word b) { return b < 64 ? a >> b : 0; });
         }
     }

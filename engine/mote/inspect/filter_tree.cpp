@@ -161,6 +161,7 @@ bool assemble(const Node& tree, Program& program) {
     std::vector<Instruction> code;
     emit(tree, code);
     if (depth_of(tree) > stack_depth || code.size() > most_instructions) return false;
+    program.depth = depth_of(tree);
     program.length = static_cast<int>(code.size());
     std::ranges::copy(code, &program.code[0]);
     return true;

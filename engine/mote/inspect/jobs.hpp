@@ -20,8 +20,9 @@ struct Share {
     int lane;
 };
 
+inline constexpr int gpu_filter_width = 8;
 #ifdef __CUDA_ARCH__
-inline constexpr int filter_width = 8;
+inline constexpr int filter_width = gpu_filter_width;
 #else
 inline constexpr int filter_width = 32;
 #endif
@@ -179,7 +180,7 @@ struct Histogram {
         const double half_range = greatest / 2 - least / 2;  // halved, so that it cannot overflow
         for (std::size_t index = share.first; index < share.end; index += share.step) {
             const double value = column.real(index);
-            if (!(value >= least && value <= greatest)) continue;
+            if (const bool is_inside = value >= least && value <= greatest; !is_inside) continue;
             const double place = half_range > 0 ? (value / 2 - least / 2) / half_range : 0.5;
             ++bins.counts[lesser(static_cast<int>(place * Bins::size), Bins::size - 1)];
         }

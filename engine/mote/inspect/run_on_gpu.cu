@@ -29,13 +29,22 @@ __global__ __launch_bounds__(block_size) void inspect(const __grid_constant__ Jo
     if (row == 0) results[blockIdx.x * lanes + threadIdx.x] = partials[threadIdx.x];
 }
 
+/// No more than the filter needs: shared memory comes out of the cache that serves an element's other fields.
+template <class Job>
+std::size_t stack_bytes(const Job& job) {
+    if constexpr (requires { job.program; })
+        return static_cast<std::size_t>(job.program.depth - 1) * gpu_filter_width * block_size * sizeof(Word);
+    else
+        return 0;
+}
+
 }  // namespace
 
 void run_on_gpu(const AnyJob& job, const Split& split, void* partials, StreamRef stream) {
     std::visit(
         [&]<class Job>(const Job* chosen) {
-            launch({"inspect", split.parts() * block_size, stream, block_size}, inspect<Job>, *chosen, split,
-                   static_cast<PartialOf<Job>*>(partials));
+            launch({"inspect", split.parts() * block_size, stream, block_size, stack_bytes(*chosen)},
+                   inspect<Job>, *chosen, split, static_cast<PartialOf<Job>*>(partials));
         },
         job);
 }

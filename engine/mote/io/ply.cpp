@@ -78,11 +78,13 @@ bool store(std::string_view word, Scalar type, std::byte* to) {
         const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
         return error == std::errc{} && end == word.end();
     };
-    return detail::with_type(type, [&]<class T>(T value) {
+    return detail::with_type(type, [&]<class T>(T value) -> bool {
         if constexpr (std::is_arithmetic_v<T>) {
             if (!parse(value)) {  // such as 255.0 for a byte, or 1e-50 for a float
                 double wide = 0;
                 constexpr std::numeric_limits<T> limits;
+                if (limits.has_infinity && parse(wide) && std::abs(wide) > static_cast<double>(limits.max()))
+                    return store(wide < 0 ? "-inf" : "inf", type, to);
                 if (!parse(wide) || !(wide >= static_cast<double>(limits.lowest()) &&
                                       wide < static_cast<double>(limits.max()) + 1))
                     return false;

@@ -35,6 +35,8 @@ Table read_by_contents(const std::filesystem::path& path, const ReadOptions& opt
         throw Malformed("byte 0: it is not an .npy file; write one with numpy.save");
     if (detail::same_name(path.extension().string(), ".ply"))
         throw Malformed("line 1: it does not begin with 'ply' and a format");
+    if (detail::same_name(path.extension().string(), ".obj"))
+        throw Malformed("OBJ is not a table; convert it to PLY");
     if (is_binary(head))
         throw Malformed(
             "it is binary, with no header that mote knows; describe it, as in --layout x:f32,y:f32,z:f32");

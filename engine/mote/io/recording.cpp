@@ -48,11 +48,9 @@ Recording Recording::open_for(const fs::path& folder, const Run& run) {
     if (is_at(folder)) {
         Recording existing = open(folder);
         if (const Run& other = existing.run_; other != run) {
-            throw InputError(
-                action,
-                fmt::format(
-                    "it holds another run ({}, {} particles, seed {}); choose another folder, or remove it",
-                    other.scene, other.count, other.seed));
+            throw InputError(action, fmt::format("it holds another run ({}, {} particles, seed {}, from {}); "
+                                                 "choose another folder, or remove it",
+                                                 other.scene, other.count, other.seed, other.origin));
         }
         return existing;
     }

@@ -28,6 +28,8 @@ public:
         std::string scene;
         std::size_t count = 0;
         std::uint32_t seed = 0;
+        std::string
+            origin;  ///< tells apart runs that started from other files or another layout of particles
 
         friend bool operator==(const Run&, const Run&) = default;
     };

@@ -49,13 +49,16 @@ std::string Recording::manifest() const {
     for (const auto& [number, step] : steps_)
         steps.push_back(
             {{"step", number}, {"parameters", step.parameters}, {"buffers", json_of(step.files)}});
-    const Json all{
-        {"format", format_name},
-        {"version", version},
-        {"run",
-         {{"scene", run_.scene}, {"count", run_.count}, {"seed", run_.seed}, {"inputs", json_of(inputs_)}}},
-        {"current", current_},
-        {"steps", steps}};
+    const Json all{{"format", format_name},
+                   {"version", version},
+                   {"run",
+                    {{"scene", run_.scene},
+                     {"count", run_.count},
+                     {"seed", run_.seed},
+                     {"origin", run_.origin},
+                     {"inputs", json_of(inputs_)}}},
+                   {"current", current_},
+                   {"steps", steps}};
     return all.dump(1) + '\n';
 }
 
@@ -68,7 +71,8 @@ void Recording::parse(std::string_view manifest) try {
     if (const std::uint64_t found = whole_at(all, "version"); found != version)
         throw Malformed(fmt::format("it has version {}, and this mote reads version {}", found, version));
     const Json& run = all.at("run");
-    run_ = {run.at("scene"), whole_at(run, "count"), static_cast<std::uint32_t>(whole_at(run, "seed"))};
+    run_ = {run.at("scene"), whole_at(run, "count"), static_cast<std::uint32_t>(whole_at(run, "seed")),
+            run.at("origin")};
     inputs_ = files_in(run.at("inputs"));
     current_ = whole_at(all, "current");
     for (const Json& step : all.at("steps")) {

@@ -17,7 +17,7 @@ using Stems = std::initializer_list<std::string_view>;
 std::string essence_of(std::string_view name) {
     const std::size_t bracket = name.find_first_of("([/");
     if (bracket != 0 && bracket != std::string_view::npos &&
-        name.find_first_of("012", bracket) != bracket + 1)
+        (name.size() != bracket + 3 || name.find_first_of("0123", bracket) != bracket + 1))
         name = name.substr(0, bracket);
     std::string essence;
     for (const char letter : name) {
@@ -138,7 +138,8 @@ public:
                                    : Names{"x", "y", "z", "intensity", "red", "green", "blue"});
         } else if (left >= 6 && has_colour_at(at + 3)) {
             name(at, {"x", "y", "z", "red", "green", "blue"});
-        } else if (left == 7 && always(at, [](double value, std::size_t) { return value > 0; })) {
+        } else if (left == 7 &&
+                   always(at, [](double value, std::size_t) { return value > 0 || std::isnan(value); })) {
             name(at, {"mass", "x", "y", "z", "vx", "vy", "vz"});
         } else if (left == 6) {
             name(at, {"x", "y", "z", "vx", "vy", "vz"});
@@ -194,6 +195,7 @@ void name_unnamed_columns(Table& table, const Places& position, bool is_typed) {
     }
     for (std::size_t column = 0; column < fields.size(); ++column) fields[column].name = names[column];
     make_names_unique(table.layout);
+    table.is_named = false;
     if (position.empty() && fields.size() > (is_typed ? 4 : 3)) {
         table.remarks.push_back(
             fmt::format("its columns have no names, and were taken as {}, with positions in columns {}; "

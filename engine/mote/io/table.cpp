@@ -33,7 +33,7 @@ Elements Table::elements() const {
     std::vector<Field> aliases = position;
     for (std::size_t axis = 0; axis < aliases.size(); ++axis)
         aliases[axis].name = std::string(1, std::string_view("xyz")[axis]);
-    return {name, layout, bytes.data(), count, false, aliases, shape};
+    return {name, layout, bytes.data(), count, false, aliases, shape, is_named};
 }
 
 std::string Table::shape_text() const {

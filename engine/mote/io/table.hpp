@@ -42,6 +42,7 @@ struct Table {
     Components colour;
     std::optional<Field> mass;
     bool is_from_text = false;
+    bool is_named = true;  ///< by the file, and not by a guess
 
     [[nodiscard]] const std::byte* row(std::size_t index) const {
         return bytes.data() + (index * layout.stride);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include <mote/core/detail/names.hpp>
 #include <mote/io/readers.hpp>
 #include <mote/io/text_cells.hpp>
 #include <mote/io/text_structure.hpp>
@@ -32,9 +33,12 @@ public:
 
     Table read() {
         while (const std::optional<std::string_view> line = file_.line()) {
-            if (file_.line_number() < structure_.first_line || add_plain_row(*line) ||
-                text::is_blank(*line) || text::is_comment(*line))
+            if (file_.line_number() < structure_.first_line || add_plain_row(*line) || text::is_blank(*line))
                 continue;
+            if (text::is_comment(*line)) {
+                if (first_comment_ == 0) first_comment_ = file_.line_number();
+                continue;
+            }
             if (block_is_full() && text::lone_number(*line)) {
                 if (!open_next_block(*line)) break;
                 continue;
@@ -92,8 +96,9 @@ private:
             const bool may_be_grouped =
                 cell.find_first_not_of("+-0123456789.,' \xC2\xA0") == std::string_view::npos;
             refuse(fmt::format("'{}' in column {} is not a number; {}", excerpt(cell), column,
-                               may_be_grouped ? "write it without thousands separators"
-                                              : "if the line is no row, begin it with #"));
+                               may_be_grouped
+                                   ? "write it without thousands separators"
+                                   : "a cell holds one number, and a line that is no row begins with #"));
         }
         std::size_t& first = number.form == Number::Form::missing ? first_missing_ : first_comma_;
         if (first == 0) first = file_.line_number();
@@ -164,9 +169,12 @@ private:
     /// A column that was empty at first and has numbers later would vanish unnoticed.
     void note_text() {
         for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
-            if (!structure_.numeric[cell] && !cells_[cell].empty() &&
-                std::ranges::count(left_out_, cell) == 0)
-                left_out_.push_back(cell);
+            if (structure_.numeric[cell] || cells_[cell].empty()) continue;
+            if (std::ranges::count(left_out_, cell) == 0) left_out_.push_back(cell);
+            for (const std::string_view word : {"total", "totals", "sum", "mean", "average"}) {
+                if (detail::same_name(cells_[cell], word))
+                    refuse("it looks like a summary of the rows; begin it with #");
+            }
         }
     }
 
@@ -181,6 +189,21 @@ private:
                           : fmt::format("cell {} of each line", cell + 1)));
             }
         }
+        if (first_comment_ != 0)
+            remarks.push_back(
+                fmt::format("comments among the rows were left out, first at line {}", first_comment_));
+        if (first_point_ != 0 && structure_.separator == ';')
+            remarks.emplace_back("points in numbers were read as decimal points");
+        const auto first_value = [&](std::size_t row) {
+            return detail::load_real(table_.layout.fields.front(), table_.row(row));
+        };
+        if (table_.count > 2 && structure_.names.empty() &&
+            first_value(0) == static_cast<double>(table_.count - 1) &&
+            first_value(1) != std::floor(first_value(1)))
+            remarks.push_back(
+                fmt::format("line {} was read as a row, though it begins with the count of the rest; if it "
+                            "is none, begin it with #",
+                            structure_.first_line));
         if (first_missing_ != 0)
             remarks.push_back(
                 fmt::format("missing values were read as NaN, first at line {}", first_missing_));
@@ -201,7 +224,8 @@ private:
     text::Cells cells_;
     std::string respelled_;
     Table table_;
-    std::size_t first_missing_ = 0;  ///< these four are lines, or 0
+    std::size_t first_comment_ = 0;
+    std::size_t first_missing_ = 0;  ///< all these are lines, or 0
     std::size_t first_comma_ = 0;
     std::size_t first_point_ = 0;
     std::size_t first_rounded_ = 0;

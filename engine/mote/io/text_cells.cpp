@@ -14,6 +14,13 @@ bool is_gap(char letter) {
     return letter == ' ' || letter == '\t';
 }
 
+/// What spreadsheets leave in a cell whose formula failed.
+bool starts_with_error(std::string_view text) {
+    constexpr std::array<std::string_view, 7> errors{"#N/A",  "#DIV/0!", "#NUM!", "#VALUE!",
+                                                     "#REF!", "#NAME?",  "#NULL!"};
+    return std::ranges::any_of(errors, [&](std::string_view error) { return text.starts_with(error); });
+}
+
 /// The closing quote, or `end`. Two quotes in a row stand for one.
 const char* closing_quote(const char* at, const char* end) {
     while ((at = std::find(at, end, '"')) != end && at + 1 != end && at[1] == '"') at += 2;
@@ -74,7 +81,7 @@ void split(std::string_view line, char separator, Cells& cells) {
 std::string_view uncommented(std::string_view line) {
     const std::size_t start = std::min(line.find_first_not_of(" \t"), line.size());
     const std::string_view rest = line.substr(start);
-    if (rest.starts_with("#N/A") ||
+    if (starts_with_error(rest) ||
         !(rest.starts_with('#') || rest.starts_with('%') || rest.starts_with('!') || rest.starts_with("//")))
         return line;
     return rest.substr(std::min(rest.find_first_not_of("#%!/"), rest.size()));
@@ -89,9 +96,13 @@ Number number_in(std::string_view cell) {
     if (const std::size_t comment = cell.find(" #"); comment != std::string_view::npos)
         return number_in(detail::trimmed(cell.substr(0, comment)));
     if (const Number number = respelled(cell); number.is_number()) return number;
-    for (const std::string_view word : {"", "NA", "N/A", "#N/A", "NULL", "null", "None"}) {
-        if (cell == word) return {NAN, Number::Form::missing};
+    // Windows' C library used to print these.
+    if (cell.find("1.#INF") <= 1) return {cell.starts_with('-') ? -HUGE_VAL : HUGE_VAL, Number::Form::plain};
+    if (cell.find("1.#") <= 1) return {NAN, Number::Form::plain};
+    for (const std::string_view word : {"", "n/a", "null", "none"}) {
+        if (detail::same_name(cell, word)) return {NAN, Number::Form::missing};
     }
+    if (cell == "NA" || starts_with_error(cell)) return {NAN, Number::Form::missing};
     return {};
 }
 

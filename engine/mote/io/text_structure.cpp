@@ -94,7 +94,8 @@ Dialect dialect_of(const std::vector<Line>& lines) {
     return best;
 }
 
-std::vector<bool> numeric_columns(const std::vector<Line>& lines, const Dialect& dialect) {
+std::vector<bool> numeric_columns(const std::vector<Line>& lines, const Dialect& dialect,
+                                  std::vector<bool>& is_empty) {
     std::vector<long> votes(dialect.width);
     std::vector<bool> any(dialect.width);
     for (const Line& line : lines) {
@@ -105,9 +106,14 @@ std::vector<bool> numeric_columns(const std::vector<Line>& lines, const Dialect&
             // What starts as a number does and is none is a fault to report, not a column of text to leave
             // out.
             const bool has_only_digits =
-                !cells[column].empty() &&
+                cells[column].find_first_of("0123456789") != std::string_view::npos &&
                 cells[column].find_first_not_of("0123456789.,' \xC2\xA0") == std::string_view::npos;
-            votes[column] += number.is_number() || has_only_digits
+            const std::size_t inner = cells[column].find_first_not_of("[({");
+            const bool is_wrapped =
+                inner != std::string_view::npos &&
+                number_in(cells[column].substr(inner, cells[column].find_last_not_of("])};,") + 1 - inner))
+                    .is_number();
+            votes[column] += number.is_number() || has_only_digits || is_wrapped
                                  ? 1
                                  : -static_cast<long>(number.form == Number::Form::none);
             any[column] = any[column] || !cells[column].empty();
@@ -116,6 +122,8 @@ std::vector<bool> numeric_columns(const std::vector<Line>& lines, const Dialect&
     std::vector<bool> numeric(dialect.width);
     for (std::size_t column = 0; column < numeric.size(); ++column)
         numeric[column] = any[column] && votes[column] >= 0;
+    any.flip();
+    is_empty = any;
     return numeric;
 }
 
@@ -128,7 +136,7 @@ public:
             throw Malformed(
                 fmt::format("it has {} columns, and the limit is {}", dialect_.width, most_fields));
         structure_.separator = dialect_.separator;
-        structure_.numeric = numeric_columns(lines_, dialect_);
+        structure_.numeric = numeric_columns(lines_, dialect_, is_empty_);
     }
 
     Structure survey() {
@@ -147,6 +155,10 @@ public:
         structure_.is_chemistry =
             !structure_.counts.empty() && !structure_.numeric.front() && dialect_.width >= 4;
         note_titles(take_header());
+        // A named column that is empty so far may have numbers further down.
+        for (std::size_t column = 0; column < structure_.names.size(); ++column) {
+            if (is_empty_[column] && !structure_.names[column].empty()) structure_.numeric[column] = true;
+        }
         return structure_;
     }
 
@@ -156,12 +168,16 @@ private:
         const Cells cells = line.cells(dialect_.separator);
         if (is_comment(line.text) || is_pandas_header(cells) || is_molecule_title(line)) return false;
         std::size_t right = 0;
-        for (std::size_t column = 0; column < std::min(cells.size(), dialect_.width); ++column)
-            right += structure_.numeric[column] && number_in(cells[column]).is_number() ? 1 : 0;
+        std::size_t empty = 0;
+        for (std::size_t column = 0; column < std::min(cells.size(), dialect_.width); ++column) {
+            if (structure_.numeric[column] && number_in(cells[column]).form != Number::Form::none)
+                ++(cells[column].empty() ? empty : right);
+        }
         const auto wanted = static_cast<std::size_t>(std::ranges::count(structure_.numeric, true));
         const bool only_numbers = numbers_among(cells) == filled(cells);
         if (lone_number(line.text) && wanted > 1) return false;
-        if (cells.size() == dialect_.width) return right > 0 && (only_numbers || 2 * right > wanted);
+        if (cells.size() == dialect_.width)
+            return right > 0 && (only_numbers || right + empty == wanted || 2 * right > wanted);
         return only_numbers && right >= 2 && structure_.numeric.front();
     }
 
@@ -180,17 +196,37 @@ private:
         return cells.size() > 2 && cells.front().empty();
     }
 
+    /// An index column may go unnamed.
+    [[nodiscard]] bool names_every_column(const Cells& cells) const {
+        for (std::size_t column = cells.size() > 2 ? 1 : 0; column < cells.size(); ++column) {
+            if (structure_.numeric[column] && cells[column].empty()) return false;
+        }
+        return 2 * numbers_among(cells) < cells.size();
+    }
+
     [[nodiscard]] std::optional<std::vector<std::string>> names_in(const Line& line) const {
         for (const char separator :
              dialect_.separator + std::string(separators)) {  // a header may have its own
             Cells cells = line.cells(separator);
             while (!cells.empty() && cells.back().empty()) cells.pop_back();
-            if (cells.size() > dialect_.width) continue;
+            if (separator == ' ') {  // "Columns: x (m) y (m)"
+                std::erase_if(cells, [](std::string_view cell) {
+                    return cell.find_first_of("([") == 0 || cell.ends_with(':');
+                });
+            }
+            // R leaves out the name of the rows' labels.
+            if (cells.size() + 1 == dialect_.width && line.text.starts_with('"') && separator == ' ')
+                cells.insert(cells.begin(), "");
+            if (cells.size() > dialect_.width) {
+                if (&line == &lines_.back() && !structure_.is_chemistry && !is_comment(line.text) &&
+                    names_a_position({cells.begin(), cells.end()})) {
+                    throw Malformed(fmt::format("line {} names {} columns, and the rows have {}", line.number,
+                                                cells.size(), dialect_.width));
+                }
+                continue;
+            }
             cells.resize(dialect_.width);
-            bool names_all = 2 * numbers_among(cells) < cells.size();
-            for (std::size_t column = cells.size() > 2 ? 1 : 0; column < cells.size(); ++column)
-                names_all = names_all && !(structure_.numeric[column] && cells[column].empty());
-            if (names_all) return std::vector<std::string>(cells.begin(), cells.end());
+            if (names_every_column(cells)) return std::vector<std::string>(cells.begin(), cells.end());
         }
         return std::nullopt;
     }
@@ -226,6 +262,7 @@ private:
 
     std::vector<Line> lines_;
     Dialect dialect_;
+    std::vector<bool> is_empty_;  ///< for each column, in all of these lines
     Structure structure_;
 };
 
@@ -233,8 +270,8 @@ private:
 
 std::optional<double> lone_number(std::string_view line) {
     constexpr std::string_view padding = " \t,;|\"";
-    const std::size_t first = line.find_first_not_of(padding);
-    if (first == std::string_view::npos) return std::nullopt;
+    const std::size_t first = line.find_first_not_of(" \t\"");
+    if (first == std::string_view::npos || is_blank(line)) return std::nullopt;
     const Number number = number_in(line.substr(first, line.find_last_not_of(padding) - first + 1));
     return number.form == Number::Form::plain ? std::optional(number.value) : std::nullopt;
 }

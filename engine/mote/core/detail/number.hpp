@@ -14,7 +14,7 @@ template <class To, class From>
 MOTE_HOST_DEVICE To same_bits(From from) {
     static_assert(sizeof(To) == sizeof(From));
     To to;
-    memcpy(&to, &from, sizeof to);
+    memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof to);
     return to;
 }
 

@@ -148,7 +148,7 @@ struct Step {
         if (pull.not_finite != 0) alarm.raise(Fault::force_not_finite, body);
         if (pull.overflowed != 0) alarm.raise(Fault::force_overflow, body);
         // No orbit is followed if one kick is half the typical speed of the whole system.
-        const double kick = static_cast<double>(length(acceleration * time_step));
+        const double kick = length(acceleration * time_step);
         if (4 * kick * kick > units.mass / units.length) alarm.raise(Fault::kick_too_hard, body);
         const Vec3 position = middle + after * (time_step / 2);
         if (!is_finite(after) || !is_finite(position)) alarm.raise(Fault::bad_velocity, body);
