@@ -136,6 +136,16 @@ private:
         const auto address = [&](int k) {
             return same_bits<const std::byte*>(base + Word{offsets_[k]} * now.stride);
         };
+#ifdef __CUDA_ARCH__
+        // A long filter would leave the memory idle while it computes. A prefetch past the end is harmless.
+        if (height_ == 1 && now.op == Op::load) {
+            MOTE_UNROLL
+            for (int k = 0; k < Width; ++k)
+                asm volatile("prefetch.global.L2 [%0];"
+                             :
+                             : "l"(address(k) + Word{Width * threads_per_block} * now.stride));
+        }
+#endif
         if (now.op != Op::load) {
             set_top([&](Word, int k) { return now.op == Op::index ? first_ + offsets_[k] : now.operand; });
         } else if (now.direct && now.type == Scalar::f32) {  // nearly always, and quicker than the switch

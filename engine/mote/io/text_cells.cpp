@@ -96,6 +96,7 @@ Number number_in(std::string_view cell) {
     if (const std::size_t comment = cell.find(" #"); comment != std::string_view::npos)
         return number_in(detail::trimmed(cell.substr(0, comment)));
     if (const Number number = respelled(cell); number.is_number()) return number;
+    if (cell.find_first_of(" \t,;|") != std::string_view::npos) return {};
     // Windows' C library used to print these.
     if (cell.find("1.#INF") <= 1) return {cell.starts_with('-') ? -HUGE_VAL : HUGE_VAL, Number::Form::plain};
     if (cell.find("1.#") <= 1) return {NAN, Number::Form::plain};
