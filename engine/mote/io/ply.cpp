@@ -43,9 +43,12 @@ void require_plausible(const PlyHeader& header, const InputFile& file) {
 void read_binary(InputFile& file, const PlyElement& element, bool big_endian, std::byte* to) {
     const std::string what = fmt::format("the element '{}'", element.name);
     const auto take = [&](std::size_t bytes) {
-        if (to == nullptr) return file.skip(bytes, what);
-        file.read(to, bytes, what);
-        to += bytes;
+        if (to == nullptr) {
+            file.skip(bytes, what);
+        } else {
+            file.read(to, bytes, what);
+            to += bytes;
+        }
     };
     if (std::ranges::none_of(element.properties,
                              [](const PlyProperty& property) { return property.length_type.has_value(); })) {
@@ -71,26 +74,36 @@ void read_binary(InputFile& file, const PlyElement& element, bool big_endian, st
     }
 }
 
+template <class T>
+bool parses(std::string_view word, T& value) {
+    const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
+    return error == std::errc{} && end == word.end();
+}
+
+/// Also takes 255.0 for a byte, and 1e-50 or 1e50 for a float.
+template <class T>
+bool converts(std::string_view word, T& value) {
+    if (parses(word, value)) return true;
+    double wide = 0;
+    if (!parses(word, wide)) return false;
+    constexpr std::numeric_limits<T> limits;
+    const bool fits =
+        wide >= static_cast<double>(limits.lowest()) && wide < static_cast<double>(limits.max()) + 1;
+    if (fits) value = static_cast<T>(wide);
+    if constexpr (std::is_integral_v<T>) {
+        return fits && static_cast<double>(value) == wide;
+    } else {
+        if (!fits) value = wide < 0 ? -limits.infinity() : limits.infinity();
+        return true;
+    }
+}
+
 /// False if the word is no number of that type.
 bool store(std::string_view word, Scalar type, std::byte* to) {
     if (word.starts_with('+')) word.remove_prefix(1);
-    const auto parse = [&](auto& value) {
-        const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
-        return error == std::errc{} && end == word.end();
-    };
-    return detail::with_type(type, [&]<class T>(T value) -> bool {
+    return detail::with_type(type, [&]<class T>([[maybe_unused]] T value) {
         if constexpr (std::is_arithmetic_v<T>) {
-            if (!parse(value)) {  // such as 255.0 for a byte, or 1e-50 for a float
-                double wide = 0;
-                constexpr std::numeric_limits<T> limits;
-                if (limits.has_infinity && parse(wide) && std::abs(wide) > static_cast<double>(limits.max()))
-                    return store(wide < 0 ? "-inf" : "inf", type, to);
-                if (!parse(wide) || !(wide >= static_cast<double>(limits.lowest()) &&
-                                      wide < static_cast<double>(limits.max()) + 1))
-                    return false;
-                value = static_cast<T>(wide);
-                if (std::is_integral_v<T> && static_cast<double>(value) != wide) return false;
-            }
+            if (!converts(word, value)) return false;
             std::memcpy(to, &value, sizeof value);
         }
         return true;
