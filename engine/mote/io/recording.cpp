@@ -67,6 +67,7 @@ const Recording::Step& Recording::step(std::optional<std::uint64_t> number) cons
     const auto found = steps_.find(number.value_or(current_));
     if (found != steps_.end()) return found->second;
     std::vector<std::uint64_t> numbers;
+    numbers.reserve(steps_.size());
     for (const auto& entry : steps_) numbers.push_back(entry.first);
     throw InputError(fmt::format("find step {} in '{}'", number.value_or(current_), folder_.string()),
                      "it has " + excerpt(fmt::to_string(fmt::join(numbers, ", "))));
@@ -118,6 +119,7 @@ Recording::File Recording::write_file(Workbench& bench, const Elements& elements
 
 std::vector<std::string> Recording::file_names() const {
     std::vector<std::string> names;
+    names.reserve(inputs_.size() + steps_.size());
     for (const File& file : inputs_) names.push_back(file.name);
     for (const auto& entry : steps_) {
         for (const File& file : entry.second.files) names.push_back(file.name);

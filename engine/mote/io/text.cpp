@@ -70,7 +70,7 @@ private:
             return false;
         }
         const double rows = text::lone_number(line).value_or(-1);
-        if (!(rows >= 0 && rows < 1e15)) refuse("it is neither a row nor a count");
+        if (std::isnan(rows) || rows < 0 || rows >= 1e15) refuse("it is neither a row nor a count");
         counts_ = {{static_cast<std::size_t>(rows), file_.line_number()}};
         block_start_ = table_.count;
         return true;
@@ -132,7 +132,7 @@ private:
             double value = 0;
             const auto [end, error] = std::from_chars(at, line.end(), value);
             if (error != std::errc{} || std::abs(value) >= 0x1p53) return false;
-            if (left > 1 && (end == line.end() || (*end != separator && !(separator == ' ' && *end == '\t'))))
+            if (left > 1 && (end == line.end() || (*end != separator && (separator != ' ' || *end != '\t'))))
                 return false;
             std::memcpy(to, &value, sizeof value);
             at = left > 1 ? end + 1 : end;
