@@ -27,6 +27,13 @@ const char* closing_quote(const char* at, const char* end) {
     return at;
 }
 
+/// `closing` is `begin` for a cell without quotes.
+std::string_view bare_cell(const char* begin, const char* closing, const char* end) {
+    while (end != begin && is_gap(end[-1])) --end;
+    return closing != begin && closing + 1 == end ? detail::trimmed({begin + 1, closing})
+                                                  : std::string_view(begin, end);
+}
+
 bool parses(std::string_view cell, double& value) {
     const auto [end, error] = std::from_chars(cell.begin(), cell.end(), value);
     if (end != cell.end() || error == std::errc::invalid_argument) return false;
@@ -69,10 +76,7 @@ void split(std::string_view line, char separator, Cells& cells) {
         const char* closing = at != line.end() && *at == '"' ? closing_quote(at + 1, line.end()) : at;
         const char* stop = closing;
         while (stop != line.end() && !is_stop(*stop)) ++stop;
-        const char* end = stop;
-        while (end != at && is_gap(end[-1])) --end;
-        cells.push_back(closing != at && closing + 1 == end ? detail::trimmed({at + 1, closing})
-                                                            : std::string_view(at, end));
+        cells.push_back(bare_cell(at, closing, stop));
         if (stop == line.end()) return;
         at = stop;
     }
