@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "support/machine.hpp"
 #include "support/tables.hpp"
 
@@ -14,8 +16,7 @@ TEST(TextTables, GiveTheSamePointsHoweverTheyWereSaved) {
              "Scan of 3 May, 2024\n\nx [m]\ty [m]\tz [m]\r1,5\t-2\t3\r4\t5,25\t600\r",
              "sep=;\nReport;;;\nz;name;y;x\nm;;m;m\n3;\"a;b\";-2;1.5\n600;c;5.25;4\n",
              "# made by hand\n# x y z\n  +1.5   -2.0  3.   # first\n% no\n  0.4D+01 5.25 600\n",
-             "//X,Y,Z,\n1.5, \xE2\x88\x92"
-             "2, 3,\n4, 5.25, 600,\n",
+             "//X,Y,Z,\n1.5, \u22122, 3,\n4, 5.25, 600,\n",
              "x,y,z\n\"1,5\",-2,3\n4,\"5,25\",600\n",
              "# Columns: mass (kg) x (m) y (m) z (m)\n9 1.5 -2 3\n9 4 5.25 600\n",
              "\"x\" \"y\" \"z\"\n\"1\" 1.5 -2 3\n\"2\" 4 5.25 600\n",
@@ -68,7 +69,7 @@ TEST(TextTables, ReportWhatTheyLeaveOutOrChange) {
 
 TEST(TextTables, KeepRowsWhoseValuesAreMissingOrFailed) {
     for (const std::string row : {"#DIV/0!,5,6", "NA,NA,NA", "1,n/a,NA", ",,3", "1.#QNAN,1,1"}) {
-        const Table table = table_of("x,y,z\n" + row + "\n4,5,6\n" + row + "\n7,8,9\n");
+        const Table table = table_of(fmt::format("x,y,z\n{0}\n4,5,6\n{0}\n7,8,9\n", row));
         EXPECT_EQ(table.count, 4U) << row;
         EXPECT_TRUE(std::ranges::any_of(table.vector_at(table.position, 0), [](double part) {
             return std::isnan(part);
