@@ -28,6 +28,10 @@ template <class T>
 T __shfl_up_sync(unsigned lanes, T value, unsigned distance);
 template <class T>
 T __shfl_down_sync(unsigned lanes, T value, unsigned distance);
+template <class T>
+T __ldcs(const T* address);
+template <class T>
+void __stcs(T* address, T value);
 unsigned __activemask();
 unsigned __match_any_sync(unsigned lanes, unsigned value);
 int __all_sync(unsigned lanes, int condition);

@@ -10,8 +10,8 @@ add_library(mote_app STATIC)
 mote_configure(mote_app)
 mote_sources(mote_app
   ALWAYS
-    command_line.cpp frame.cpp frame_history.cpp headless.cpp monitor.cpp quantities.cpp timed_run.cpp
-    visualizer.cpp visualizer_debug.cpp
+    command_line.cpp frame.cpp frame_drawing.cpp frame_history.cpp gallery.cpp headless.cpp monitor.cpp quantities.cpp
+    timed_run.cpp visualizer.cpp visualizer_debug.cpp
     bench/bandwidth.cpp bench/bench.cpp bench/cpu.cpp bench/galaxy.cpp bench/inspect.cpp bench/load.cpp
     bench/modes.cpp bench/report.cpp bench/simd.cpp bench/spheres.cpp bench/water.cpp
     commands/bench.cpp commands/config_file.cpp commands/diff.cpp commands/doctor.cpp commands/dump.cpp
@@ -23,11 +23,14 @@ mote_sources(mote_app
     desktop/theme.cpp desktop/ui_context.cpp
     panels/kernels_panel.cpp panels/keys_panel.cpp panels/modes_panel.cpp panels/overlays.cpp panels/panels.cpp
     panels/readings_panel.cpp panels/scene_panel.cpp panels/time_panel.cpp panels/timing_panel.cpp
-    panels/view_panel.cpp panels/widgets.cpp
+    panels/gallery_panel.cpp panels/view_panel.cpp panels/widgets.cpp
     panels/inspector/difference_tab.cpp panels/inspector/inspector_panel.cpp panels/inspector/map_tab.cpp
     panels/inspector/rows_tab.cpp panels/inspector/selection_card.cpp panels/inspector/statistics_tab.cpp
     panels/inspector/tools_tab.cpp
-  WITH_CUDA bench/memory.cpp bench/neighbour_count.cu bench/neighbours.cpp bench/overhead.cpp bench/upload.cpp
+    video/ffmpeg.cpp video/film.cpp video/picture_sequence.cpp
+  WITH_CUDA
+    bench/classic_loop.cpp bench/render.cpp
+    bench/memory.cpp bench/neighbour_count.cu bench/neighbours.cpp bench/overhead.cpp bench/upload.cpp
   WITHOUT_CUDA bench/without_cuda.cpp)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS MOTE_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(bench/simd.cpp PROPERTIES COMPILE_OPTIONS "-fno-tree-vectorize;-fno-math-errno")

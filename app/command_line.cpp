@@ -40,6 +40,12 @@ void add_display_options(CLI::App& command, RunOptions& options) {
         .add_option("--mode", options.mode,
                     "auto, interop, device, pinned, pageable, zero-copy, managed or cpu")
         ->type_name("MODE");
+    command.add_option("--renderer", options.renderer, "auto, gl, splat, or none to draw nothing")
+        ->type_name("NAME");
+    command.add_option("--style", options.style, "glow adds up light; in points the nearest wins")
+        ->type_name("NAME");
+    command.add_option("--palette", options.palette, "moss, heat or ice, in place of the scene's colours")
+        ->type_name("NAME");
     command
         .add_option("--ui-scale", options.ui_scale,
                     "The size of the panels, from 0.5 to 4; the default follows the display")
@@ -48,6 +54,9 @@ void add_display_options(CLI::App& command, RunOptions& options) {
     command.add_option("--size", options.size, "Of the window or picture; 1280x720 by default")
         ->type_name("WxH");
     command.add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("FILE.png");
+    command
+        .add_option("--screenshot-size", options.screenshot_size, "Of screenshots, if not that of the frames")
+        ->type_name("WxH");
 }
 
 CLI::App* add_reader(CLI::App& app, const char* name, const char* help, std::string& path,
@@ -110,7 +119,7 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
     CLI::Option* count = run->add_option("-n,--count", options.count,
                                          "Particles, such as 16M, 1e6 or 250k; the default suits the machine")
                              ->type_name("COUNT");
-    run->add_option("--renderer", options.renderer, "auto, gl, or none to draw nothing")->type_name("NAME");
+
     run->add_option("--seed", options.seed, "Chooses the first state")->type_name("N");
     run->add_option("--preset", options.preset, "A named set of the scene's parameters")->type_name("NAME");
     run->add_option("--set", options.assignments, "One parameter; may be repeated")
@@ -142,6 +151,10 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
     run->add_option("--history", options.history, "Memory for going back in the window; 512MiB by default")
         ->type_name("SIZE");
     add_display_options(*run, options);
+    run->add_option("--trails", options.trails, "Old light fades to half in this many steps")
+        ->type_name("STEPS");
+    run->add_option("--video", options.video, "Record through ffmpeg, or as pictures such as frames/%04d.png")
+        ->type_name("FILE.mp4");
     add_file_options(*run, options.file);
     run->add_flag("--json", options.json, "Print the result as one JSON object");
     return run;

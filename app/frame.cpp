@@ -10,30 +10,36 @@ using Clock = PhaseTimer::Clock;
 
 void Visualizer::frame(unsigned steps, const Target& target) {
     if (blow_up_ || !type_->moves) steps = 0;
-    const Clock worker = placement_.mode == Mode::cpu ? Clock::host : Clock::cuda;
-    const bool has_vbos =
-        std::ranges::any_of(to_map_, [](const AnyBuffer& buffer) { return buffer.memory().is_vbo(); });
-    const Clock hand_over = has_vbos ? worker : Clock::none;
+    Splatter* const splatter = aim_splatter(target.size);
+    detail::Registration* const texture = splatter != nullptr ? splatter->registration() : nullptr;
+    const Clock hand_over = hand_over_clock(texture != nullptr);
     if (steps > 0) timer_.begin_frame(stream(), placement_.drawn && !machine_.draws_in_software());
 
     // 1. Map: OpenGL hands every VBO over, in one call. Buffers in other memory pass straight through.
     timer_.start(Phase::map, hand_over);
-    Mapping mapping(to_map_, stream());
+    Mapping mapping(to_map_, stream(), texture, Caller::here());
     timer_.stop(Phase::map);
 
-    // 2. Kernels: each step computes the write side from the read side.
-    timer_.start(Phase::kernel, worker);
-    steps = take_steps(steps, mapping);
+    // 2. Kernels: each step computes the write side from the read side. The last may splat as it goes.
+    const bool fused = steps > 0 && splatter != nullptr && step_can_splat(splatter->job());
+    timer_.start(Phase::kernel, worker_clock());
+    steps = take_steps(steps, mapping, fused ? &splatter->job() : nullptr);
     timer_.stop(Phase::kernel);
 
     // The inspector's work rides in the same mapping.
     const Side newest = steps > 0 ? Side::write : Side::read;
+    if (screen_is_stale_ && renderer_) renderer_->forget_trails();
     const bool has_changed = std::exchange(screen_is_stale_, false) || steps > 0;
     if (has_changed) painter_.serve(moment(newest));
     std::size_t copied_bytes = inspector_.serve(moment(newest), has_changed);
 
-    // In `interop` and `cpu` the particles are already where OpenGL wants them. Other modes pay here.
-    if (has_changed) copied_bytes += carry_to_screen(newest, mapping);
+    // For `gl`, `interop` and `cpu` have the particles where OpenGL wants them, and other modes pay here.
+    // For `splat`, only an image goes there.
+    if (splatter == nullptr) {
+        if (has_changed) copied_bytes += carry_to_screen(newest, mapping);
+    } else if (has_changed || splatter->is_stale()) {
+        copied_bytes += splat_to_screen(*splatter, fused, newest, mapping);
+    }
 
     // 3. Unmap: the VBOs are OpenGL's again, and every view of them has ended.
     timer_.start(Phase::unmap, hand_over);
@@ -43,8 +49,8 @@ void Visualizer::frame(unsigned steps, const Target& target) {
     // 4. Swap: what was written becomes what is read. No bytes move.
     if (steps > 0) scene_->swap();
 
-    // 5. Draw the read side.
-    draw(camera_, target);
+    // 5. Draw the read side, or its image.
+    draw(splatter, steps, target);
 
     timer_.end_frame();
     if (steps > 0) bus_bytes_ = copied_bytes + (steps * kernel_bus_bytes());
@@ -52,7 +58,7 @@ void Visualizer::frame(unsigned steps, const Target& target) {
 }
 
 /// Returns how many it took, which is fewer if the watchdog stops it. The last is not swapped yet.
-unsigned Visualizer::take_steps(unsigned steps, const Mapping& mapping) {
+unsigned Visualizer::take_steps(unsigned steps, const Mapping& mapping, const splat::Job* splat) {
     if (steps == 0) return 0;
     stop_.reset();
     timeline_.record(moment(), settings_.parameters, hand_);
@@ -62,7 +68,7 @@ unsigned Visualizer::take_steps(unsigned steps, const Mapping& mapping) {
         if (watchdog_.is_armed()) {
             goes_on = take_watched_step(mapping);
         } else {
-            take_step(mapping, settings_.parameters, hand_);
+            take_step(mapping, settings_.parameters, hand_, taken + 1 == steps ? splat : nullptr);
         }
     }
     timeline_.end_at(step_);
@@ -70,31 +76,16 @@ unsigned Visualizer::take_steps(unsigned steps, const Mapping& mapping) {
     return taken;
 }
 
-void Visualizer::take_step(const Mapping& mapping, const Parameters& parameters, const Hand& hand) {
-    scene_->step({mapping, parameters, step_++, block_size_, hand});
+void Visualizer::take_step(const Mapping& mapping, const Parameters& parameters, const Hand& hand,
+                           const splat::Job* splat) {
+    scene_->step({mapping, parameters, step_++, block_size_, hand, splat});
     knows_step_before_ = true;
 }
 
-std::size_t Visualizer::carry_to_screen(Side newest, const Mapping& mapping) {
-    if (route_->carrier() == Route::Carrier::nobody) return 0;
-    const bool by_host = route_->carrier() == Route::Carrier::host;
-    if (by_host)
-        stream().synchronize();  // the host must wait for the kernels anyway, and that is not copying
-    timer_.start(Phase::copy, by_host ? Clock::host_or_gl : Clock::cuda);
-    const std::size_t bus_bytes = route_->carry(shown(), newest, mapping);
-    timer_.stop(Phase::copy);
-    return bus_bytes;
-}
-
-void Visualizer::draw(const Camera& camera, const Target& target) {
-    if (!renderer_) return;
-    // A software renderer works on the host, whenever it likes, and its timer queries miss most of that.
-    const bool software = machine_.draws_in_software();
-    timer_.start(Phase::draw, software ? Clock::host : Clock::gl);
-    renderer_->draw({route_->vbo(shown()), count()}, painter_.applied_to(appearance()), camera, look_,
-                    target);
-    if (software) finish_gl();
-    timer_.stop(Phase::draw);
+Clock Visualizer::hand_over_clock(bool has_texture) const {
+    const bool has_vbos =
+        std::ranges::any_of(to_map_, [](const AnyBuffer& buffer) { return buffer.memory().is_vbo(); });
+    return has_vbos || has_texture ? worker_clock() : Clock::none;
 }
 
 /// In `zero-copy`, a step reads one side across the bus and writes the other.

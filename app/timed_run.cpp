@@ -5,8 +5,8 @@
 namespace mote::app {
 
 void warm_up(Visualizer& visualizer, const Target& target) {
-    static_cast<void>(visualizer.kernels());  // CUDA loads a kernel when it is first asked about
     visualizer.frame(0, target);
+    static_cast<void>(visualizer.kernels());  // CUDA loads a kernel when it is first asked about
     visualizer.drain();
 }
 

@@ -14,13 +14,16 @@ std::size_t default_count(const SceneType& type, const Parameters& parameters, c
                           const Placement& placement) {
     if (const auto only = type.count_fixed_by(parameters)) return *only;
     const DefaultCounts& counts = type.default_counts;
+    if (placement.splats() && !type.is_solid)
+        return placement.mode == Mode::cpu ? counts.splatted_on_cpu : counts.on_gpu;
     if (placement.drawn && machine.draws_in_software()) return counts.software_gl;
     if (placement.mode == Mode::cpu) return counts.on_cpu;
     return placement.drawn && machine.interop_problem ? counts.through_host : counts.on_gpu;
 }
 
-Visualizer::Visualizer(Machine machine, const Opening& opening, const Placement& placement)
-    : machine_(std::move(machine)), placement_(placement) {
+Visualizer::Visualizer(Machine machine, const Opening& opening, const Placement& placement,
+                       const RendererChoice& choice)
+    : machine_(std::move(machine)), placement_(placement), choice_(choice) {
     require_possible(placement);
     if (machine_.device) stream_.emplace();
     if (placement.drawn) renderer_.emplace();
@@ -29,8 +32,18 @@ Visualizer::Visualizer(Machine machine, const Opening& opening, const Placement&
 }
 
 void Visualizer::open(const Opening& opening) {
-    load(*opening.type, opening.settings, opening.saved.get());
+    SceneSettings settings = opening.settings;
+    if (settings.count == 0 && !settings.from)
+        settings.count = usual_count(*opening.type, settings.parameters);
+    load(*opening.type, std::move(settings), opening.saved.get());
     reset_camera();
+    look_.style.reset();
+    look_.trails.reset();
+    look_.palette.reset();
+}
+
+std::size_t Visualizer::usual_count(const SceneType& type, const Parameters& parameters) const {
+    return default_count(type, parameters, machine_, choice_.applied_to(placement_, machine_, type, 0));
 }
 
 StreamRef Visualizer::stream_for(Mode mode) const {
@@ -62,10 +75,11 @@ void Visualizer::start(Scene& scene, const Parameters& parameters) const {
 void Visualizer::load(const SceneType& type, SceneSettings settings, const SavedState* saved) {
     if (settings.from) settings.count = settings.from->count;
     type.require_valid(settings);
-    require_room(placement_, settings.count * type.state_bytes_per_particle,
+    const Placement placement = choice_.applied_to(placement_, machine_, type, settings.count);
+    require_room(placement, settings.count * type.state_bytes_per_particle,
                  settings.count * type.scratch_bytes_per_particle, settings.count * sizeof(Vec4));
     std::unique_ptr<Scene> scene = type.create(settings, memory_for(placement_));
-    std::unique_ptr<Route> route = make_route(placement_, scene->particles().size(), machine_.shared_staging);
+    std::unique_ptr<Route> route = make_route(placement, scene->particles().size(), machine_.shared_staging);
     scene->prepare(settings.parameters, memory_for(placement_));
     detail::move_groups({{scene->buffers_that_are(Role::state), memory_for(placement_), guard_count()}});
     start(*scene, settings.parameters);
@@ -76,6 +90,7 @@ void Visualizer::load(const SceneType& type, SceneSettings settings, const Saved
     drain();
 
     type_ = &type;
+    placement_ = placement;
     settings_ = std::move(settings);
     scene_ = std::move(scene);
     route_ = std::move(route);
@@ -105,11 +120,17 @@ void Visualizer::note_start() {
     screen_is_stale_ = true;
 }
 
-void Visualizer::place(const Placement& placement) {
+void Visualizer::set_mode(Mode mode) {
+    place({mode, placement_.drawn, placement_.write_combined},
+          {choice_.named, choice_.mode_was_named || mode != placement_.mode});
+}
+
+void Visualizer::place(Placement placement, RendererChoice choice) {
+    placement = choice.applied_to(placement, machine_, *type_, count());
     require_possible(placement);
     const Memory memory = memory_for(placement);
     const bool moves = memory != scene_->particles().memory();
-    if (moves || placement.mode != placement_.mode) {
+    if (moves || placement.mode != placement_.mode || placement.renderer != placement_.renderer) {
         const bool changes_processor = memory.uses_cuda() != scene_->particles().memory().uses_cuda();
         require_room(placement, moves ? count() * type_->state_bytes_per_particle : 0,
                      changes_processor ? count() * type_->scratch_bytes_per_particle : 0,
@@ -127,9 +148,11 @@ void Visualizer::place(const Placement& placement) {
         note_new_buffers();
     }
     placement_ = placement;
+    choice_ = choice;
 }
 
 void Visualizer::note_new_buffers() {
+    splatter_.reset();
     buffers_ = scene_->buffers();
     list_buffers_to_map();
     timer_.discard();
@@ -144,8 +167,7 @@ void Visualizer::list_buffers_to_map() {
 }
 
 void Visualizer::set_scene(const SceneType& type) {
-    load(type, {default_count(type, type.parameters, machine_, placement_), settings_.seed, type.parameters});
-    reset_camera();
+    open({&type, {0, settings_.seed, type.parameters}, {}});
 }
 
 void Visualizer::set_preset(std::string_view name) {
@@ -155,7 +177,7 @@ void Visualizer::set_preset(std::string_view name) {
 void Visualizer::restart_with(Parameters parameters) {
     SceneSettings settings = settings_;
     if (type_->count_fixed_by(parameters) || type_->count_fixed_by(settings.parameters))
-        settings.count = default_count(*type_, parameters, machine_, placement_);
+        settings.count = usual_count(*type_, parameters);
     settings.parameters = std::move(parameters);
     settings.from.reset();
     load(*type_, std::move(settings));
@@ -196,11 +218,6 @@ void Visualizer::reset() {
     note_start();
 }
 
-std::vector<NamedKernel> Visualizer::kernels() const {
-    if (placement_.mode == Mode::cpu) return {};
-    return scene_->kernels(settings_.parameters, block_size_);
-}
-
 std::vector<Reading> Visualizer::readings() const {
     if (!samples().empty()) return samples().back().readings;
     std::vector<Reading> unmeasured = scene_->readings({});
@@ -220,16 +237,6 @@ std::string Visualizer::checksum() {
     const Mapping mapping(to_map_);
     for (const AnyBuffer& buffer : scene_->buffers_that_are(Role::state)) checksum.add(buffer, Side::read);
     return checksum.text();
-}
-
-Image Visualizer::picture(Extent size) {
-    if (!renderer_) throw InputError("take a picture", "the renderer is none");
-    const GlFramebuffer canvas = make_canvas(size);
-    if (screen_is_stale_) frame(0, canvas.target());
-    Camera centred = camera_;
-    centred.set_margins(0, 0);
-    draw(centred, canvas.target());
-    return read_pixels(canvas.target());
 }
 
 }  // namespace mote::app

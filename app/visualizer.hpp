@@ -5,7 +5,9 @@
 
 #include <mote/interop/probe.hpp>
 #include <mote/interop/route.hpp>
+#include <mote/io/png.hpp>
 #include <mote/render/gl_renderer.hpp>
+#include <mote/render/splatter.hpp>
 #include <mote/sim/scene.hpp>
 
 #include "debug/inspector.hpp"
@@ -15,6 +17,7 @@
 #include "debug/watchdog.hpp"
 #include "frame_history.hpp"
 #include "monitor.hpp"
+#include "renderer_choice.hpp"
 
 namespace mote::app {
 
@@ -28,17 +31,25 @@ std::size_t default_count(const SceneType& type, const Parameters& parameters, c
 /// A command that throws has changed nothing.
 class Visualizer {
 public:
-    Visualizer(Machine machine, const Opening& opening, const Placement& placement);
-    Visualizer(Machine machine, const SceneType& type, SceneSettings settings, const Placement& placement)
-        : Visualizer(std::move(machine), {&type, std::move(settings), {}}, placement) {}
+    /// The placement's renderer follows from `choice`.
+    Visualizer(Machine machine, const Opening& opening, const Placement& placement,
+               const RendererChoice& choice = {});
+    Visualizer(Machine machine, const SceneType& type, SceneSettings settings, const Placement& placement,
+               const RendererChoice& choice = {})
+        : Visualizer(std::move(machine), {&type, std::move(settings), {}}, placement, choice) {}
 
     /// Takes `steps` steps and draws into `target`. With none, or after a blow-up, it only draws.
     void frame(unsigned steps, const Target& target);
     /// Waits for the GPU, and collects the timings and readings still in flight.
     void drain();
 
-    void set_mode(Mode mode) { place({mode, placement_.drawn, placement_.write_combined}); }
-    void set_write_combined(bool on) { place({placement_.mode, placement_.drawn, on}); }
+    void set_mode(Mode mode);
+    void set_write_combined(bool on) { place({placement_.mode, placement_.drawn, on}, choice_); }
+    /// None leaves it to mote.
+    void set_renderer(std::optional<Renderer> renderer) {
+        place(placement_, {renderer, choice_.mode_was_named});
+    }
+    /// A count of 0 is left to the machine. The style, trails and palette become the scene's own.
     void open(const Opening& opening);
     /// With its default parameters and count.
     void set_scene(const SceneType& type);
@@ -85,6 +96,8 @@ public:
 
     [[nodiscard]] Camera& camera() { return camera_; }
     [[nodiscard]] Look& look() { return look_; }
+    [[nodiscard]] Shot shot(Extent size, unsigned steps = 0) const;
+    [[nodiscard]] const RendererChoice& renderer_choice() const { return choice_; }
 
     [[nodiscard]] const Machine& machine() const { return machine_; }
     [[nodiscard]] const Placement& placement() const { return placement_; }
@@ -120,7 +133,8 @@ private:
     void require_possible(const Placement& placement) const;
     void load(const SceneType& type, SceneSettings settings, const SavedState* saved = nullptr);
     void restart_with(Parameters parameters);
-    void place(const Placement& placement);
+    void place(Placement placement, RendererChoice choice);
+    [[nodiscard]] std::size_t usual_count(const SceneType& type, const Parameters& parameters) const;
     void note_start();
     void start(Scene& scene, const Parameters& parameters) const;
     void note_new_buffers();
@@ -136,19 +150,30 @@ private:
 
     // The parts of a frame.
 
-    unsigned take_steps(unsigned steps, const Mapping& mapping);
-    void take_step(const Mapping& mapping, const Parameters& parameters, const Hand& hand);
+    unsigned take_steps(unsigned steps, const Mapping& mapping, const splat::Job* splat);
+    void take_step(const Mapping& mapping, const Parameters& parameters, const Hand& hand,
+                   const splat::Job* splat = nullptr);
     /// False if the run is to stop after it.
     bool take_watched_step(const Mapping& mapping);
     std::size_t carry_to_screen(Side newest, const Mapping& mapping);
+    /// Null unless this frame splats.
+    Splatter* aim_splatter(Extent size);
+    [[nodiscard]] bool step_can_splat(const splat::Job& job) const;
+    std::size_t splat_to_screen(Splatter& splatter, bool is_marked, Side newest, const Mapping& mapping);
+    void start_copy(bool through_host);
+    void draw(const Splatter* splatter, unsigned steps, const Target& target);
+    [[nodiscard]] PhaseTimer::Clock hand_over_clock(bool has_texture) const;
+    [[nodiscard]] PhaseTimer::Clock worker_clock() const {
+        return placement_.mode == Mode::cpu ? PhaseTimer::Clock::host : PhaseTimer::Clock::cuda;
+    }
 
-    void draw(const Camera& camera, const Target& target);
     [[nodiscard]] std::size_t kernel_bus_bytes() const;
     void collect_results();
     void stop_at_blow_up();
 
     Machine machine_;
     Placement placement_;
+    RendererChoice choice_;
     std::optional<Stream> stream_;
     unsigned block_size_ = default_block_size;
 
@@ -167,6 +192,7 @@ private:
     BufferList to_map_;
     bool screen_is_stale_ = true;
     std::optional<GlRenderer> renderer_;
+    std::optional<Splatter> splatter_;
     Camera camera_;
     Look look_;
 

@@ -55,13 +55,12 @@ find_package(nlohmann_json 3 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(PNG REQUIRED)
 
-file(GLOB shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*")
-add_custom_command(OUTPUT shaders.cpp
-  COMMAND ${CMAKE_COMMAND} "-DFOLDER=${PROJECT_SOURCE_DIR}/shaders" -DOUTPUT=shaders.cpp
-          -P "${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake"
-  DEPENDS ${shaders} "${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake" VERBATIM)
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/assets/*")
+add_custom_command(OUTPUT embedded.cpp
+  COMMAND ${CMAKE_COMMAND} "-DROOT=${PROJECT_SOURCE_DIR}" -DOUTPUT=embedded.cpp -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+  DEPENDS ${embedded} "${PROJECT_SOURCE_DIR}/cmake/embed.cmake" VERBATIM)
 
-add_library(mote_engine STATIC "${CMAKE_CURRENT_BINARY_DIR}/shaders.cpp")
+add_library(mote_engine STATIC "${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp")
 mote_configure(mote_engine)
 mote_sources(mote_engine
   ALWAYS
@@ -76,15 +75,19 @@ mote_sources(mote_engine
     mote/io/recording.cpp mote/io/recording_manifest.cpp mote/io/roles.cpp mote/io/table.cpp mote/io/text.cpp
     mote/io/text_cells.cpp mote/io/text_structure.cpp
     mote/sim/parameters.cpp mote/sim/scene.cpp mote/sim/vitals.cpp
-    mote/render/bloom_pass.cpp mote/render/camera.cpp mote/render/gl_renderer.cpp mote/render/glow_pass.cpp
-    mote/render/colours.cpp mote/render/solid_renderer.cpp mote/render/sphere_pass.cpp
-  WITH_CUDA mote/inspect/run_on_gpu.cu
-  WITHOUT_CUDA mote/inspect/run_without_cuda.cpp)
+    mote/splat/cpu.cpp
+    mote/render/bloom_pass.cpp mote/render/camera.cpp mote/render/canvas.cpp mote/render/colours.cpp
+    mote/render/gl_renderer.cpp mote/render/shaders.cpp mote/render/shot.cpp mote/render/sphere_pass.cpp
+    mote/render/splat_job.cpp mote/render/splatter.cpp mote/render/sprite_pass.cpp mote/render/surface_image.cpp
+    mote/render/trail_pass.cpp
+  WITH_CUDA mote/inspect/run_on_gpu.cu mote/splat/gpu.cu
+  WITHOUT_CUDA mote/inspect/run_without_cuda.cpp mote/splat/gpu_without_cuda.cpp)
 include(mote/sim/scenes.cmake)
 target_link_libraries(mote_engine PUBLIC mote::interop fmt::fmt glm::glm 
   PRIVATE nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PNG::PNG)
 
-# No fused multiply-adds, so that a SIMD loop, its scalar tail and the kernels of `flow` and of filters round
-# alike. Without errno and traps, square roots and selections vectorise.
+# No fused multiply-adds, so that a SIMD loop, its scalar tail and the kernels of `flow`, of filters and of the
+# rasteriser round alike. Without errno and traps, square roots and selections vectorise.
 target_compile_options(mote_engine PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>")
-set_source_files_properties(mote/inspect/run_on_gpu.cu mote/sim/flow/gpu.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+set_source_files_properties(mote/inspect/run_on_gpu.cu mote/sim/flow/gpu.cu mote/splat/gpu.cu
+  PROPERTIES COMPILE_OPTIONS --fmad=false)

@@ -1,4 +1,4 @@
-// How a particle's fourth component becomes its colour, in linear light.
+// How a particle's fourth component becomes its colour, in linear light. splat/job.hpp has its twin.
 
 layout(location = 10) uniform bool packed_colours;
 layout(location = 11) uniform vec2 value_range;

@@ -10,16 +10,10 @@ in vec2 uv;
 out vec4 colour;
 
 #ifdef WITH_RELIEF
-layout(binding = 1) uniform sampler2D depth;
 layout(location = 1) uniform float strength;
 layout(location = 2) uniform float reach; // in the scene's units
 layout(location = 3) uniform float focal_length;
-layout(location = 4) uniform vec2 depth_terms;
-
-float distance_at(vec2 pixel) {
-    ivec2 texel = clamp(ivec2(pixel), ivec2(0), textureSize(depth, 0) - 1);
-    return depth_terms.y / (2.0 * texelFetch(depth, texel, 0).r - 1.0 + depth_terms.x);
-}
+#include "depth.glsl"
 
 float relief() {
     const int pairs = 12;

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <mote/render/canvas.hpp>
+
 #include "bench/suites.hpp"
 #include "desktop/desktop.hpp"
 #include "headless.hpp"
@@ -26,6 +28,12 @@ void measure_scenes(Bench& bench, const Machine& machine, const char* where,
                   {{"ms_per_frame", ms}, {"frames_per_s", 1000 / ms}, {"substeps", type.substeps}},
                   Goal{"frames_per_s", is_default ? 30.0 : 10.0});
     }
+    const std::size_t count = bench.count.value_or(1'000'000);
+    Visualizer visualizer(machine, scene_types().front(), flow_settings(count), {Mode::cpu},
+                          {Renderer::splat});
+    const double ms = time(visualizer, 1);
+    bench.add(fmt::format("{} splatted {}", format_count(count), where),
+              {{"ms_per_frame", ms}, {"frames_per_s", 1000 / ms}, {"substeps", 1}}, Goal{"frames_per_s", 20});
 }
 
 }  // namespace

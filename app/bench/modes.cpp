@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <mote/render/canvas.hpp>
+
 #include "bench/suites.hpp"
 #include "headless.hpp"
 #include "timed_run.hpp"

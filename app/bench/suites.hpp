@@ -10,6 +10,8 @@ void bench_modes(Bench& bench);
 void bench_bandwidth(Bench& bench);
 /// mote's `interop` frame beside a bare loop of CUDA and OpenGL calls.
 void bench_overhead(Bench& bench);
+/// The splat renderer beside the classic loop of map, kernel, unmap and GL_POINTS.
+void bench_render(Bench& bench);
 /// The `pinned` route beside cudaMemcpy and glBufferSubData.
 void bench_upload(Bench& bench);
 /// The library's wrappers beside the raw CUDA calls.

@@ -8,6 +8,9 @@ namespace mote::app {
 void bench_overhead(Bench& /*bench*/) {
     detail::refuse_without_cuda();
 }
+void bench_render(Bench& /*bench*/) {
+    detail::refuse_without_cuda();
+}
 void bench_memory(Bench& /*bench*/) {
     detail::refuse_without_cuda();
 }

@@ -15,10 +15,11 @@ struct Suite {
     void (*measure)(Bench&);
 };
 
-constexpr std::array<Suite, 14> suites{{
+constexpr std::array<Suite, 15> suites{{
     {"modes", bench_modes},
     {"bandwidth", bench_bandwidth},
     {"overhead", bench_overhead},
+    {"render", bench_render},
     {"upload", bench_upload},
     {"memory", bench_memory},
     {"galaxy", bench_galaxy},

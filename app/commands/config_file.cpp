@@ -23,7 +23,7 @@ using detail::same_name;
 using detail::trimmed;
 constexpr std::size_t npos = std::string_view::npos;
 
-constexpr std::array<std::pair<std::string_view, RunOptions::Text RunOptions::*>, 17> text_options{{
+constexpr std::array<std::pair<std::string_view, RunOptions::Text RunOptions::*>, 22> text_options{{
     {"scene", &RunOptions::scene},
     {"count", &RunOptions::count},
     {"mode", &RunOptions::mode},
@@ -41,6 +41,11 @@ constexpr std::array<std::pair<std::string_view, RunOptions::Text RunOptions::*>
     {"resume", &RunOptions::resume},
     {"break", &RunOptions::condition},
     {"history", &RunOptions::history},
+    {"style", &RunOptions::style},
+    {"trails", &RunOptions::trails},
+    {"palette", &RunOptions::palette},
+    {"video", &RunOptions::video},
+    {"screenshot-size", &RunOptions::screenshot_size},
 }};
 
 constexpr std::array<std::pair<std::string_view, FileOptions::Text FileOptions::*>, 6> file_options{{
@@ -106,7 +111,7 @@ std::pair<std::string_view, std::string_view> key_and_value(std::string_view lin
 void require_readable(std::string_view name, std::string_view value) {
     if (value.empty()) throw InputError(fmt::format("set {}", name), "it has no value");
     if (name == "scene") scene_type(value);
-    if (name == "size") parse_extent(value);
+    if (name == "size" || name == "screenshot-size") parse_extent(value);
     if (name == "history") parse_bytes(value);
     for (const std::string_view number : {"count", "seed", "substeps", "block-size", "steps"}) {
         if (name == number) parse_whole(name, value, 0, most_particles);
@@ -206,9 +211,12 @@ void fill_gaps(RunOptions& options, RunOptions& stored) {
 }  // namespace
 
 std::vector<ConfigParameter> read_config(const std::filesystem::path& path, RunOptions& options) {
-    const std::string whole = text_of(path);
+    return read_config(path, text_of(path), options);
+}
+
+std::vector<ConfigParameter> read_config(const std::filesystem::path& path, std::string_view text,
+                                         RunOptions& options) {
     Reader reader;
-    std::string_view text = whole;
     for (int number = 1; !text.empty(); ++number) {
         const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
         const std::string place = fmt::format("line {} of '{}'", number, path.string());

@@ -17,5 +17,8 @@ struct ConfigParameter {
 /// Fills in the options that the command line left out from a file of KEY = VALUE lines. Returns the lines
 /// that name no option, which are the scene's to check.
 std::vector<ConfigParameter> read_config(const std::filesystem::path& path, RunOptions& options);
+/// The same, for a file that has been read.
+std::vector<ConfigParameter> read_config(const std::filesystem::path& path, std::string_view text,
+                                         RunOptions& options);
 
 }  // namespace mote::app

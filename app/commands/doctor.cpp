@@ -6,7 +6,7 @@
 #include <mote/core/detail/sizes.hpp>
 #include <mote/gl/window.hpp>
 #include <mote/interop/diagnosis.hpp>
-#include <mote/render/glow_pass.hpp>
+#include <mote/render/sprite_pass.hpp>
 
 #include "headless.hpp"
 

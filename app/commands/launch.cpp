@@ -26,12 +26,12 @@ Mode choose_mode(const RunPlan& plan, const Machine& machine) {
 
 std::unique_ptr<Visualizer> launch(const RunPlan& plan, const RunOptions& options, const Machine& machine) {
     const Mode mode = choose_mode(plan, machine);
-    Opening opening = plan.opening;
-    SceneSettings& settings = opening.settings;
-    if (settings.count == 0 && !settings.from)
-        settings.count = default_count(*opening.type, settings.parameters, machine, {mode, plan.drawn});
-    auto visualizer =
-        std::make_unique<Visualizer>(machine, opening, Placement{mode, plan.drawn, options.write_combined});
+    auto visualizer = std::make_unique<Visualizer>(machine, plan.opening,
+                                                   Placement{mode, plan.drawn, options.write_combined},
+                                                   RendererChoice{plan.renderer, plan.mode.has_value()});
+    plan.apply_to(visualizer->look());
+    if (options.trails && plan.drawn && visualizer->shot({}).style() != Style::glow)
+        fmt::print(stderr, "mote: --trails has no effect unless the style is glow.\n");
     visualizer->set_block_size(plan.block_size);
     visualizer->set_history_budget(plan.history_bytes);
     if (options.check) visualizer->set_checking(true);
@@ -48,9 +48,10 @@ Window open_window(const RunPlan& plan, const RunOptions& options) {
     return Window({.size = plan.size, .follow_content_scale = !options.size});
 }
 
-void save_screenshot(Visualizer& visualizer, const std::filesystem::path& path, Extent size) {
+void save_screenshot(Visualizer& visualizer, const RunPlan& plan, Extent size) {
+    const std::filesystem::path& path = plan.screenshot;
     if (path.empty()) return;
-    write_png(path, visualizer.picture(size));
+    write_png(path, visualizer.picture(plan.screenshot_size.value_or(size)));
     fmt::print(stderr, "mote: saved the picture as {}\n",
                std::filesystem::absolute(path).lexically_normal().string());
 }

@@ -14,7 +14,7 @@ std::unique_ptr<Visualizer> launch(const RunPlan& plan, const RunOptions& option
 
 Window open_window(const RunPlan& plan, const RunOptions& options);
 
-/// Nothing, if `path` is empty.
-void save_screenshot(Visualizer& visualizer, const std::filesystem::path& path, Extent size);
+/// If the plan has one. It is of `size`, unless the plan has a size for it.
+void save_screenshot(Visualizer& visualizer, const RunPlan& plan, Extent size);
 
 }  // namespace mote::app

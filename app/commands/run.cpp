@@ -2,17 +2,21 @@
 
 #include <fmt/core.h>
 
+#include <mote/render/canvas.hpp>
+
 #include "commands/launch.hpp"
 #include "commands/run_report.hpp"
 #include "desktop/desktop.hpp"
 #include "headless.hpp"
 #include "quantities.hpp"
 #include "timed_run.hpp"
+#include "video/film.hpp"
 
 namespace mote::app {
 namespace {
 
 constexpr std::uint64_t default_headless_steps = 100;
+constexpr std::uint64_t default_video_frames = 600;
 
 std::unique_ptr<Visualizer> start(const RunPlan& plan, const RunOptions& options, const Machine& machine) {
     auto visualizer = launch(plan, options, machine);
@@ -39,7 +43,34 @@ void save_state(Visualizer& visualizer, const std::string& folder) {
     fmt::print(stderr, "mote: saved step {} in '{}'\n", visualizer.step(), folder);
 }
 
+std::unique_ptr<Film> film_for(const RunPlan& plan, std::optional<std::uint64_t> steps) {
+    if (plan.video.empty()) return nullptr;
+    return std::make_unique<Film>(
+        plan.video, plan.size,
+        steps ? std::optional((*steps + plan.substeps - 1) / plan.substeps) : std::nullopt);
+}
+
+/// As `time_frames`, but at the window's pace, and with its drift.
+double time_filmed_frames(Visualizer& visualizer, Film& film, std::uint64_t steps, unsigned substeps,
+                          const Target& target) {
+    const Stopwatch stopwatch;
+    std::uint64_t frames = 0;
+    for (;
+         frames * substeps < steps && !visualizer.blow_up() && !visualizer.stop() && !Film::is_interrupted();
+         ++frames) {
+        visualizer.camera().drift(1.0F / video_frames_per_second);
+        visualizer.frame(
+            static_cast<unsigned>(std::min<std::uint64_t>(substeps, steps - (frames * substeps))), target);
+        film.add(target);
+    }
+    visualizer.drain();
+    return frames == 0 ? 0 : stopwatch.milliseconds() / static_cast<double>(frames);
+}
+
 bool run_headless(const RunPlan& plan, const RunOptions& options) {
+    const std::uint64_t steps = plan.steps.value_or(
+        plan.video.empty() ? default_headless_steps : default_video_frames * plan.substeps);
+    const std::unique_ptr<Film> film = film_for(plan, steps);
     const Headless headless({.opengl = plan.drawn || plan.mode.value_or(Mode::interop) == Mode::interop,
                              .cuda = plan.mode != Mode::cpu});
     const auto visualizer = start(plan, options, headless.machine());
@@ -49,11 +80,13 @@ bool run_headless(const RunPlan& plan, const RunOptions& options) {
 
     const std::uint64_t first_step = visualizer->step();
     warm_up(*visualizer, target);
-    const double ms_per_frame = time_frames(*visualizer, plan.steps.value_or(default_headless_steps), target);
+    const double ms_per_frame = film ? time_filmed_frames(*visualizer, *film, steps, plan.substeps, target)
+                                     : time_frames(*visualizer, steps, target);
+    if (film) film->finish();
     (options.json ? print_json : print_text)(*visualizer, visualizer->step() - first_step, ms_per_frame);
     const bool stopped = print_stop(*visualizer, options.json ? stderr : stdout);
     std::fflush(stdout);
-    save_screenshot(*visualizer, plan.screenshot, plan.size);
+    save_screenshot(*visualizer, plan, plan.size);
     if (stopped && (options.save || visualizer->watchdog().is_armed())) {
         save_around_stop(*visualizer, options, target);
     } else if (options.save) {
@@ -63,16 +96,20 @@ bool run_headless(const RunPlan& plan, const RunOptions& options) {
 }
 
 bool run_in_window(const RunPlan& plan, const RunOptions& options) {
+    const std::unique_ptr<Film> film = film_for(plan, plan.steps);
     Window window = open_window(plan, options);
     const auto visualizer = start(plan, options, probe_machine());
     const DesktopResult result = run_desktop(window, *visualizer,
                                              {.substeps = plan.substeps,
                                               .steps = plan.steps,
                                               .ui_scale = options.ui_scale,
-                                              .save_folder = options.save});
+                                              .save_folder = options.save,
+                                              .screenshot_size = options.screenshot_size.value_or(""),
+                                              .film = film.get()});
+    if (film) film->finish();
     if (options.json) print_json(*visualizer, result.steps, result.ms_per_frame);
     const bool stopped = print_stop(*visualizer, stderr);
-    save_screenshot(*visualizer, plan.screenshot, options.size ? plan.size : result.last_size);
+    save_screenshot(*visualizer, plan, options.size ? plan.size : result.last_size);
     if (options.save) save_state(*visualizer, *options.save);
     return !stopped;
 }

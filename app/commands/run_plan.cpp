@@ -1,6 +1,6 @@
 #include "commands/run_plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -113,8 +113,13 @@ std::vector<std::string> warnings_about(const RunOptions& options, const RunPlan
     }
     if (options.field && parameters.chosen("field") != "grid")
         warnings.emplace_back("--field has no effect unless field=grid");
-    if (options.headless && options.substeps && plan.substeps > 1)
+    if (options.headless && !options.video && options.substeps && plan.substeps > 1)
         warnings.emplace_back("--substeps has no effect: a headless frame is one step");
+    if (!plan.drawn && (options.style || options.trails || options.palette))
+        warnings.emplace_back(
+            "--style, --trails and --palette have no effect: --renderer none draws nothing");
+    if (options.headless && options.screenshot_size && !options.screenshot)
+        warnings.emplace_back("--screenshot-size has no effect without --screenshot");
     if (options.headless && options.history)
         warnings.emplace_back("--history has no effect: only a window can go back");
     if (!options.from && (options.file.layout || options.file.position))
@@ -128,6 +133,7 @@ void require_compatible(const RunOptions& options, const RunPlan& plan) {
     }
     if (!plan.drawn && options.screenshot)
         throw InputError("save a screenshot", "--renderer none draws nothing");
+    if (!plan.drawn && options.video) throw InputError("save a video", "--renderer none draws nothing");
     if (!plan.drawn && !options.headless)
         throw InputError("open a window", "--renderer none draws nothing; add --headless");
     if (options.file.step && !options.resume && !options.from)
@@ -138,10 +144,15 @@ void require_compatible(const RunOptions& options, const RunPlan& plan) {
 }
 
 /// Checked now, and not after a run of an hour.
-std::filesystem::path writable_png(const std::filesystem::path& path) {
-    const std::string action = fmt::format("save a screenshot as '{}'", path.string());
-    if (!detail::same_name(path.extension().string(), ".png"))
-        throw InputError(action, "the name must end in .png");
+std::filesystem::path writable(std::string_view what, const std::filesystem::path& path,
+                               const std::vector<std::string_view>& endings) {
+    const std::string action = fmt::format("save a {} as '{}'", what, path.string());
+    const auto ends_in = [&](std::string_view ending) {
+        return detail::same_name(path.extension().string(), ending);
+    };
+    if (std::ranges::none_of(endings, ends_in))
+        throw InputError(action, fmt::format("the name must end in {}", fmt::join(endings, ", ")));
+    if (what == "video" && ends_in(".png")) return path;  // a pattern, whose folder will be made
     if (std::error_code unreadable; std::filesystem::is_directory(path, unreadable))
         throw InputError(action, "it is a folder");
     const std::filesystem::path folder = path.parent_path() / ".";  // which a plain file does not have
@@ -150,14 +161,34 @@ std::filesystem::path writable_png(const std::filesystem::path& path) {
     return path;
 }
 
+Look look_named_in(const RunOptions& options) {
+    Look look;
+    if (options.style) look.style = static_cast<Style>(find_name("style", *options.style, style_names));
+    if (options.trails)
+        look.trails =
+            static_cast<float>(Parameter::number("trails", 0, 0, longest_trails, "").parse(*options.trails));
+    if (options.palette)
+        look.palette = find_name("palette", *options.palette, even_palettes, &NamedPalette::name);
+    return look;
+}
+
 }  // namespace
+
+void RunPlan::apply_to(Look& look) const {
+    look.style = named_look.style;
+    look.trails = named_look.trails;
+    look.palette = named_look.palette;
+}
 
 RunPlan::RunPlan(const RunOptions& options, const std::vector<ConfigParameter>& from_config) {
     if (options.mode) mode = mode_named(*options.mode);
     if (options.renderer) {
-        constexpr std::array<std::string_view, 3> renderers{"auto", "gl", "none"};
-        drawn = renderers.at(find_name("renderer", *options.renderer, renderers)) != "none";
+        constexpr std::array names{renderer_names[0], renderer_names[1], "auto", "none"};
+        const std::size_t index = find_name("renderer", *options.renderer, names);
+        if (index < renderer_names.size()) renderer = static_cast<Renderer>(index);
+        drawn = index + 1 < names.size();
     }
+    named_look = look_named_in(options);
     if (options.substeps)
         substeps =
             static_cast<unsigned>(parse_whole("the number of substeps", *options.substeps, 1, most_substeps));
@@ -169,7 +200,9 @@ RunPlan::RunPlan(const RunOptions& options, const std::vector<ConfigParameter>& 
     const std::size_t history = options.history ? parse_bytes(*options.history) : usual_history;
     history_bytes = options.headless ? 0 : history;
     if (options.size) size = parse_extent(*options.size);
-    if (options.screenshot) screenshot = writable_png(*options.screenshot);
+    if (options.screenshot) screenshot = writable("screenshot", *options.screenshot, {".png"});
+    if (options.screenshot_size) screenshot_size = parse_extent(*options.screenshot_size);
+    if (options.video) video = writable("video", *options.video, {".mp4", ".mkv", ".mov", ".webm", ".png"});
 
     require_compatible(options, *this);
     opening = options.resume ? resumed_opening(*options.resume, options, from_config)

@@ -4,6 +4,7 @@
 
 #include <mote/gl/extent.hpp>
 #include <mote/interop/mode.hpp>
+#include <mote/render/look.hpp>
 #include <mote/sim/scene.hpp>
 
 #include "commands/config_file.hpp"
@@ -16,15 +17,21 @@ namespace mote::app {
 struct RunPlan {
     RunPlan(const RunOptions& options, const std::vector<ConfigParameter>& from_config);
 
+    void apply_to(Look& look) const;
+
     Opening opening;  ///< a count of 0 is left to the machine
     std::optional<Mode> mode;
     bool drawn = true;
+    std::optional<Renderer> renderer;
+    Look named_look;  ///< its style, trails and palette
     unsigned substeps = 1;
     std::size_t history_bytes = 0;
     unsigned block_size = default_block_size;
     std::optional<std::uint64_t> steps;
     Extent size{1280, 720};
     std::filesystem::path screenshot;
+    std::optional<Extent> screenshot_size;
+    std::filesystem::path video;
     std::vector<std::string> warnings;  ///< about options that will have no effect
 };
 

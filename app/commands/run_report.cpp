@@ -9,6 +9,14 @@
 
 namespace mote::app {
 
+namespace {
+
+const char* renderer_name(const Placement& placement) {
+    return placement.drawn ? renderer_names.at(static_cast<std::size_t>(placement.renderer)) : "none";
+}
+
+}  // namespace
+
 void print_json(Visualizer& visualizer, std::uint64_t steps, double ms_per_frame) {
     auto readings = nlohmann::ordered_json::object();
     for (const Reading& reading : visualizer.readings()) readings[reading.name] = reading.value;
@@ -28,7 +36,7 @@ void print_json(Visualizer& visualizer, std::uint64_t steps, double ms_per_frame
                                         {"count", visualizer.count()},
                                         {"steps", steps},
                                         {"mode", to_string(visualizer.placement().mode)},
-                                        {"renderer", visualizer.placement().drawn ? "gl" : "none"},
+                                        {"renderer", renderer_name(visualizer.placement())},
                                         {"checksum", visualizer.checksum()},
                                         {"ms_per_frame", ms_per_frame},
                                         {"phases_ms", phases},
@@ -40,8 +48,9 @@ void print_json(Visualizer& visualizer, std::uint64_t steps, double ms_per_frame
 }
 
 void print_text(Visualizer& visualizer, std::uint64_t steps, double ms_per_frame) {
-    fmt::print("{}: {} particles, {} steps, mode {}\n{:.3f} ms a frame (", visualizer.scene_type().name,
-               format_count(visualizer.count()), steps, to_string(visualizer.placement().mode), ms_per_frame);
+    fmt::print("{}: {} particles, {} steps, mode {}, renderer {}\n{:.3f} ms a frame (",
+               visualizer.scene_type().name, format_count(visualizer.count()), steps,
+               to_string(visualizer.placement().mode), renderer_name(visualizer.placement()), ms_per_frame);
     const PhaseTimes times = visualizer.history().series_mean();
     for (std::size_t i = 0; i < times.size(); ++i)
         fmt::print("{}{} {:.3f}", i == 0 ? "" : ", ", phase_names.at(i), times.at(i));

@@ -58,15 +58,17 @@ void view(const ViewOptions& options) {
 
     if (options.run.headless) {
         const Headless headless({.cuda = plan.mode != Mode::cpu});
-        save_screenshot(*show(headless.machine()), plan.screenshot, plan.size);
+        save_screenshot(*show(headless.machine()), plan, plan.size);
         return;
     }
     Window window = open_window(plan, options.run);
     const auto visualizer = show(probe_machine());
-    const DesktopResult result = run_desktop(
-        window, *visualizer,
-        {.substeps = plan.opening.type->substeps, .ui_scale = options.run.ui_scale, .inspecting = true});
-    save_screenshot(*visualizer, plan.screenshot, options.run.size ? plan.size : result.last_size);
+    const DesktopResult result = run_desktop(window, *visualizer,
+                                             {.substeps = plan.opening.type->substeps,
+                                              .ui_scale = options.run.ui_scale,
+                                              .inspecting = true,
+                                              .screenshot_size = options.run.screenshot_size.value_or("")});
+    save_screenshot(*visualizer, plan, options.run.size ? plan.size : result.last_size);
 }
 
 }  // namespace mote::app

@@ -28,6 +28,15 @@ void Controls::set_scene(const SceneType& type) {
     substeps = type.substeps;
 }
 
+void Controls::show_exhibit(const Exhibit& exhibit) {
+    attempt([&] {
+        exhibit.show_in(visualizer);
+        substeps = visualizer.scene_type().substeps;
+        paused = show_gallery = false;
+        drifts = true;
+    });
+}
+
 void Controls::finish_loading() {
     if (!loader) return;
     std::unique_ptr<Loader> loading = std::move(loader);
@@ -99,7 +108,8 @@ void Controls::save_screenshot() {
         for (int number = 1; path.empty() || std::filesystem::exists(path, unreadable); ++number) {
             path = fmt::format("mote-{:03}.png", number);
         }
-        write_png(path, visualizer.picture(window.size()));
+        write_png(path, visualizer.picture(screenshot_size.empty() ? window.size()
+                                                                   : parse_extent(screenshot_size)));
         notify("Saved " + std::filesystem::absolute(path).string());
     });
 }

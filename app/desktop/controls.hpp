@@ -7,6 +7,7 @@
 #include <mote/gl/window.hpp>
 
 #include "desktop/loader.hpp"
+#include "gallery.hpp"
 #include "timed_run.hpp"
 
 namespace mote::app {
@@ -34,6 +35,9 @@ struct Controls {
     bool show_panels = true;
     bool show_dump = false;
     bool show_keys = false;
+    bool show_gallery = false;
+    bool drifts = true;           ///< the camera, until the next input
+    std::string screenshot_size;  ///< as typed; empty for the window's
     Notice notice;
     bool is_stopped = false;    ///< by the watchdog or a blow-up
     std::size_t alarms = 0;     ///< how often it has been
@@ -46,6 +50,7 @@ struct Controls {
     void attempt(const std::function<void()>& command);
 
     void set_scene(const SceneType& type);
+    void show_exhibit(const Exhibit& exhibit);
     /// Starts to read a file or a recording. If that fails, the scene stays as it is.
     void open(const std::filesystem::path& path) { loader = std::make_unique<Loader>(path); }
     void finish_loading();

@@ -1,6 +1,7 @@
 #include "desktop/desktop.hpp"
 
 #include <fmt/core.h>
+#include <imgui.h>
 
 #include <algorithm>
 #include <thread>
@@ -25,6 +26,17 @@ std::string title_of(const Controls& controls) {
                        controls.paused ? fmt::format(", paused at step {}", visualizer.step()) : "");
 }
 
+bool is_over(const DesktopOptions& options, const DesktopResult& result, const Visualizer& visualizer) {
+    if (options.film != nullptr && Film::is_interrupted()) return true;
+    return options.steps && (result.steps == options.steps || visualizer.blow_up() || visualizer.stop());
+}
+
+/// A film's time passes by frames, and a hitch is no reason to jump.
+float seconds_of_frame(const DesktopOptions& options) {
+    return options.film != nullptr ? 1.0F / video_frames_per_second
+                                   : std::min(ImGui::GetIO().DeltaTime, 0.1F);
+}
+
 }  // namespace
 
 DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopOptions& options) {
@@ -33,6 +45,8 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
     controls.show_panels = options.show_panels;
     controls.paused = controls.show_dump = options.inspecting;
     controls.save_folder = options.save_folder;
+    controls.screenshot_size = options.screenshot_size;
+    controls.drifts = !options.inspecting;
     controls.notify(visualizer.remark());
     Input input(window);  // before ImGui, which passes events on to the callbacks it finds
     std::optional<UiContext> ui;
@@ -43,8 +57,7 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
     std::uint64_t frames = 0;
     warm_up(visualizer, {0, window.size()});
     const Stopwatch stopwatch;
-    while (window.poll() && !controls.quit && result.steps != options.steps &&
-           !(options.steps && (visualizer.blow_up() || visualizer.stop()))) {
+    while (window.poll() && !controls.quit && !is_over(options, result, visualizer)) {
         const Extent size = window.size();
         if (size.width == 0 || size.height == 0) {  // minimised
             std::this_thread::sleep_for(std::chrono::milliseconds(30));
@@ -61,9 +74,11 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
         unsigned steps = controls.take_steps();
         if (options.steps)
             steps = static_cast<unsigned>(std::min<std::uint64_t>(steps, *options.steps - result.steps));
+        if (controls.drifts && !controls.paused) visualizer.camera().drift(seconds_of_frame(options));
         const std::uint64_t step_before = visualizer.step();
         visualizer.frame(steps, {0, size});
         UiContext::end_frame();
+        if (options.film != nullptr) options.film->add({0, size});
         window.present();
 
         if (std::string now = title_of(controls); now != title) window.set_title(title = std::move(now));

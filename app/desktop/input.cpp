@@ -10,7 +10,8 @@ namespace mote::app {
 namespace {
 
 void back_out(Controls& controls, int /*key_offset*/) {
-    if (!std::exchange(controls.show_keys, false)) controls.window.set_fullscreen(false);
+    if (!controls.show_keys && !controls.show_gallery) controls.window.set_fullscreen(false);
+    controls.show_keys = controls.show_gallery = false;
 }
 
 void switch_mode(Controls& controls, int key_offset) {
@@ -46,6 +47,8 @@ constexpr std::array table{
     Binding{"C", "Reset the camera", GLFW_KEY_C, 1, [](Controls& c, int) { c.visualizer.reset_camera(); }},
     Binding{"T", "Next tool: orbit, stir, push, attract", GLFW_KEY_T, 1, next_tool},
     Binding{"G", "Go to the next scene", GLFW_KEY_G, 1, next_scene},
+    Binding{"P", "Show the gallery of presets", GLFW_KEY_P, 1,
+            [](Controls& c, int) { c.show_gallery = !c.show_gallery; }},
     Binding{"Space", "Pause or resume", GLFW_KEY_SPACE, 1, [](Controls& c, int) { c.paused = !c.paused; }},
     Binding{"N", "Take one step", GLFW_KEY_N, 1, [](Controls& c, int) { c.step_once(); }},
     Binding{"B", "Go back one step", GLFW_KEY_B, 1,
@@ -59,7 +62,7 @@ constexpr std::array table{
     Binding{"V", "Vsync on or off", GLFW_KEY_V, 1, toggle_vsync},
     Binding{"S", "Save a screenshot", GLFW_KEY_S, 1, [](Controls& c, int) { c.save_screenshot(); }},
     Binding{"K", "Show this list", GLFW_KEY_K, 1, [](Controls& c, int) { c.show_keys = !c.show_keys; }},
-    Binding{"Esc", "Close this list, or leave fullscreen", GLFW_KEY_ESCAPE, 1, back_out},
+    Binding{"Esc", "Close this list or the gallery, or leave fullscreen", GLFW_KEY_ESCAPE, 1, back_out},
     Binding{"Q", "Quit", GLFW_KEY_Q, 1, [](Controls& c, int) { c.quit = true; }},
 };
 
@@ -95,6 +98,11 @@ Input::~Input() {
 }
 
 void Input::apply(Controls& controls) {
+    const bool clicked = ImGui::IsMouseClicked(ImGuiMouseButton_Left) ||
+                         ImGui::IsMouseClicked(ImGuiMouseButton_Right) ||
+                         ImGui::IsMouseClicked(ImGuiMouseButton_Middle);
+    if (clicked || ImGui::GetIO().MouseWheel != 0 || !pressed_.empty() || !dropped_.empty())
+        controls.drifts = false;
     mouse_.apply(controls);
     if (dropped_.size() == 1) controls.open(dropped_.front());
     if (dropped_.size() > 1) controls.notify("Drop one file at a time");

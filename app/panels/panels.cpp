@@ -16,6 +16,9 @@ void show_header(Controls& controls) {
     push_font(Font::title);
     text("mote");
     ImGui::PopFont();
+    ImGui::SameLine(0, em(0.9F));
+    ImGui::SetCursorPosY(top + em(0.4F));
+    if (ImGui::SmallButton("Gallery")) controls.show_gallery = true;
     ImGui::SameLine();
     ImGui::SetCursorPosY(top + em(0.4F));
     right_aligned_text(dim_colour(), fmt::format("step {}  ·  {:.0f} frames/s", visualizer.step(),
@@ -42,6 +45,7 @@ void show_main_panel(Controls& controls, float margin, float width) {
             show_modes(controls);
             show_timing(controls.visualizer);
         }
+        show_renderers(controls);
         if (section("Scene", true)) show_scene(controls);
         if (section("Kernels", false)) show_kernels(controls);
         if (section("View", false)) show_view(controls);
@@ -80,6 +84,7 @@ void Panels::show(Controls& controls) {
     } else {
         InspectorPanel::hide(controls);
     }
+    if (controls.show_gallery) gallery_.show(controls);
     if (controls.show_keys) show_keys(controls);
     if (controls.loader) show_loading(controls);
     if (controls.show_panels)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "desktop/controls.hpp"
+#include "panels/gallery_panel.hpp"
 #include "panels/inspector/inspector_panel.hpp"
 
 namespace mote::app {
@@ -12,6 +13,7 @@ public:
 
 private:
     InspectorPanel inspector_;
+    GalleryPanel gallery_;
 };
 
 // The sections of the main panel.
@@ -19,6 +21,7 @@ void show_modes(Controls& controls);
 void show_timing(const Visualizer& visualizer);
 void show_scene(Controls& controls);
 void show_kernels(Controls& controls);
+void show_renderers(Controls& controls);
 void show_view(Controls& controls);
 
 void show_keys(Controls& controls);

@@ -4,12 +4,18 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include <mote/sim/appearance.hpp>
 
 #include "desktop/theme.hpp"
 
 namespace mote::app {
+
+// A pointer in some releases of ImGui, and an integer in others.
+ImTextureID texture_id(unsigned gl_name) {
+    return std::bit_cast<ImTextureID>(std::uint64_t{gl_name});
+}
 
 const ImVec4& dim_colour() {
     return ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled);

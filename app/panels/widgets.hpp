@@ -14,6 +14,7 @@ inline constexpr ImGuiWindowFlags fixed_panel =
     ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove;
 
 const ImVec4& dim_colour();
+ImTextureID texture_id(unsigned gl_name);
 
 void text(std::string_view words);
 void text(const ImVec4& colour, std::string_view words);

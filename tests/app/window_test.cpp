@@ -124,12 +124,13 @@ protected:
     static Image pause() {
         click(55, 67);
         EXPECT_TRUE(title_has("paused"));
+        press("c");  // it has drifted
         return settled(scene_area);
     }
 
     /// The rows of the Scene section, which lies below the reason for any mode that is greyed out.
     [[nodiscard]] int scene_row(int row) const {
-        return (machine().interop_problem ? 401 : 380) + (27 * row);
+        return (machine().interop_problem ? 455 : 434) + (27 * row);
     }
 
     /// Paused at its first step.
@@ -173,8 +174,30 @@ TEST_F(InWindow, OrbitsPansAndZooms) {
     }
 }
 
+TEST_F(InWindow, RenderersAndStylesSwitchLiveAndTheGalleryOpensAPreset) {
+    pause();
+    const auto after_click = [](int x, int y) {
+        click(x, y);
+        point_at(600, 20);
+        return settled(scene_area);
+    };
+    const Image from_vbo = after_click(250, scene_row(-3));
+    const Image splatted = after_click(350, scene_row(-3));
+    EXPECT_NE(splatted.rgb, from_vbo.rgb);
+    EXPECT_NEAR(static_cast<double>(lit_pixels(splatted)) / static_cast<double>(lit_pixels(from_vbo)), 1,
+                0.02);
+    EXPECT_NE(after_click(330, scene_row(-2)).rgb, splatted.rgb);
+    EXPECT_EQ(after_click(180, scene_row(-2)).rgb, splatted.rgb);
+
+    click(125, 35);
+    click(250, 520);
+    EXPECT_TRUE(title_has("galaxy, 3 particles"));
+}
+
 TEST_F(InWindow, ClicksSwitchToEveryModeThatWorksWithNoJump) {
-    const Image picture = pause();
+    pause();
+    click(250, scene_row(-3));  // gl, which choosing a mode would bring anyway
+    const Image picture = settled(scene_area);
     Mode expected = machine().best_mode(true);
     for (const Mode mode : {Mode::device, Mode::pinned, Mode::pageable, Mode::zero_copy, Mode::managed,
                             Mode::cpu, Mode::interop}) {

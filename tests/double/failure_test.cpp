@@ -171,11 +171,14 @@ TEST_F(FailingElsewhere, TheSceneGoesOnAfterAFailedSwitchOrCount) {
 }
 
 TEST_F(FailingElsewhere, APictureCanBeTriedAgain) {
-    app::Visualizer visualizer(machine(), scene_types().front(), flow_with(500), {Mode::interop});
-    visualizer.look().bloom = 1;
-    Image picture;
-    EXPECT_GE(fail_each_call([&] { picture = visualizer.picture({64, 64}); }, [] {}), 3);
-    EXPECT_EQ(picture.rgb, visualizer.picture({64, 64}).rgb);
+    for (const Renderer renderer : {Renderer::gl, Renderer::splat}) {
+        app::Visualizer visualizer(machine(), scene_types().front(), flow_with(500), {Mode::interop},
+                                   {renderer});
+        visualizer.look().bloom = 1;
+        Image picture;
+        EXPECT_GE(fail_each_call([&] { picture = visualizer.picture({64, 64}); }, [] {}), 3);
+        EXPECT_EQ(picture.rgb, visualizer.picture({64, 64}).rgb);
+    }
 }
 
 }  // namespace

@@ -18,6 +18,11 @@ struct cudaGraphicsResource {
     int device = 0;
     bool mapped = false;
     std::vector<std::byte> bytes;
+    GLuint texture = 0;  ///< in place of the VBO
+
+    [[nodiscard]] bool exists() const {
+        return (texture != 0 ? glIsTexture(texture) : glIsBuffer(vbo)) == GL_TRUE;
+    }
 };
 
 namespace {
@@ -85,10 +90,36 @@ cudaError_t cudaGraphicsGLRegisterBuffer(cudaGraphicsResource** out, GLuint vbo,
     return cudaSuccess;
 }
 
+cudaError_t cudaGraphicsGLRegisterImage(cudaGraphicsResource** out, GLuint texture, GLenum, unsigned) {
+    if (const cudaError_t error = interop_error()) return error;
+    if (glIsTexture(texture) == GL_FALSE) return misuse("registering what is not a texture");
+    if (failure_is_due()) return fail(cudaErrorMemoryAllocation);
+    *out = track(new cudaGraphicsResource{.device = state().device, .texture = texture});
+    return cudaSuccess;
+}
+
+// The resource stands in for its array.
+cudaError_t cudaGraphicsSubResourceGetMappedArray(cudaArray_t* array, cudaGraphicsResource_t resource,
+                                                  unsigned, unsigned) {
+    if (!resource->mapped) return misuse("asking for the array while unmapped");
+    *array = reinterpret_cast<cudaArray_t>(resource);
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t array, size_t, size_t, const void* texels, size_t,
+                                     size_t row_bytes, size_t rows, cudaMemcpyKind, cudaStream_t) {
+    const GLuint texture = reinterpret_cast<cudaGraphicsResource*>(array)->texture;
+    GLint format = 0;
+    glGetTextureLevelParameteriv(texture, 0, GL_TEXTURE_INTERNAL_FORMAT, &format);
+    const bool halves = format == GL_RGBA16F;
+    glTextureSubImage2D(texture, 0, 0, 0, static_cast<GLsizei>(row_bytes / 8), static_cast<GLsizei>(rows),
+                        halves ? GL_RGBA : GL_RG_INTEGER, halves ? GL_HALF_FLOAT : GL_UNSIGNED_INT, texels);
+    return standing_error();
+}
+
 cudaError_t cudaGraphicsUnregisterResource(cudaGraphicsResource_t resource) {
     if (resource->mapped) return misuse("unregistering while mapped");
-    if (glIsBuffer(resource->vbo) == GL_FALSE)
-        return misuse("unregistering after the buffer or its context was gone");
+    if (!resource->exists()) return misuse("unregistering after the buffer or its context was gone");
     return destroy(resource, "cudaGraphicsUnregisterResource");
 }
 
@@ -96,8 +127,9 @@ cudaError_t cudaGraphicsMapResources(int count, cudaGraphicsResource_t* resource
     if (failure_is_due()) return fail(cudaErrorMapBufferObjectFailed);
     if (const cudaError_t error = standing_error()) return error;
     for (cudaGraphicsResource* resource : std::span(resources, static_cast<size_t>(count))) {
-        if (resource->mapped || glIsBuffer(resource->vbo) == GL_FALSE)
-            return misuse("mapping twice, or without the context");
+        if (resource->mapped || !resource->exists()) return misuse("mapping twice, or without the context");
+        resource->mapped = true;
+        if (resource->texture != 0) continue;
         GLint64 size = 0;
         glGetNamedBufferParameteri64v(resource->vbo, GL_BUFFER_SIZE, &size);
         // The old bytes still exist while the new are allocated, so the address always changes.
@@ -105,7 +137,6 @@ cudaError_t cudaGraphicsMapResources(int count, cudaGraphicsResource_t* resource
         glGetNamedBufferSubData(resource->vbo, 0, size, resource->bytes.data());
         state().blocks[resource->bytes.data()] = {resource->bytes.size(), cudaMemoryTypeDevice, 0,
                                                   "cudaGraphicsUnmapResources", resource->device};
-        resource->mapped = true;
     }
     return cudaSuccess;
 }
@@ -121,8 +152,10 @@ cudaError_t cudaGraphicsResourceGetMappedPointer(void** address, size_t* bytes,
 
 cudaError_t cudaGraphicsUnmapResources(int count, cudaGraphicsResource_t* resources, cudaStream_t) {
     for (cudaGraphicsResource* resource : std::span(resources, static_cast<size_t>(count))) {
-        if (!resource->mapped || glIsBuffer(resource->vbo) == GL_FALSE)
+        if (!resource->mapped || !resource->exists())
             return misuse("unmapping twice, or without the context");
+        resource->mapped = false;
+        if (resource->texture != 0) continue;
         if (resource->device == display_device() && state().persona != Persona::lost_writes) {
             // Not glNamedBufferSubData, which tests count as an upload of mote's.
             GLint bound = 0;
@@ -133,7 +166,6 @@ cudaError_t cudaGraphicsUnmapResources(int count, cudaGraphicsResource_t* resour
         }
         std::memset(resource->bytes.data(), 0xDD, resource->bytes.size());
         state().blocks.erase(resource->bytes.data());
-        resource->mapped = false;
     }
     return standing_error();
 }

@@ -5,6 +5,7 @@
 #include <mote/sim/galaxy/steppers.hpp>
 #include <mote/sim/spheres/steppers.hpp>
 #include <mote/sim/water/steppers.hpp>
+#include <mote/splat/rasteriser.hpp>
 
 #include "double/state.hpp"
 
@@ -46,6 +47,32 @@ void flow::step_on_gpu(const AnyField& field, const Clockwork& clock, Span<const
     if (const auto* grid = std::get_if<Sampled>(&field); grid != nullptr && grid->texture == 0)
         test::fake::misuse("a kernel sampled no texture");
     step_on_cpu(field, clock, before, after);
+}
+
+void flow::step_and_splat_on_gpu(const AnyField& field, const Clockwork& clock, Span<const Vec4> before,
+                                 Span<Vec4> after, const splat::Job& job, StreamRef stream) {
+    if (!job.marks_single_pixels()) test::fake::misuse("a step was asked for wide marks");
+    step_on_gpu(field, clock, before, after, stream, default_block_size);
+    splat::mark_on_gpu(job, after, stream);
+}
+
+KernelInfo flow::splatting_kernel_info(const AnyField&, const splat::Job&) {
+    return {};
+}
+
+void splat::mark_on_gpu(const Job& job, Span<const Vec4> particles, StreamRef) {
+    require_reachable(job.pixels);
+    require_reachable(particles.data());
+    mark_on_cpu(job, particles);
+}
+
+KernelInfo splat::mark_kernel_info(const Job&) {
+    return {};
+}
+
+void splat::develop_on_gpu(const Job& job, Span<Word> texels, StreamRef) {
+    require_reachable(texels.data());
+    develop_on_cpu(job, texels);
 }
 
 KernelInfo flow::step_kernel_info(const AnyField&, unsigned) {

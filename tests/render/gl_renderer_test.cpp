@@ -3,6 +3,7 @@
 #include <limits>
 
 #include <mote/interop/vbo.hpp>
+#include <mote/render/canvas.hpp>
 #include <mote/render/gl_renderer.hpp>
 
 #include "support/machine.hpp"
@@ -23,7 +24,7 @@ protected:
         Camera camera;
         camera.frame(appearance);
         const Buffer<Vec4> vbo(points, host_vbo_memory());
-        renderer_.draw({vbo_name(vbo), vbo.size()}, appearance, camera, look, canvas_.target());
+        renderer_.draw(vbo_name(vbo), {appearance, camera, look, {side, side}, vbo.size()}, canvas_.name());
         return read_pixels(canvas_.target());
     }
 

@@ -1,4 +1,5 @@
 #include <mote/gl/buffer.hpp>
+#include <mote/render/canvas.hpp>
 #include <mote/render/gl_renderer.hpp>
 
 #include "sim/exact.hpp"
@@ -19,7 +20,8 @@ protected:
         GlBuffer vbo("spheres", spheres.size() * sizeof(Vec4), GlBuffer::Use::gpu);
         vbo.upload(0, spheres.data(), spheres.size() * sizeof(Vec4));
         const GlFramebuffer canvas = make_canvas(size);
-        GlRenderer().draw({vbo.name(), spheres.size()}, appearance, camera, {.relief = 0}, canvas.target());
+        GlRenderer().draw(vbo.name(), {appearance, camera, {.relief = 0}, size, spheres.size()},
+                          canvas.name());
         return read_pixels(canvas.target());
     }
 

@@ -64,9 +64,7 @@ void InspectorPanel::show_map(Controls& controls, const Answer& answer, float he
     size.x = std::max(std::min(size.x, size.y / aspect), 1.0F);
     size.y = size.x * aspect;
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    // A pointer in some releases of ImGui, and an integer in others.
-    ImGui::Image(detail::same_bits<ImTextureID>(std::uint64_t{map_texture_ ? map_texture_->name() : 0}),
-                 size);
+    ImGui::Image(texture_id(map_texture_ ? map_texture_->name() : 0), size);
     if (!ImGui::IsItemHovered()) return;
 
     const auto cell = [](float offset, float length, std::size_t cells) {

@@ -36,6 +36,11 @@ void GlTexture::upload_rgba(const void* pixels) const {
     glTextureSubImage2D(name(), 0, 0, 0, size_.width, size_.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
 }
 
+void GlTexture::upload_rgb(const void* pixels) const {
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glTextureSubImage2D(name(), 0, 0, 0, size_.width, size_.height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
+}
+
 void GlTexture::bind(unsigned unit) const {
     glBindTextureUnit(unit, name());
 }

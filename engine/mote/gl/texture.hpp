@@ -18,6 +18,8 @@ public:
     void bind(unsigned unit) const;
     /// Four bytes a pixel, which then stay square when the image is enlarged.
     void upload_rgba(const void* pixels) const;
+    /// Three bytes a pixel.
+    void upload_rgb(const void* pixels) const;
 
 private:
     Extent size_;

@@ -36,17 +36,20 @@ void* detail::Lease::address(Caller caller) const {
 }
 
 Mapping::Mapping(const BufferList& buffers, StreamRef stream, Caller caller)
-    : storages_(std::make_shared<detail::MappedStorages>()), stream_(stream) {
+    : Mapping(buffers, stream, nullptr, caller) {}
+
+Mapping::Mapping(const BufferList& buffers, StreamRef stream, detail::Registration* texture, Caller caller)
+    : storages_(std::make_shared<detail::MappedStorages>()), stream_(stream), texture_(texture) {
     for (const AnyBuffer& buffer : buffers) {
         storages_->emplace_back(detail::storage_of(buffer, Side::read));
         if (buffer.buffering() == Buffering::ping_pong)
             storages_->emplace_back(detail::storage_of(buffer, Side::write));
     }
-    VboStorage::map_all(surviving_vbos(*storages_), stream, caller);
+    VboStorage::map_all(surviving_vbos(*storages_), stream, caller, texture_);
 }
 
 Mapping::~Mapping() {
-    if (storages_) VboStorage::abandon_all(surviving_vbos(*storages_));
+    if (storages_) VboStorage::abandon_all(surviving_vbos(*storages_), texture_);
 }
 
 void Mapping::unmap(Caller caller) {
@@ -54,7 +57,7 @@ void Mapping::unmap(Caller caller) {
     const std::vector<VboStorage*> vbos = surviving_vbos(*storages_);
     for (VboStorage* vbo : vbos) vbo->require_usable(caller);  // refused, the mapping goes on
     storages_.reset();
-    VboStorage::unmap_all(vbos, caller);
+    VboStorage::unmap_all(vbos, caller, texture_);
 }
 
 detail::Lease Mapping::lease(const AnyBuffer& buffer, Side side, Caller caller) const {

@@ -11,6 +11,8 @@ namespace mote {
 
 namespace detail {
 
+class Registration;
+
 using MappedStorages = std::vector<std::weak_ptr<Storage>>;
 
 /// The right to a storage's address, for as long as one Mapping lasts.
@@ -50,6 +52,8 @@ private:
 class Mapping {
 public:
     explicit Mapping(const BufferList& buffers, StreamRef stream = {}, Caller caller = Caller::here());
+    /// For mote's own renderer, whose texture is handed over in the same call.
+    Mapping(const BufferList& buffers, StreamRef stream, detail::Registration* texture, Caller caller);
     Mapping(Mapping&& other) noexcept = default;
     Mapping& operator=(Mapping&&) = delete;
     ~Mapping();
@@ -90,6 +94,7 @@ private:
 
     std::shared_ptr<detail::MappedStorages> storages_;  // null once ended
     StreamRef stream_;
+    detail::Registration* texture_;
 };
 
 }  // namespace mote

@@ -18,7 +18,7 @@ Memory memory_for(const Placement& placement) {
 void require_room(const Placement& placement, std::size_t state_bytes, std::size_t scratch_bytes,
                   std::size_t drawn_bytes) {
     const Mode mode = placement.mode;
-    const bool copies_frames = placement.drawn && mode != Mode::interop && mode != Mode::cpu;
+    const bool copies_frames = placement.draws_from_vbo() && mode != Mode::interop && mode != Mode::cpu;
     std::size_t on_host = 0;
     std::size_t on_device = copies_frames ? drawn_bytes : 0;
     (mode == Mode::cpu || mode == Mode::zero_copy ? on_host : on_device) += 2 * state_bytes;

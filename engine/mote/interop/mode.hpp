@@ -33,11 +33,21 @@ constexpr const char* to_string(Mode mode) {
     return modes.at(index_of(mode)).name;
 }
 
+enum class Renderer : std::uint8_t {
+    gl,     ///< OpenGL draws the particles, from a VBO
+    splat,  ///< they are drawn where they are, and OpenGL gets the image
+};
+inline constexpr std::array renderer_names{"gl", "splat"};
+
 /// A mode, and the switches that bear on it.
 struct Placement {
     Mode mode = Mode::cpu;
     bool drawn = true;            ///< false with `--renderer none`
     bool write_combined = false;  ///< for zero-copy
+    Renderer renderer = Renderer::gl;
+
+    [[nodiscard]] bool splats() const { return drawn && renderer == Renderer::splat; }
+    [[nodiscard]] bool draws_from_vbo() const { return drawn && renderer == Renderer::gl; }
 };
 
 /// The memory that kernels work on.

@@ -23,16 +23,18 @@ float PhaseTimer::Interval::milliseconds() const {
 
 PhaseTimes PhaseTimer::Frame::times() const {
     PhaseTimes times{};
-    std::ranges::transform(phases, times.begin(), &Interval::milliseconds);
+    for (std::size_t i = 0; i < times.size(); ++i) times.at(i) = phases.at(i).milliseconds();
+    const float splat = phases[index_of(Phase::splat)].milliseconds();
     if (const Interval& draw = phases[index_of(Phase::draw)]; shares_gpu && draw.uses_gl()) {
         // A map first waits for the last draw. Its own cost fits between that draw's end and this one's
         // start.
         const float between_draws = draw.timestamps[0].milliseconds_since(last_draw_done[0]);
-        const float others =
-            times[index_of(Phase::kernel)] + times[index_of(Phase::copy)] + times[index_of(Phase::unmap)];
+        const float others = times[index_of(Phase::kernel)] + times[index_of(Phase::copy)] +
+                             times[index_of(Phase::unmap)] + splat;
         float& map = times[index_of(Phase::map)];
         map = std::clamp(between_draws - others, 0.0F, map);
     }
+    times[index_of(Phase::draw)] += splat;
     return times;
 }
 

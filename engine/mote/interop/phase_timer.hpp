@@ -12,7 +12,8 @@
 
 namespace mote {
 
-enum class Phase : std::uint8_t { map, kernel, copy, unmap, draw };
+/// `splat` is the part of drawing that happens while mapped. It is timed apart, and reported under `draw`.
+enum class Phase : std::uint8_t { map, kernel, copy, unmap, draw, splat };
 inline constexpr std::array phase_names{"map", "kernel", "copy", "unmap", "draw"};
 
 constexpr std::size_t index_of(Phase phase) {
@@ -59,7 +60,7 @@ private:
         [[nodiscard]] float milliseconds() const;
     };
     struct Frame {
-        std::array<Interval, phase_names.size()> phases;
+        std::array<Interval, phase_names.size() + 1> phases;
         bool shares_gpu = false;
         std::vector<GlTimestamp> last_draw_done;
 

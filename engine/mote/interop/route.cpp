@@ -9,7 +9,7 @@
 namespace mote {
 namespace {
 
-/// `interop` and `cpu`: the particles already are in the VBO. Also serves when nothing is drawn.
+/// `interop` and `cpu`: the particles already are in the VBO. Also serves when OpenGL needs no particles.
 class DirectRoute final : public Route {
 public:
     [[nodiscard]] Carrier carrier() const override { return Carrier::nobody; }
@@ -126,7 +126,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Route> make_route(const Placement& placement, std::size_t count, bool shared_staging) {
-    if (!placement.drawn) return std::make_unique<DirectRoute>();
+    if (!placement.draws_from_vbo()) return std::make_unique<DirectRoute>();
     switch (placement.mode) {
         case Mode::device: return std::make_unique<DeviceRoute>(count);
         case Mode::pinned:

@@ -27,4 +27,17 @@ void write_png(const std::filesystem::path& path, const Image& image) {
     }
 }
 
+Image decode_png(std::string_view bytes) {
+    png_image png{};
+    png.version = PNG_IMAGE_VERSION;
+    if (png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()) == 0)
+        throw InputError("read a PNG", png.message);
+    png.format = PNG_FORMAT_RGB;
+    Image image{static_cast<int>(png.width), static_cast<int>(png.height),
+                std::vector<std::uint8_t>(std::size_t{3} * png.width * png.height)};
+    if (png_image_finish_read(&png, nullptr, image.rgb.data(), 0, nullptr) == 0)
+        throw InputError("read a PNG", png.message);
+    return image;
+}
+
 }  // namespace mote

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string_view>
 #include <vector>
 
 namespace mote {
@@ -15,5 +16,7 @@ struct Image {
 
 /// The file appears whole or not at all, so a failure leaves an earlier one as it was.
 void write_png(const std::filesystem::path& path, const Image& image);
+
+Image decode_png(std::string_view bytes);
 
 }  // namespace mote

@@ -3,11 +3,8 @@
 #include <algorithm>
 
 #include <mote/render/bloom_pass.hpp>
-#include <mote/render/shaders.hpp>
 
 namespace mote {
-
-BloomPass::BloomPass() : program_("bloom", shader_source("screen.vert"), shader_source("blur.frag")) {}
 
 void BloomPass::fit(Extent size) {
     if (size == source_size_) return;
@@ -23,7 +20,7 @@ void BloomPass::fit(Extent size) {
 
 const GlTexture& BloomPass::blur(const GlTexture& light, float gain) {
     fit(light.size());
-    program_.use();
+    shaders_.use("screen", "blur");
     const auto resample = [](const GlTexture& from, const GlFramebuffer& to, float factor) {
         constexpr GLint gain_location = 0;
         glUniform1f(gain_location, factor);

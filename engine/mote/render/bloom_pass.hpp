@@ -3,22 +3,20 @@
 #include <vector>
 
 #include <mote/gl/framebuffer.hpp>
-#include <mote/gl/program.hpp>
+#include <mote/render/shaders.hpp>
 
 namespace mote {
 
 /// Blurs an image widely, by halving it several times and adding the halves back up.
 class BloomPass {
 public:
-    BloomPass();
-
     /// The result has half the size, and is multiplied by `gain`. A vertex array must be bound.
     const GlTexture& blur(const GlTexture& light, float gain);
 
 private:
     void fit(Extent size);
 
-    Program program_;
+    Shaders shaders_;
     Extent source_size_;
     std::vector<GlFramebuffer> levels_;
 };

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include <mote/render/camera.hpp>
 
@@ -21,21 +22,35 @@ void Camera::frame(const Appearance& appearance) {
     distance_ = radius_ / half_view_tangent;
     yaw_ = appearance.yaw;
     pitch_ = appearance.pitch;
+    sway_ = 0;
+    ++moves_;
 }
 
 void Camera::orbit(float right, float down) {
     constexpr float radians_per_height = 3.5F;
+    if (right != 0 || down != 0) ++moves_;
     yaw_ -= right * radians_per_height;
     pitch_ = std::clamp(pitch_ + (down * radians_per_height), -steepest_pitch, steepest_pitch);
 }
 
 void Camera::pan(float right, float down) {
+    if (right != 0 || down != 0) ++moves_;
     const glm::vec3 rightward = glm::normalize(glm::cross(up_, backward()));
     const glm::vec3 upward = glm::cross(backward(), rightward);
     target_ += (upward * down - rightward * right) * (2 * half_view_tangent * distance_);
 }
 
+void Camera::drift(float seconds) {
+    constexpr float widest_yaw = 0.45F;
+    constexpr float period = 50;  // in seconds
+    constexpr float turn = 2 * std::numbers::pi_v<float>;
+    const float next = std::fmod(sway_ + (seconds * turn / period), turn);
+    yaw_ += widest_yaw * (std::sin(next) - std::sin(sway_));
+    sway_ = next;
+}
+
 void Camera::zoom(float notches) {
+    if (notches != 0) ++moves_;
     distance_ = std::clamp(distance_ * std::pow(0.88F, notches), radius_ * 0.02F, radius_ * 50);
 }
 
@@ -65,16 +80,20 @@ glm::mat4 Camera::view() const {
 glm::mat4 Camera::projection(Extent size) const {
     const auto height = static_cast<float>(size.height);
     const float field_of_view = 2 * std::atan(height / (2 * focal_length(size)));
-    const glm::mat4 lens = glm::perspective(field_of_view, static_cast<float>(size.width) / height,
-                                            distance_ * 0.02F, distance_ + (radius_ * 50));
+    const glm::mat4 lens =
+        glm::perspective(field_of_view, static_cast<float>(size.width) / height, near_plane(), far_plane());
     const glm::mat4 shift = glm::translate(glm::mat4(1), {left_margin_ - right_margin_, bottom_margin_, 0});
     return shift * lens;
 }
 
+glm::vec2 Camera::centre(Extent size) const {
+    return {static_cast<float>(size.width) * (1 + left_margin_ - right_margin_) / 2,
+            static_cast<float>(size.height) * (1 + bottom_margin_) / 2};
+}
+
 Ray Camera::ray_through(float x, float y, Extent size) const {
-    const float centre_x = static_cast<float>(size.width) * (1 + left_margin_ - right_margin_) / 2;
-    const float centre_y = static_cast<float>(size.height) * (1 - bottom_margin_) / 2;
-    const glm::vec3 seen(x - centre_x, centre_y - y, -focal_length(size));
+    const glm::vec3 seen(glm::vec2(x, static_cast<float>(size.height) - y) - centre(size),
+                         -focal_length(size));
     const glm::vec3 direction = glm::normalize(glm::transpose(glm::mat3(view())) * seen);
     const glm::vec3 eye = target_ + backward() * distance_;
     return {{eye.x, eye.y, eye.z}, {direction.x, direction.y, direction.z}};

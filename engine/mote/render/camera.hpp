@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/mat4x4.hpp>
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
 #include <mote/gl/extent.hpp>
@@ -27,6 +28,10 @@ public:
     void pan(float right, float down);
     /// Positive notches move closer.
     void zoom(float notches);
+    /// Sways slowly about where it stands, which shows a cloud's depth.
+    void drift(float seconds);
+    /// Counts every move but the drift.
+    [[nodiscard]] unsigned moves() const { return moves_; }
 
     /// Centres the scene in what is left when panels cover these fractions of the width and the height.
     void set_margins(float left, float right, float bottom = 0);
@@ -38,7 +43,11 @@ public:
     [[nodiscard]] Ray ray_through(float x, float y, Extent size) const;
     /// The pixels that one unit covers at a distance of one.
     [[nodiscard]] float focal_length(Extent size) const;
+    /// The pixel that it looks straight at, counted from the bottom left.
+    [[nodiscard]] glm::vec2 centre(Extent size) const;
     [[nodiscard]] float distance() const { return distance_; }
+    [[nodiscard]] float near_plane() const { return distance_ * 0.02F; }
+    [[nodiscard]] float far_plane() const { return distance_ + (radius_ * 50); }
 
 private:
     [[nodiscard]] glm::vec3 backward() const;
@@ -49,6 +58,8 @@ private:
     float distance_ = 3;
     float yaw_ = 0;
     float pitch_ = 0;
+    float sway_ = 0;
+    unsigned moves_ = 0;
     float left_margin_ = 0;
     float right_margin_ = 0;
     float bottom_margin_ = 0;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <mote/sim/appearance.hpp>
+#include <mote/render/shot.hpp>
 
 namespace mote {
 
 /// Sets the uniforms of colour.glsl in the program that is in use.
-void use_colours(const Appearance& appearance);
+void use_colours(const Shot& shot);
 
 }  // namespace mote

@@ -2,39 +2,38 @@
 
 #include <optional>
 
-#include <mote/io/png.hpp>
 #include <mote/render/bloom_pass.hpp>
-#include <mote/render/glow_pass.hpp>
-#include <mote/render/solid_renderer.hpp>
+#include <mote/render/sphere_pass.hpp>
+#include <mote/render/sprite_pass.hpp>
+#include <mote/render/surface_image.hpp>
+#include <mote/render/trail_pass.hpp>
 
 namespace mote {
 
-/// Draws particles straight from a VBO. Points of light are added up in a float image, bloomed and
-/// tone-mapped; solid ones are handed to a SolidRenderer.
+/// OpenGL's share of a picture. It draws particles straight from a VBO, or takes the rasteriser's image of
+/// them, and finishes both alike: light gets trails, bloom and a tone map, and surfaces get shadows.
 class GlRenderer {
 public:
-    GlRenderer();
+    GlRenderer() : no_attributes_("screen") {}
 
-    void draw(const Cloud& cloud, const Appearance& appearance, const Camera& camera, const Look& look,
-              const Target& target);
+    void draw(unsigned vbo, const Shot& shot, unsigned framebuffer);
+    void present(const GlTexture& splatted, const Shot& shot, unsigned framebuffer);
+    void forget_trails() { trails_.forget(); }
 
 private:
-    void draw_light(const Cloud& cloud, const Appearance& appearance, const Camera& camera, const Look& look,
-                    const Target& target);
+    const GlFramebuffer& light_image(const Shot& shot);
+    void finish_light(const GlTexture& light, float gain, const Shot& shot, unsigned framebuffer);
+    void finish_surfaces(const Shot& shot, unsigned framebuffer);
 
-    std::optional<SolidRenderer> solids_;
-    GlowPass glow_;
-    BloomPass bloom_;
-    Program tone_map_;
-    Program tone_map_with_bloom_;
     GlVertexArray no_attributes_;
+    Shaders shaders_;
+    SpritePass sprites_;
+    SpherePass spheres_;
+    SurfaceImage surfaces_;
+    TrailPass trails_;
+    BloomPass bloom_;
     std::optional<GlFramebuffer> light_;
     unsigned wanted_format_ = 0;
 };
-
-/// An offscreen stand-in for a window.
-GlFramebuffer make_canvas(Extent size);
-
-Image read_pixels(const Target& target);
 
 }  // namespace mote

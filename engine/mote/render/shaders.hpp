@@ -1,22 +1,25 @@
 #pragma once
 
+#include <initializer_list>
+#include <map>
 #include <string>
 #include <string_view>
 
+#include <mote/gl/program.hpp>
+
 namespace mote {
 
-/// The text of a file in shaders/, which the build embeds.
-std::string_view shader_source(std::string_view file_name);
+/// The programs made from shaders/, each compiled when it is first used. Variants are compiled apart, and not
+/// branched between, since a software renderer pays for the side not taken and a GPU for every output that a
+/// vertex might have.
+class Shaders {
+public:
+    /// `fragment`.frag after `vertex`.vert, with these macros defined.
+    void use(std::string_view vertex, std::string_view fragment,
+             std::initializer_list<std::string_view> macros = {});
 
-/// The same with a macro defined, and colour.glsl put in where it is included. Variants are compiled apart,
-/// and not branched between, since a software renderer pays for the side not taken and a GPU for every output
-/// that a vertex might have.
-inline std::string shader_variant(std::string_view file_name, std::string_view macro) {
-    std::string source(shader_source(file_name));
-    constexpr std::string_view include = "#include \"colour.glsl\"";
-    if (const std::size_t at = source.find(include); at != std::string::npos)
-        source.replace(at, include.size(), shader_source("colour.glsl"));
-    return source.insert(source.find('\n') + 1, "#define " + std::string(macro) + "\n");
-}
+private:
+    std::map<std::string, Program> programs_;
+};
 
 }  // namespace mote

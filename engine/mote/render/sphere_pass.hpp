@@ -1,29 +1,22 @@
 #pragma once
 
-#include <mote/gl/framebuffer.hpp>
-#include <mote/gl/program.hpp>
-#include <mote/render/camera.hpp>
-#include <mote/render/cloud.hpp>
+#include <mote/render/shaders.hpp>
+#include <mote/render/shot.hpp>
 
 namespace mote {
 
 /// Draws lit spheres and their box into the bound target, which needs a depth buffer. Each sphere is an
-/// impostor: a quad whose fragments trace the real surface, and so write its true depth.
+/// impostor: a quad whose fragments trace the real surface, and so write its true depth. A vertex array must
+/// be bound.
 class SpherePass {
 public:
-    SpherePass();
-
-    /// A vertex array must be bound.
-    void draw(const Cloud& cloud, const Appearance& appearance, const Solids& solids, const Camera& camera,
-              Extent size, float size_factor) const;
+    void draw_particles(unsigned vbo, const Shot& shot, const Solids& solids);
+    void draw_ball_and_box(const Shot& shot, const Solids& solids);
 
 private:
-    void draw_box(const Solids& solids, const glm::mat4& view_projection) const;
+    void use_spheres(const char* kind, const Shot& shot, float sphere_radius, float sphere_gloss);
 
-    Program particles_;
-    Program ball_;
-    Program floor_;
-    Program edges_;
+    Shaders shaders_;
 };
 
 }  // namespace mote

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <optional>
 
 #include <mote/sim/bounds.hpp>
 
 namespace mote {
 
-/// Colours in linear light, from the lowest value to the highest.
+/// Colours in linear light, from the lowest value to the highest. No channel may pass 1.5.
 using Palette = std::array<Vec3, 5>;
 
 /// For values that are to be read off: it grows evenly brighter, also to the colour-blind.
@@ -17,7 +18,12 @@ inline constexpr Palette measuring_palette{{{0.10F, 0.03F, 0.36F},
                                             {0.20F, 0.68F, 0.14F},
                                             {0.98F, 0.86F, 0.04F}}};
 
-/// Particles that are lit spheres, and not points of light.
+enum class Style : std::uint8_t {
+    glow,    ///< light, added up
+    points,  ///< the nearest wins
+};
+
+/// Makes `points` lit spheres, and the usual style.
 struct Solids {
     float radius = 0;
     Bounds box;
@@ -43,6 +49,9 @@ struct Appearance {
 
     bool y_is_up = false;  ///< and not z
     std::optional<Solids> solids;
+    Style style = Style::glow;
+    float trails = 0;          ///< the steps in which old light fades to half
+    unsigned stride_bits = 0;  ///< particles 2^this apart in storage tend to be near in space
 };
 
 }  // namespace mote

@@ -16,6 +16,7 @@
 #include <mote/sim/named_kernel.hpp>
 #include <mote/sim/parameters.hpp>
 #include <mote/sim/vitals.hpp>
+#include <mote/splat/job.hpp>
 
 namespace mote {
 
@@ -37,6 +38,7 @@ struct StepContext {
     std::uint64_t step = 0;  ///< steps taken so far
     unsigned block_size = default_block_size;
     Hand hand;
+    const splat::Job* splat = nullptr;  ///< to mark the new particles in; only where the scene `can_splat`
 };
 
 enum class Role : std::uint8_t {
@@ -94,6 +96,12 @@ public:
     /// The kernels that a step launches. Needs a GPU.
     [[nodiscard]] virtual std::vector<NamedKernel> kernels(const Parameters& parameters,
                                                            unsigned block_size) const = 0;
+    /// Whether its GPU step can mark single pixels as it goes, which saves reading the particles again.
+    [[nodiscard]] virtual bool can_splat(const Parameters& /*parameters*/) const { return false; }
+    [[nodiscard]] virtual NamedKernel splatting_kernel(const Parameters& /*parameters*/,
+                                                       const splat::Job& /*job*/) const {
+        return {};
+    }
     /// What the measures in `vitals` mean.
     [[nodiscard]] virtual std::vector<Reading> readings(const Vitals& /*vitals*/) const { return {}; }
     /// Anything done to the user's input that they should hear of.
@@ -111,6 +119,7 @@ struct DefaultCounts {
     std::size_t through_host = 0;  ///< simulated on the GPU, but every frame crosses the bus
     std::size_t on_cpu = 0;
     std::size_t software_gl = 0;
+    std::size_t splatted_on_cpu = 0;  ///< not for a solid scene
 };
 
 struct SceneType {
@@ -122,6 +131,7 @@ struct SceneType {
     bool takes_field = false;
     std::vector<std::string> assignments_from_file;  ///< defaults that change when it starts from a file
     bool feels_hand = false;
+    bool is_solid = false;  ///< made of spheres, which OpenGL draws best
     DefaultCounts default_counts;
     /// The only count that these parameters allow, if there is one.
     std::optional<std::size_t> (*fixed_count)(const Parameters& parameters) = nullptr;

@@ -62,6 +62,16 @@ MOTE_HOST_DEVICE inline std::uint32_t lowest_set_bit(std::uint32_t bits) {
 #endif
 }
 
+/// From any number of threads. Returns what was there before.
+template <class Unsigned>
+MOTE_HOST_DEVICE Unsigned add_to(Unsigned* sum, Unsigned value) {
+#ifdef __CUDA_ARCH__
+    return atomicAdd(sum, value);
+#else
+    return __atomic_fetch_add(sum, value, __ATOMIC_RELAXED);
+#endif
+}
+
 /// Raises `*peak` to `value`, from any number of threads. Looking first spares nearly all of them the atomic.
 template <class Unsigned>
 MOTE_HOST_DEVICE void raise_to(Unsigned* peak, Unsigned value) {

@@ -8,30 +8,34 @@
 
 namespace mote::detail {
 
-Registration::Registration(unsigned vbo, Caller caller)
+Registration::Registration(unsigned name, Caller caller, Kind kind)
     : state_(std::make_shared<State>()), context_("register a VBO with CUDA", caller) {
-    // No write-discard flag: the sides of a ping-pong pair take turns at being read.
+    state_->kind = kind;
+    const bool is_vbo = kind == Kind::vbo;
     try {
-        checked<InteropError>([&] { return text("register VBO ", vbo, " with CUDA"); }, caller,
-                              [&] {
-                                  return cudaGraphicsGLRegisterBuffer(&state_->resource, vbo,
-                                                                      cudaGraphicsRegisterFlagsNone);
-                              });
+        checked<InteropError>(
+            [&] { return text(is_vbo ? "register VBO " : "register texture ", name, " with CUDA"); }, caller,
+            [&] {
+                // A texture is overwritten whole, but the sides of a ping-pong pair take turns at being read.
+                return is_vbo ? cudaGraphicsGLRegisterBuffer(&state_->resource, name,
+                                                             cudaGraphicsRegisterFlagsNone)
+                              : cudaGraphicsGLRegisterImage(&state_->resource, name, GL_TEXTURE_2D,
+                                                            cudaGraphicsRegisterFlagsWriteDiscard);
+            });
     } catch (const InteropError& error) {
         if (error.code() != cudaErrorMemoryAllocation) throw;
         // OpenGL allocates lazily, so this is where a VBO turns out not to fit.
         throw AllocationError(error.action(), error.cause(), caller, {error.code(), error.earlier_code()});
     }
     context_.on_release([state = state_] {
-        if (state->address != nullptr)
-            ignore(cudaGraphicsUnmapResources(1, &state->resource, state->mapped_in.handle()));
+        if (state->mapped) ignore(cudaGraphicsUnmapResources(1, &state->resource, state->mapped_in.handle()));
         ignore(cudaGraphicsUnregisterResource(state->resource));
         *state = {};
     });
 }
 
 void Registration::leave_stream() noexcept {
-    if (address() != nullptr) ignore(cudaStreamSynchronize(stream().handle()));
+    if (state_->mapped) ignore(cudaStreamSynchronize(stream().handle()));
     state_->mapped_in = {};
 }
 
@@ -46,6 +50,9 @@ void Registration::map(const std::vector<Registration*>& group, StreamRef stream
                           [&] { return cudaGraphicsMapResources(count, resources.data(), stream.handle()); });
     try {
         for (const Registration* member : group) {
+            member->state_->mapped = true;
+            member->state_->mapped_in = stream;
+            if (member->state_->kind == Kind::texture) continue;
             // The address may differ at every map. The size is not used: it is wrong from 2 GiB on.
             void* address = nullptr;
             std::size_t unreliable_size = 0;
@@ -54,11 +61,10 @@ void Registration::map(const std::vector<Registration*>& group, StreamRef stream
                                                             member->state_->resource);
             });
             member->state_->address = static_cast<std::byte*>(address);
-            member->state_->mapped_in = stream;
         }
     } catch (...) {
         ignore(cudaGraphicsUnmapResources(count, resources.data(), stream.handle()));
-        for (const Registration* member : group) member->state_->address = nullptr;
+        for (const Registration* member : group) member->state_->note_unmapped();
         throw;
     }
 }
@@ -69,7 +75,7 @@ void Registration::unmap(const std::vector<Registration*>& group, Caller caller)
     resources.reserve(group.size());
     for (const Registration* member : group) {
         resources.push_back(member->state_->resource);
-        member->state_->address = nullptr;
+        member->state_->note_unmapped();
     }
     const auto count = static_cast<int>(resources.size());
     checked<InteropError>([&] { return text("give ", count, " VBOs back to OpenGL"); }, caller,
@@ -77,6 +83,18 @@ void Registration::unmap(const std::vector<Registration*>& group, Caller caller)
                               return cudaGraphicsUnmapResources(count, resources.data(),
                                                                 group.front()->state_->mapped_in.handle());
                           });
+}
+
+void Registration::fill_texture(const void* texels, std::size_t row_bytes, std::size_t rows,
+                                Caller caller) const {
+    cudaArray_t array = nullptr;  // like a VBO's address, it may differ at every map
+    checked<InteropError>("find a mapped texture's array", caller, [&] {
+        return cudaGraphicsSubResourceGetMappedArray(&array, state_->resource, 0, 0);
+    });
+    checked<CopyError>("copy an image into a texture", caller, [&] {
+        return cudaMemcpy2DToArrayAsync(array, 0, 0, texels, row_bytes, row_bytes, rows,
+                                        cudaMemcpyDeviceToDevice, stream().handle());
+    });
 }
 
 int gl_device_index(Caller caller) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -11,16 +12,21 @@ struct cudaGraphicsResource;  // NOLINT(readability-identifier-naming)
 
 namespace mote::detail {
 
-/// A VBO registered with CUDA. Every cudaGraphics call that mote makes is behind this class.
+/// A VBO or a 2D texture, registered with CUDA. Every cudaGraphics call that mote makes is behind this class.
 class Registration {
 public:
-    Registration(unsigned vbo, Caller caller);
+    enum class Kind : std::uint8_t { vbo, texture };
+
+    Registration(unsigned name, Caller caller, Kind kind = Kind::vbo);
     Registration(const Registration&) = delete;
     Registration& operator=(const Registration&) = delete;
     ~Registration() { leave_stream(); }
 
-    /// Null unless mapped.
+    /// Null unless it is a VBO, and mapped.
     [[nodiscard]] std::byte* address() const noexcept { return state_->address; }
+
+    /// Overwrites a mapped texture from device memory, in the stream that it is mapped in.
+    void fill_texture(const void* texels, std::size_t row_bytes, std::size_t rows, Caller caller) const;
 
     [[nodiscard]] StreamRef stream() const { return state_->mapped_in; }
     /// Finishes with the stream that it is mapped in, which may be gone by the time it can be unmapped.
@@ -35,6 +41,13 @@ private:
         cudaGraphicsResource* resource = nullptr;
         std::byte* address = nullptr;
         StreamRef mapped_in;
+        Kind kind = Kind::vbo;
+        bool mapped = false;
+
+        void note_unmapped() {
+            mapped = false;
+            address = nullptr;
+        }
     };
     std::shared_ptr<State> state_;  // shared with the release, which may have to wait for the context
     ContextLink context_;

@@ -3,11 +3,13 @@
 
 namespace mote::detail {
 
-Registration::Registration(unsigned /*vbo*/, Caller caller) {
+Registration::Registration(unsigned /*name*/, Caller caller, Kind /*kind*/) {
     refuse_without_cuda(caller);
 }
 
 // No Registration can exist, so there is nothing for these to do.
+void Registration::fill_texture(const void* /*texels*/, std::size_t /*row_bytes*/, std::size_t /*rows*/,
+                                Caller /*caller*/) const {}
 void Registration::leave_stream() noexcept {}
 void Registration::map(const std::vector<Registration*>& /*group*/, StreamRef /*stream*/, Caller /*caller*/) {
 }

@@ -23,22 +23,25 @@ void VboStorage::wait_for_mapping(Caller caller) const {
     if (registration_) registration_->stream().synchronize(caller);
 }
 
-std::vector<Registration*> VboStorage::registrations(const std::vector<VboStorage*>& group) {
+std::vector<Registration*> VboStorage::registrations(const std::vector<VboStorage*>& group,
+                                                     Registration* texture) {
     std::vector<Registration*> found;
     for (VboStorage* member : group) {
         if (member->registration_) found.push_back(&*member->registration_);
     }
+    if (texture != nullptr) found.push_back(texture);
     return found;
 }
 
-void VboStorage::map_all(const std::vector<VboStorage*>& group, StreamRef stream, Caller caller) {
+void VboStorage::map_all(const std::vector<VboStorage*>& group, StreamRef stream, Caller caller,
+                         Registration* texture) {
     for (VboStorage* member : group) {
         member->require_usable(caller);
         if (member->mapped_) throw InteropError("map a VBO", "it is already mapped", caller);
         if (std::ranges::count(group, member) > 1)
             throw InteropError("map a VBO", "it is listed twice", caller);
     }
-    Registration::map(registrations(group), stream, caller);
+    Registration::map(registrations(group, texture), stream, caller);
     for (VboStorage* member : group) member->mapped_ = true;
     try {
         for (VboStorage* member : group) {
@@ -46,12 +49,12 @@ void VboStorage::map_all(const std::vector<VboStorage*>& group, StreamRef stream
             if (for_host) member->host_address_ = member->buffer_.map(caller);
         }
     } catch (...) {
-        abandon_all(group);
+        abandon_all(group, texture);
         throw;
     }
 }
 
-void VboStorage::unmap_all(const std::vector<VboStorage*>& group, Caller caller) {
+void VboStorage::unmap_all(const std::vector<VboStorage*>& group, Caller caller, Registration* texture) {
     for (VboStorage* member : group) member->require_usable(caller);
     bool intact = true;
     for (VboStorage* member : group) {
@@ -59,13 +62,13 @@ void VboStorage::unmap_all(const std::vector<VboStorage*>& group, Caller caller)
         if (std::exchange(member->host_address_, nullptr) != nullptr)
             intact = member->buffer_.unmap() && intact;
     }
-    Registration::unmap(registrations(group), caller);
+    Registration::unmap(registrations(group, texture), caller);
     if (!intact) throw InteropError("give a VBO back to OpenGL", "the driver lost its contents", caller);
 }
 
-void VboStorage::abandon_all(const std::vector<VboStorage*>& group) noexcept {
+void VboStorage::abandon_all(const std::vector<VboStorage*>& group, Registration* texture) noexcept {
     try {
-        unmap_all(group, {});
+        unmap_all(group, {}, texture);
     } catch (...) {  // a lasting failure surfaces at the next checked call
         for (VboStorage* member : group) {
             member->abandoned_ = member->mapped_;

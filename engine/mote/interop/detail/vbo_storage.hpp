@@ -25,14 +25,17 @@ public:
     void unmap(Caller caller) override { unmap_all({this}, caller); }
     void abandon_mapping() noexcept override { abandon_all({this}); }
 
-    /// Maps all of the group, or none of it.
-    static void map_all(const std::vector<VboStorage*>& group, StreamRef stream, Caller caller);
-    static void unmap_all(const std::vector<VboStorage*>& group, Caller caller);
+    /// Maps all of the group, or none of it. A texture may go along in the same call.
+    static void map_all(const std::vector<VboStorage*>& group, StreamRef stream, Caller caller,
+                        Registration* texture = nullptr);
+    static void unmap_all(const std::vector<VboStorage*>& group, Caller caller,
+                          Registration* texture = nullptr);
     /// `unmap_all` for destructors. Where the context is out of reach, their next use finishes the job.
-    static void abandon_all(const std::vector<VboStorage*>& group) noexcept;
+    static void abandon_all(const std::vector<VboStorage*>& group, Registration* texture = nullptr) noexcept;
 
 private:
-    static std::vector<Registration*> registrations(const std::vector<VboStorage*>& group);
+    static std::vector<Registration*> registrations(const std::vector<VboStorage*>& group,
+                                                    Registration* texture);
 
     // In this order, so that the VBO is unregistered before it is deleted.
     GlBuffer buffer_;

@@ -138,6 +138,8 @@ public:
                         .pitch = is_flat ? 1.55F : 0.4F,
                         .palette = measuring_palette,
                         .packed_colours = !table_->colour.empty()};
+        if (look.packed_colours)
+            look.style = Style::points;  // a scan, whose near side should hide its far one
         // Few enough to be told apart are drawn as spheres, and more as points of light.
         if (table_->count <= 300'000 && has_points(*table_)) {
             const float radius = std::min(0.9F / std::sqrt(static_cast<float>(table_->count)), 0.035F);

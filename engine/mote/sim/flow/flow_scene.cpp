@@ -58,7 +58,10 @@ public:
         const Mapping& mapping = context.mapping;
         const AnyField field = field_of(context);
         const Clockwork clock = clockwork_at(context.parameters, particles_.size(), seed_, context.step + 1);
-        if (on_gpu()) {
+        if (context.splat != nullptr) {
+            step_and_splat_on_gpu(field, clock, mapping.read(particles_), mapping.write(particles_),
+                                  *context.splat, mapping.stream());
+        } else if (on_gpu()) {
             step_on_gpu(field, clock, mapping.read(particles_), mapping.write(particles_), mapping.stream(),
                         context.block_size);
         } else {
@@ -70,6 +73,7 @@ public:
 
     [[nodiscard]] Appearance appearance(const Parameters& parameters) const override {
         Appearance appearance = appearance_of(parameters);
+        appearance.stride_bits = strand_bits_for(particles_.size());
         if (grid_is_from_file_ && parameters.chosen("field") == "grid")
             appearance.radius *= 1.6F;  // it may fill its box
         if (!from_file_.points
@@ -84,6 +88,16 @@ public:
     [[nodiscard]] std::vector<NamedKernel> kernels(const Parameters& parameters,
                                                    unsigned block_size) const override {
         return {{"flow_step", step_kernel_info(field_at(parameters, 0), block_size)}};
+    }
+
+    [[nodiscard]] bool can_splat(const Parameters& parameters) const override {
+        return on_gpu() &&
+               std::visit([]<class Field>(const Field&) { return is_cheap<Field>; }, field_at(parameters, 0));
+    }
+
+    [[nodiscard]] NamedKernel splatting_kernel(const Parameters& parameters,
+                                               const splat::Job& job) const override {
+        return {"flow_step_and_splat", splatting_kernel_info(field_at(parameters, 0), job)};
     }
 
     [[nodiscard]] std::string remark() const override {
@@ -119,7 +133,8 @@ SceneType scene_type() {
             .default_counts = {.on_gpu = 4'000'000,
                                .through_host = 1'000'000,
                                .on_cpu = 500'000,
-                               .software_gl = 40'000},
+                               .software_gl = 40'000,
+                               .splatted_on_cpu = 1'000'000},
             .state_bytes_per_particle = sizeof(Vec4),
             .create = [](const SceneSettings& settings, const Memory& memory) -> std::unique_ptr<Scene> {
                 return std::make_unique<FlowScene>(settings, memory);

@@ -1,4 +1,5 @@
 #include <mote/sim/flow/steppers.hpp>
+#include <mote/splat/pens.hpp>
 
 namespace mote::flow {
 namespace {
@@ -26,6 +27,20 @@ __global__ __launch_bounds__(largest_block) void flow_step(Field field, Clockwor
     after[id] = step_particle(field, particle, id, clock);
 }
 
+/// The same step, for the rasteriser's kernel to take on its way.
+template <class Field>
+struct Step {
+    Field field;
+    Clockwork clock;
+    Vec4* after;
+
+    __device__ Vec4 operator()(const Vec4& particle, std::size_t id) const {
+        const Vec4 next = step_particle(field, particle, id, clock);
+        splat::store_once(after + id, next);
+        return next;
+    }
+};
+
 }  // namespace
 
 void start_on_gpu(const AnyField& field, const Clockwork& clock, Span<Vec4> particles, StreamRef stream,
@@ -46,6 +61,28 @@ void step_on_gpu(const AnyField& field, const Clockwork& clock, Span<const Vec4>
                    after);
         },
         field);
+}
+
+void step_and_splat_on_gpu(const AnyField& field, const Clockwork& clock, Span<const Vec4> before,
+                           Span<Vec4> after, const splat::Job& job, StreamRef stream) {
+    std::visit(
+        [&]<class Field>(const Field& chosen) {
+            if constexpr (is_cheap<Field>)
+                splat::launch_runs("flow_step_and_splat", job, before,
+                                   Step<Field>{chosen, clock, after.data()}, stream);
+        },
+        field);
+}
+
+KernelInfo splatting_kernel_info(const AnyField& field, const splat::Job& job) {
+    KernelInfo info;
+    std::visit(
+        [&]<class Field>(const Field&) {
+            if constexpr (is_cheap<Field>)
+                info = kernel_info(splat::runs_kernel<Step<Field>>(job), splat::block_size);
+        },
+        field);
+    return info;
 }
 
 KernelInfo step_kernel_info(const AnyField& field, unsigned block_size) {

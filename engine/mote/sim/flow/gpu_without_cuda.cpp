@@ -10,6 +10,13 @@ void start_on_gpu(const AnyField&, const Clockwork&, Span<Vec4>, StreamRef, unsi
 void step_on_gpu(const AnyField&, const Clockwork&, Span<const Vec4>, Span<Vec4>, StreamRef, unsigned) {
     detail::refuse_without_cuda();
 }
+void step_and_splat_on_gpu(const AnyField&, const Clockwork&, Span<const Vec4>, Span<Vec4>, const splat::Job&,
+                           StreamRef) {
+    detail::refuse_without_cuda();
+}
+KernelInfo splatting_kernel_info(const AnyField&, const splat::Job&) {
+    detail::refuse_without_cuda();
+}
 KernelInfo step_kernel_info(const AnyField&, unsigned) {
     detail::refuse_without_cuda();
 }

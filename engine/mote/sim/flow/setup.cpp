@@ -35,12 +35,15 @@ AnyField field_at(const Parameters& parameters, std::uint64_t step, const Sample
     return CurlNoise{1 / parameters["eddy"], parameters["turbulence"], drift};
 }
 
+// More particles go mostly into finer strands, and a little into more of them.
+std::uint32_t strand_bits_for(std::size_t count) {
+    return (static_cast<std::uint32_t>(std::bit_width(count)) * 2 / 5) + 1;
+}
+
 Clockwork clockwork_at(const Parameters& parameters, std::size_t count, std::uint32_t seed,
                        std::uint64_t step) {
     const Pace pace = std::visit([](const auto& field) { return field.pace; }, field_at(parameters, step));
-    // More particles go mostly into finer strands, and a little into more of them.
-    const auto count_bits = static_cast<std::uint32_t>(std::bit_width(count));
-    const std::uint32_t strand_bits = count_bits * 2 / 5 + 1;
+    const std::uint32_t strand_bits = strand_bits_for(count);
     const float speed = parameters["speed"];
     return {.time_step = pace.time_step * speed,
             .step = static_cast<std::uint32_t>(step),

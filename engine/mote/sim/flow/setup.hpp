@@ -14,4 +14,7 @@ Clockwork clockwork_at(const Parameters& parameters, std::size_t count, std::uin
                        std::uint64_t step);
 Appearance appearance_of(const Parameters& parameters);
 
+/// There are 2^this strands.
+std::uint32_t strand_bits_for(std::size_t count);
+
 }  // namespace mote::flow

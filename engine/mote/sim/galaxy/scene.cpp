@@ -106,7 +106,8 @@ public:
                     .pitch = 1.3F,
                     .palette = stars,
                     .brightness = 3,
-                    .sprite_size = 5};
+                    .sprite_size = 3,
+                    .trails = 26};
         return {.radius = 2.05F, .yaw = -1.5F, .pitch = 0.85F, .palette = stars, .brightness = 0.75F};
     }
 
@@ -169,7 +170,11 @@ SceneType scene_type() {
                       "softening=0"}}},
         .takes_points = true,
         .feels_hand = true,
-        .default_counts = {.on_gpu = 120'000, .through_host = 120'000, .on_cpu = 12'000, .software_gl = 6000},
+        .default_counts = {.on_gpu = 120'000,
+                           .through_host = 120'000,
+                           .on_cpu = 12'000,
+                           .software_gl = 6000,
+                           .splatted_on_cpu = 10'000},
         .fixed_count = [](const Parameters& parameters) -> std::optional<std::size_t> {
             return parameters.chosen("start") == "figure-eight" ? std::optional(3) : std::nullopt;
         },

@@ -172,6 +172,7 @@ SceneType scene_type() {
                      {"start=reference", "gravity=3e-4", "ball=0.1", "ball_x=-0.1", "ball_y=0.1",
                       "ball_z=0.9"}}},
         .feels_hand = true,
+        .is_solid = true,
         .default_counts = {.on_gpu = 125'000, .through_host = 125'000, .on_cpu = 15'625, .software_gl = 4096},
         .most_particles = grid::most_points,
         .substeps = 6,

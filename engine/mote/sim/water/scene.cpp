@@ -184,6 +184,7 @@ SceneType scene_type() {
         .parameters = default_parameters(),
         .presets = {{"dam-break", {}}, {"still", {"start=still"}}},
         .feels_hand = true,
+        .is_solid = true,
         .default_counts = {.on_gpu = 250'000, .through_host = 250'000, .on_cpu = 12'000, .software_gl = 4000},
         .most_particles = grid::most_points / 2,
         .substeps = 12,

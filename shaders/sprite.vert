@@ -1,6 +1,6 @@
 #version 450 core
 
-// Compiled once each for PIXELS, DOTS and QUADS.
+// Compiled for one of PIXELS, DOTS and QUADS, and one of GLOW and FLAT.
 
 layout(location = 0) in vec4 particle; // a position, and the value that colours it
 
@@ -17,9 +17,13 @@ out vec2 offset;
 void main() {
     gl_Position = view_projection * vec4(particle.xyz, 1.0);
 
+    #ifdef GLOW
     // Near particles lie further apart on the screen. Brightening them makes up for that, and reads as depth.
     float nearness = min(focus_distance / gl_Position.w, 3.0);
     light = colour_of(particle.w) * nearness * nearness;
+#else
+    light = sqrt(colour_of(particle.w) / 1.5); // as the rasteriser stores it
+#endif
 
 #ifdef QUADS
     offset = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;

@@ -1,0 +1,138 @@
+#include <GL/glew.h>
+
+#include <fmt/core.h>
+#include <glm/gtc/type_ptr.hpp>
+
+#include <mote/cuda/check.hpp>
+#include <mote/render/canvas.hpp>
+
+#include "bench/classic_loop.hpp"
+#include "bench/suites.hpp"
+#include "headless.hpp"
+#include "quantities.hpp"
+
+namespace mote::app {
+namespace {
+
+constexpr unsigned settling_steps = 500;
+
+/// The least that a sample could draw: opaque points of one colour, with no blending, depth or tone map.
+class PlainPoints {
+public:
+    PlainPoints()
+        : program_("plain points",
+                   "#version 450 core\nlayout(location = 0) in vec3 p; layout(location = 0) uniform mat4 m;"
+                   "void main() { gl_Position = m * vec4(p, 1.0); }",
+                   "#version 450 core\nout vec4 colour; void main() { colour = vec4(1.0); }"),
+          layout_("plain points") {
+        glEnableVertexArrayAttrib(layout_.name(), 0);
+        glVertexArrayAttribFormat(layout_.name(), 0, 3, GL_FLOAT, GL_FALSE, 0);
+    }
+
+    void draw(unsigned vbo, const Shot& shot, const Target& target) const {
+        target.bind();
+        glClear(GL_COLOR_BUFFER_BIT);
+        program_.use();
+        glUniformMatrix4fv(0, 1, GL_FALSE, glm::value_ptr(shot.camera.view_projection(shot.size)));
+        layout_.bind();
+        glPointSize(1);
+        constexpr std::size_t batch = std::size_t{1} << 26;
+        for (std::size_t first = 0; first < shot.count; first += batch) {
+            glVertexArrayVertexBuffer(layout_.name(), 0, vbo, static_cast<GLintptr>(first * sizeof(Vec4)),
+                                      sizeof(Vec4));
+            glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(std::min(batch, shot.count - first)));
+        }
+    }
+
+private:
+    Program program_;
+    GlVertexArray layout_;
+};
+
+double free_bytes() {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "ask how much memory is free");
+    return static_cast<double>(free);
+}
+
+/// The median of five rounds of about 100 ms.
+double time_of(const std::function<double(std::uint64_t)>& time) {
+    time(1);
+    const auto frames = static_cast<std::uint64_t>(std::max(100 / time(1), 1.0));
+    return race({[&] { return time(frames); }}, 5).front();
+}
+
+struct MoteTimes {
+    std::array<double, style_names.size()> splat{};
+    double gl = 0;
+    double bytes = 0;
+    Shot shot;
+};
+
+MoteTimes time_mote(const Machine& machine, std::size_t count, const Target& target) {
+    MoteTimes times;
+    const double free_before = free_bytes();
+    Visualizer visualizer(machine, scene_types().front(), flow_settings(count), {Mode::interop},
+                          {Renderer::splat});
+    visualizer.frame(settling_steps, target);
+    const auto time = [&] {
+        return time_of([&](std::uint64_t frames) { return time_frames(visualizer, frames, target); });
+    };
+    for (const Style style : {Style::points, Style::glow}) {
+        visualizer.look().style = style;
+        times.splat.at(static_cast<std::size_t>(style)) = time();
+    }
+    times.bytes = free_before - free_bytes();
+    visualizer.set_renderer(Renderer::gl);
+    times.gl = time();
+    times.shot = visualizer.shot(target.size);
+    return times;
+}
+
+std::optional<Goal> goal_for(std::size_t count, Style style) {
+    if (count == 16'000'000) return Goal{"times_classic", 15};
+    if (count == 1'000'000'000) return Goal{"frames_per_s", style == Style::points ? 45.0 : 30.0};
+    return std::nullopt;
+}
+
+// One after the other, since a billion particles fit only once.
+void measure(Bench& bench, const Machine& machine, std::size_t count, const Target& target) {
+    const MoteTimes mote = time_mote(machine, count, target);
+    ClassicLoop loop(flow_settings(count), settling_steps);
+    const PlainPoints points;
+    const double classic = time_of([&](std::uint64_t frames) {
+        return loop.time_frames(frames, [&](unsigned vbo) { points.draw(vbo, mote.shot, target); });
+    });
+    const auto add = [&](const std::string& name, double ms, std::optional<Goal> goal = {}) {
+        bench.add(fmt::format("{} {}", format_count(count), name),
+                  {{"ms_per_frame", ms}, {"frames_per_s", 1000 / ms}, {"times_classic", classic / ms}},
+                  std::move(goal));
+    };
+    add("classic", classic);
+    add("gl glow", mote.gl);
+    for (std::size_t i = 0; i < style_names.size(); ++i)
+        add(fmt::format("splat {}", style_names.at(i)), mote.splat.at(i),
+            goal_for(count, static_cast<Style>(i)));
+    constexpr double gib = 1 << 30;
+    bench.add(format_count(count) + " splat memory", {{"gib", mote.bytes / gib}},
+              Goal{"gib", (33 * static_cast<double>(count) / gib) + 1, true});
+}
+
+}  // namespace
+
+void bench_render(Bench& bench) {
+    const Headless headless;
+    bench.use(headless.machine(), Placement{Mode::interop});
+    const GlFramebuffer canvas = make_canvas({1920, 1080});
+    for (const std::size_t count :
+         bench.counts({1'000'000, 4'000'000, 16'000'000, 100'000'000, 1'000'000'000})) {
+        try {
+            measure(bench, headless.machine(), count, canvas.target());
+        } catch (const AllocationError& error) {
+            bench.skip(format_count(count), error.summary());
+        }
+    }
+}
+
+}  // namespace mote::app

@@ -1,0 +1,76 @@
+#include "video/film.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <atomic>
+
+#include <mote/core/detail/names.hpp>
+#include <mote/render/canvas.hpp>
+
+namespace mote::app {
+namespace {
+
+std::atomic<bool> interrupted;
+
+bool on_terminal() {
+    return isatty(STDERR_FILENO) != 0;
+}
+
+}  // namespace
+
+Film::Film(const std::filesystem::path& path, Extent size, std::optional<std::uint64_t> expected_frames)
+    : path_(path),
+      size_(size),
+      expected_frames_(expected_frames),
+      video_(detail::same_name(path.extension().string(), ".png") ? open_picture_sequence(path)
+                                                                  : open_with_ffmpeg(path, size)) {
+    interrupted = false;
+    struct sigaction gently{};
+    gently.sa_handler = [](int) { interrupted = true; };
+    gently.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);  // a second one ends mote at once
+    sigaction(SIGINT, &gently, &usual_interrupt_);
+    sigaction(SIGTERM, &gently, &usual_termination_);
+}
+
+Film::~Film() {
+    sigaction(SIGINT, &usual_interrupt_, nullptr);
+    sigaction(SIGTERM, &usual_termination_, nullptr);
+}
+
+bool Film::is_interrupted() {
+    return interrupted;
+}
+
+void Film::add(const Target& target) {
+    if (target.size == size_) {
+        video_->add(read_pixels(target));
+    } else {
+        const GlFramebuffer canvas = make_canvas(size_);
+        copy_to_fit(target, canvas.target());
+        video_->add(read_pixels(canvas.target()));
+        target.bind();
+    }
+    ++frames_;
+    report_progress();
+}
+
+void Film::report_progress() {
+    if (since_report_ && since_report_->milliseconds() < (on_terminal() ? 200 : 5000)) return;
+    since_report_.emplace();
+    fmt::print(stderr, "mote: frame {}{}; Ctrl+C ends the video there{}", frames_,
+               expected_frames_ ? fmt::format(" of {}", *expected_frames_) : "", on_terminal() ? '\r' : '\n');
+}
+
+void Film::finish() {
+    if (on_terminal()) fmt::print(stderr, "\r\033[K");
+    if (frames_ == 0) {
+        fmt::print(stderr, "mote: there was no frame, so there is no video\n");
+        return;
+    }
+    video_->finish();
+    fmt::print(stderr, "mote: {}saved {} frames as {}\n", interrupted ? "interrupted; " : "", frames_,
+               std::filesystem::absolute(path_).lexically_normal().string());
+}
+
+}  // namespace mote::app

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <mote/render/shot.hpp>
+#include <mote/splat/job.hpp>
+
+namespace mote {
+
+/// A shot in the rasteriser's terms. It has no image yet.
+splat::Job splat_job(const Shot& shot);
+
+}  // namespace mote

@@ -1,0 +1,71 @@
+#include <GL/glew.h>
+
+#include <mote/render/splatter.hpp>
+#include <mote/splat/rasteriser.hpp>
+
+namespace mote {
+
+Splatter::Splatter(Mode mode, const Shot& shot, StreamRef stream)
+    : on_gpu_(mode != Mode::cpu),
+      style_(shot.style()),
+      texture_("splatted", shot.size, style_ == Style::glow ? GL_RGBA16F : GL_RG32UI) {
+    if (style_ != Style::glow) {  // integers cannot be filtered
+        glTextureParameteri(texture_.name(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        glTextureParameteri(texture_.name(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    }
+    const std::size_t count = splat_job(shot).lens.pixel_count();
+    const Memory memory = on_gpu_ ? device_memory() : host_memory();
+    pixels_ = Buffer<splat::Word>(count, memory, stream);
+    if (style_ == Style::glow) carries_ = Buffer<splat::Carries>(count, memory, stream);
+    texels_ = Buffer<splat::Word>(count, memory, uninitialized);
+    if (mode == Mode::interop || mode == Mode::device) {
+        registration_.emplace(texture_.name(), Caller::here(), detail::Registration::Kind::texture);
+    } else if (on_gpu_) {
+        on_host_ = Buffer<splat::Word>(count, mode == Mode::pageable ? host_memory() : pinned_memory(),
+                                       uninitialized);
+    }
+}
+
+void Splatter::aim(const Shot& shot) {
+    job_ = splat_job(shot);
+    job_.pixels = pixels_.view().data();
+    job_.carries = carries_.view().data();
+    aimed_ = {
+        shot.camera.view_projection(shot.size), job_.size,        job_.gain, job_.colouring.lowest_value,
+        job_.colouring.rises_per_unit,          shot.look.palette};
+}
+
+void Splatter::mark(Span<const Vec4> particles, StreamRef stream) const {
+    if (on_gpu_) {
+        splat::mark_on_gpu(job_, particles, stream);
+    } else {
+        splat::mark_on_cpu(job_, particles);
+    }
+}
+
+std::size_t Splatter::carry(StreamRef stream) {
+    if (on_gpu_) {
+        splat::develop_on_gpu(job_, texels_.view(), stream);
+    } else {
+        splat::develop_on_cpu(job_, texels_.view());
+    }
+    const auto [width, height] = texture_.size();
+    if (registration_) {
+        registration_->fill_texture(texels_.view().data(),
+                                    static_cast<std::size_t>(width) * sizeof(splat::Word),
+                                    static_cast<std::size_t>(height), Caller::here());
+    } else {
+        if (on_gpu_) {
+            texels_.download(on_host_.view(), 0, stream);
+            stream.synchronize();  // OpenGL reads the memory as soon as it is asked to
+        }
+        const bool glows = style_ == Style::glow;
+        glTextureSubImage2D(texture_.name(), 0, 0, 0, width, height, glows ? GL_RGBA : GL_RG_INTEGER,
+                            glows ? GL_HALF_FLOAT : GL_UNSIGNED_INT,
+                            (on_gpu_ ? on_host_ : texels_).view().data());
+    }
+    shown_ = aimed_;
+    return 2 * on_host_.size_bytes();
+}
+
+}  // namespace mote

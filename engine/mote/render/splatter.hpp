@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <tuple>
+
+#include <mote/gl/texture.hpp>
+#include <mote/interop/detail/registration.hpp>
+#include <mote/interop/mode.hpp>
+#include <mote/memory/buffer.hpp>
+#include <mote/render/splat_job.hpp>
+
+namespace mote {
+
+/// The rasteriser's image, for one mode, size and style, and its way to OpenGL. `interop` and `device` write
+/// a registered texture. The other modes upload the finished image, which needs no interop.
+class Splatter {
+public:
+    Splatter(Mode mode, const Shot& shot, StreamRef stream);
+
+    [[nodiscard]] bool suits(const Shot& shot) const {
+        return shot.size == texture_.size() && shot.style() == style_;
+    }
+    void aim(const Shot& shot);
+    [[nodiscard]] const splat::Job& job() const { return job_; }
+
+    /// False while the texture shows these particles as the job would.
+    [[nodiscard]] bool is_stale() const { return shown_ != aimed_; }
+    void note_new_particles() { shown_.reset(); }
+
+    /// What has to be in the frame's one mapping, if anything.
+    [[nodiscard]] detail::Registration* registration() { return registration_ ? &*registration_ : nullptr; }
+
+    void mark(Span<const Vec4> particles, StreamRef stream) const;
+    /// Turns the marks into the texture, and returns the bytes that crossed the bus.
+    std::size_t carry(StreamRef stream);
+
+    [[nodiscard]] const GlTexture& texture() const { return texture_; }
+
+private:
+    /// All that a viewer can change about the marks.
+    using Aim = std::tuple<glm::mat4, float, float, float, float, std::optional<std::size_t>>;
+
+    bool on_gpu_;
+    Style style_;
+    GlTexture texture_;
+    std::optional<detail::Registration> registration_;  // after the texture, so that it ends first
+    Buffer<splat::Word> pixels_;
+    Buffer<splat::Carries> carries_;
+    Buffer<splat::Word> texels_;
+    Buffer<splat::Word> on_host_;
+    splat::Job job_{};
+    Aim aimed_;
+    std::optional<Aim> shown_;
+};
+
+}  // namespace mote

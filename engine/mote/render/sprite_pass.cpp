@@ -1,0 +1,60 @@
+#include <GL/glew.h>
+
+#include <glm/gtc/type_ptr.hpp>
+
+#include <algorithm>
+
+#include <mote/render/colours.hpp>
+#include <mote/render/sprite_pass.hpp>
+
+namespace mote {
+namespace {
+
+// The uniforms' locations in sprite.vert.
+enum Uniform : std::uint8_t { view_projection, focus_distance, quad_reach };
+
+}  // namespace
+
+SpritePass::SpritePass() : layout_("particles") {
+    glEnableVertexArrayAttrib(layout_.name(), 0);
+    glVertexArrayAttribFormat(layout_.name(), 0, 4, GL_FLOAT, GL_FALSE, 0);
+    glVertexArrayAttribBinding(layout_.name(), 0, 0);
+}
+
+void SpritePass::draw(unsigned vbo, const Shot& shot) {
+    const float diameter = shot.dot_diameter();
+    const bool quads = diameter > largest_point_sprite;
+    const bool glows = shot.style() == Style::glow;
+
+    const char* wide = quads ? "QUADS" : "DOTS";
+    shaders_.use("sprite", "sprite", {diameter > 1 ? wide : "PIXELS", glows ? "GLOW" : "FLAT"});
+    glUniformMatrix4fv(view_projection, 1, GL_FALSE, glm::value_ptr(shot.camera.view_projection(shot.size)));
+    if (glows) glUniform1f(focus_distance, shot.camera.distance());
+    if (quads)
+        glUniform2f(quad_reach, diameter / static_cast<float>(shot.size.width),
+                    diameter / static_cast<float>(shot.size.height));
+    use_colours(shot);
+
+    layout_.bind();
+    glVertexArrayBindingDivisor(layout_.name(), 0, quads ? 1 : 0);
+    glPointSize(std::min(diameter, largest_point_sprite));
+    const GLenum merging = glows ? GL_BLEND : GL_DEPTH_TEST;
+    glEnable(merging);
+    glBlendFunc(GL_ONE, GL_ONE);
+    constexpr std::size_t batch = std::size_t{1} << 26;  // a draw call counts in 32 bits
+    for (std::size_t first = 0; first < shot.count; first += batch) {
+        const auto count = static_cast<GLsizei>(std::min(batch, shot.count - first));
+        glVertexArrayVertexBuffer(layout_.name(), 0, vbo, static_cast<GLintptr>(first * sizeof(Vec4)),
+                                  sizeof(Vec4));
+        if (quads) {
+            glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
+        } else {
+            glDrawArrays(GL_POINTS, 0, count);
+        }
+    }
+    glDisable(merging);
+    // Or a deleted VBO would live on in the vertex array.
+    glVertexArrayVertexBuffer(layout_.name(), 0, 0, 0, 0);
+}
+
+}  // namespace mote

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <mote/gl/vertex_array.hpp>
+#include <mote/render/shaders.hpp>
+#include <mote/render/shot.hpp>
+
+namespace mote {
+
+/// Drivers crop large points, and drop them whole when their centre leaves the view. Sprites wider than this
+/// many pixels are drawn as quads.
+inline constexpr float largest_point_sprite = 4;
+
+/// Draws every particle of a VBO into the bound target: as light that adds up, or as a disc with a depth.
+class SpritePass {
+public:
+    SpritePass();
+
+    void draw(unsigned vbo, const Shot& shot);
+
+private:
+    Shaders shaders_;
+    GlVertexArray layout_;
+};
+
+}  // namespace mote

@@ -1,0 +1,73 @@
+#include <GL/glew.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include <mote/render/surface_image.hpp>
+
+namespace mote {
+namespace {
+
+// The uniforms' locations in relief.frag, eye_dome.frag and unpack.frag.
+enum Uniform : std::uint8_t { gain, strength, reach, focal_length, depth_terms, fog_range, gloss, centre };
+
+void set_depth_terms(const Shot& shot) {
+    const glm::mat4 projection = shot.camera.projection(shot.size);
+    glUniform2f(depth_terms, projection[2][2], projection[3][2]);
+}
+
+}  // namespace
+
+void SurfaceImage::begin(const Shot& shot) {
+    if (!image_ || image_->target().size != shot.size)
+        image_.emplace("surfaces", shot.size, GL_RGBA8, GlFramebuffer::Depth::with);
+    image_->target().bind();
+    glClearColor(0.05F, 0.058F, 0.09F, 0);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+void SurfaceImage::unpack(const GlTexture& splatted, const Shot& shot) {
+    const Solids* solids = shot.solids();
+    shaders_.use("screen", "unpack", {solids != nullptr ? "SPHERES" : "FLAT"});
+    set_depth_terms(shot);
+    if (solids != nullptr) {
+        const glm::vec2 middle = shot.camera.centre(shot.size);
+        glUniform1f(gloss, solids->gloss);
+        glUniform1f(focal_length, shot.camera.focal_length(shot.size));
+        glUniform2f(centre, middle.x, middle.y);
+    }
+    splatted.bind(0);
+    glEnable(GL_DEPTH_TEST);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDisable(GL_DEPTH_TEST);
+}
+
+void SurfaceImage::finish(const Shot& shot, const Target& target) {
+    if (!image_) return;
+    const Look& look = shot.look;
+    const float radius = shot.appearance.radius;
+    if (const Solids* solids = shot.solids(); solids == nullptr) {
+        shaders_.use("screen", "eye_dome");
+        glUniform1f(strength, look.eye_dome / radius);
+        glUniform1f(reach, std::max(std::round(static_cast<float>(shot.size.height) / 700), 1.0F));
+        glUniform1f(focal_length, shot.camera.focal_length(shot.size));
+        glUniform2f(fog_range, shot.camera.distance() - (0.5F * radius),
+                    shot.camera.distance() + (1.5F * radius));
+        set_depth_terms(shot);
+    } else if (look.relief > 0) {
+        shaders_.use("screen", "relief", {"WITH_RELIEF"});
+        glUniform1f(strength, look.relief);
+        glUniform1f(reach, std::max(4 * solids->radius, 0.07F * radius));
+        glUniform1f(focal_length, shot.camera.focal_length(shot.size));
+        set_depth_terms(shot);
+    } else {
+        shaders_.use("screen", "relief");
+    }
+    glUniform1f(gain, std::exp2(look.exposure / 2));  // the image holds the roots of its light
+    image_->texture().bind(0);
+    image_->depth()->bind(1);
+    target.bind();
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+}  // namespace mote

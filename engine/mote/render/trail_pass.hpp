@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include <mote/gl/framebuffer.hpp>
+#include <mote/render/shaders.hpp>
+#include <mote/render/shot.hpp>
+
+namespace mote {
+
+/// Keeps the light of earlier pictures, fading. It costs the same for any count, but knows nothing of depth,
+/// so it starts again when the camera is moved.
+class TrailPass {
+public:
+    /// The brighter of `light` times `gain` and what was there before. A vertex array must be bound.
+    const GlTexture& add(const GlTexture& light, float gain, const Shot& shot);
+    void forget() { last_camera_.reset(); }
+
+private:
+    Shaders shaders_;
+    std::optional<GlFramebuffer> last_;
+    std::optional<GlFramebuffer> next_;
+    std::optional<Camera> last_camera_;
+};
+
+}  // namespace mote

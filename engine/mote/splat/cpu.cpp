@@ -1,0 +1,63 @@
+#include <array>
+
+#include <mote/core/detail/parallel_for.hpp>
+#include <mote/splat/marks.hpp>
+#include <mote/splat/rasteriser.hpp>
+
+namespace mote::splat {
+namespace {
+
+constexpr std::size_t tile = 256;
+
+/// The arithmetic runs in SIMD. The pixels are then all asked for before the first is marked, since an atomic
+/// that misses the cache holds up everything behind it.
+MOTE_SIMD_CLONES void mark_tile(const Job job, const Vec4* __restrict particles, std::size_t count) {
+    std::array<int, tile> pixels{};
+    std::array<float, tile> nearness{};
+    for (std::size_t i = 0; i < count; ++i) {
+        const Spot spot = job.lens.project(xyz(particles[i]));
+        pixels[i] = job.lens.pixel_at(spot);
+        nearness[i] = spot.nearness;
+    }
+    for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(job.pixels + greater(pixels[i], 0));
+
+    if (job.shape != Shape::glow) {
+        for (std::size_t i = 0; i < count; ++i) {
+            if (pixels[i] >= 0) mark_point(job, pixels[i], nearness[i], particles[i].w);
+        }
+        return;
+    }
+    std::array<Word, tile> lights{};
+    const auto shine = [&](const auto& colour_of) {
+        for (std::size_t i = 0; i < count; ++i)
+            lights[i] = packed_light(light_of(job, colour_of(particles[i].w), {0, 0, nearness[i]}));
+    };
+    if (job.colouring.is_packed) {
+        shine([](float value) { return Colouring::unpacked(value); });
+    } else {
+        shine([&](float value) { return job.colouring.from_palette(value); });
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        if (pixels[i] >= 0) add_light(job, pixels[i], lights[i]);
+    }
+}
+
+}  // namespace
+
+void mark_on_cpu(const Job& job, Span<const Vec4> particles) {
+    detail::parallel_for(particles.size(), tile, [&](std::size_t begin, std::size_t end) {
+        if (job.marks_single_pixels()) {
+            mark_tile(job, &particles[begin], end - begin);
+        } else {
+            for (std::size_t i = begin; i < end; ++i) mark_widely(job, particles[i]);
+        }
+    });
+}
+
+void develop_on_cpu(const Job& job, Span<Word> texels) {
+    detail::parallel_for(texels.size(), 1 << 14, [job, texels](std::size_t begin, std::size_t end) {
+        for (std::size_t pixel = begin; pixel < end; ++pixel) texels[pixel] = develop(job, pixel);
+    });
+}
+
+}  // namespace mote::splat

@@ -1,0 +1,18 @@
+#include <mote/cuda/detail/without_cuda.hpp>
+#include <mote/splat/rasteriser.hpp>
+
+// NOLINTBEGIN(readability-named-parameter)
+namespace mote::splat {
+
+void mark_on_gpu(const Job&, Span<const Vec4>, StreamRef) {
+    detail::refuse_without_cuda();
+}
+KernelInfo mark_kernel_info(const Job&) {
+    detail::refuse_without_cuda();
+}
+void develop_on_gpu(const Job&, Span<Word>, StreamRef) {
+    detail::refuse_without_cuda();
+}
+
+}  // namespace mote::splat
+// NOLINTEND(readability-named-parameter)

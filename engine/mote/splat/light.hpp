@@ -1,0 +1,84 @@
+#pragma once
+
+// Adding up light. Red, green and blue share one word, so that a particle costs one atomic.
+//
+// A channel has only 21 bits, and on a hot pixel it runs over into the next. But the atomic returns the old
+// word, so the one thread that caused a carry sees it, and counts it aside. Word and carries together are the
+// exact sum, in whatever order it was added.
+
+#include <mote/splat/job.hpp>
+
+namespace mote::splat {
+
+inline constexpr int channel_bits = 21;
+inline constexpr Word channel_mask = (Word{1} << channel_bits) - 1;
+inline constexpr float most_brightening = 3;
+inline constexpr float most_quanta = 2048;
+/// The light of this many particles may be added up before it goes to the image.
+inline constexpr int longest_run = 64;
+static_assert(longest_run * most_quanta * most_brightening * most_brightening * Colouring::brightest <
+              channel_mask);
+
+/// In quanta. Near particles lie further apart on the screen, and are brightened to make up for it.
+MOTE_HOST_DEVICE inline Vec3 light_of(const Job& job, Vec3 colour, const Spot& spot) {
+    const float brightening = lesser(job.focus_distance * spot.nearness, most_brightening);
+    return colour * (brightening * brightening * job.quanta);
+}
+
+MOTE_HOST_DEVICE inline Word packed_light(Vec3 light) {
+    const auto rounded = [](float channel) {
+        return Word{static_cast<unsigned>(static_cast<int>(channel + 0.5F))};
+    };  // NOLINT(bugprone-incorrect-roundings): never negative
+    return rounded(light.x) | (rounded(light.y) << channel_bits) | (rounded(light.z) << (2 * channel_bits));
+}
+
+MOTE_HOST_DEVICE inline void add_light(const Job& job, int pixel, Word light) {
+    const Word before = add_to(job.pixels + pixel, light);
+    const Word after = before + light;
+    const Word carried_into = before ^ light ^ after;
+    constexpr Word green = Word{1} << channel_bits;
+    constexpr Word blue = green << channel_bits;
+    if ((carried_into & (green | blue)) == 0 && after >= before) return;
+    Carries& carries = job.carries[pixel];
+    if ((carried_into & green) != 0) add_to(&carries.red, 1U);
+    if ((carried_into & blue) != 0) add_to(&carries.green, 1U);
+    if (after < before) add_to(&carries.blue, 1U);
+}
+
+struct LightSum {
+    Word red;
+    Word green;
+    Word blue;
+};
+
+MOTE_HOST_DEVICE inline LightSum sum_of(Word word, const Carries& carries) {
+    return {(word & channel_mask) + (Word{carries.red} << channel_bits),
+            ((word >> channel_bits) & channel_mask) + (Word{carries.green} << channel_bits) - carries.red,
+            (word >> (2 * channel_bits)) + (Word{carries.blue} << (64 - (2 * channel_bits))) - carries.green};
+}
+
+/// For numbers that are not negative. What is too dim for a normal half float is too dim to see.
+MOTE_HOST_DEVICE inline Word as_half_float(float x) {
+    constexpr std::uint32_t rebias = (127U - 15U) << 23;
+    return x < 0x1p-14F ? 0 : (detail::same_bits<std::uint32_t>(lesser(x, 6e4F)) - rebias + 0x1000U) >> 13;
+}
+
+/// Turns a pixel into an RGBA16F texel, and leaves it empty for the next frame.
+MOTE_HOST_DEVICE inline Word develop_light(const Job& job, std::size_t pixel) {
+    const Word word = job.pixels[pixel];
+    const Carries carries = job.carries[pixel];
+    if ((carries.red | carries.green | carries.blue) != 0) {
+        job.carries[pixel] = {};
+    } else if (word == 0) {
+        return 0;
+    }
+    job.pixels[pixel] = 0;
+    const LightSum sum = sum_of(word, carries);
+    const float scale = job.gain / job.quanta;
+    const auto half = [&](Word channel) {
+        return as_half_float(static_cast<float>(static_cast<long long>(channel)) * scale);
+    };
+    return half(sum.red) | (half(sum.green) << 16) | (half(sum.blue) << 32);
+}
+
+}  // namespace mote::splat

@@ -1,0 +1,61 @@
+#pragma once
+
+// Keeping the nearest. From the top, a word has 24 bits of nearness, 16 of normal and 24 of colour, so the
+// greatest word is the nearest surface, and ties always fall the same way. shaders/unpack.frag reads it.
+
+#include <mote/splat/job.hpp>
+
+namespace mote::splat {
+
+inline constexpr int nearness_shift = 40;
+
+/// Positive floats are in the order of their bits.
+MOTE_HOST_DEVICE inline std::uint32_t rank_of(float nearness) {
+    return detail::same_bits<std::uint32_t>(nearness) >> 7;
+}
+
+/// Nearly every particle of a dense cloud loses, and learns it here, from a cached read with no atomic. A
+/// stale value is only ever further away, so it costs an atomic and nothing else.
+MOTE_HOST_DEVICE inline bool may_win(const Job& job, int pixel, std::uint32_t rank) {
+#ifdef __CUDA_ARCH__
+    const Word seen = __ldca(job.pixels + pixel);
+#else
+    const Word seen = __atomic_load_n(job.pixels + pixel, __ATOMIC_RELAXED);
+#endif
+    return rank >= seen >> nearness_shift;
+}
+
+MOTE_HOST_DEVICE inline Word as_byte(float share) {
+    return static_cast<unsigned>(static_cast<int>(
+        saturated(share) * 255 + 0.5F));  // NOLINT(bugprone-incorrect-roundings): never negative
+}
+
+/// Roots, since eight bits of those show no steps.
+MOTE_HOST_DEVICE inline Word packed_colour(Vec3 colour) {
+    const auto root = [](float channel) {
+        return as_byte(sqrtf(greater(channel, 0.0F) * (1 / Colouring::brightest)));
+    };
+    return root(colour.x) | (root(colour.y) << 8) | (root(colour.z) << 16);
+}
+
+MOTE_HOST_DEVICE inline Word packed_normal(float x, float y) {
+    return (as_byte((x + 1) / 2) << 24) | (as_byte((y + 1) / 2) << 32);
+}
+
+MOTE_HOST_DEVICE inline void keep_nearest(const Job& job, int pixel, std::uint32_t rank, Word looks) {
+    const Word word = (Word{rank} << nearness_shift) | looks;
+#ifdef __CUDA_ARCH__
+    atomicMax(job.pixels + pixel, word);
+#else
+    raise_to(job.pixels + pixel, word);
+#endif
+}
+
+/// The word is the RG32UI texel already. It leaves the pixel empty for the next frame.
+MOTE_HOST_DEVICE inline Word develop_surface(const Job& job, std::size_t pixel) {
+    const Word word = job.pixels[pixel];
+    if (word != 0) job.pixels[pixel] = 0;
+    return word;
+}
+
+}  // namespace mote::splat
