@@ -22,7 +22,8 @@ Splatter* Visualizer::aim_splatter(Extent size) {
         if (splatter_) splatter_->note_new_particles();
         return nullptr;
     }
-    if (!splatter_ || !splatter_->suits(wanted)) splatter_.emplace(placement_.mode, wanted, stream());
+    if (!splatter_ || !splatter_->suits(wanted))
+        splatter_.emplace(placement_.mode, machine_.shared_staging, wanted, stream());
     splatter_->aim(wanted);
     return &*splatter_;
 }
@@ -92,6 +93,7 @@ Image Visualizer::picture(Extent size) {
         frame(0, canvas.target());
     } catch (...) {
         camera_ = beside_panels;
+        splatter_.reset();  // it may be what has filled the card
         throw;
     }
     camera_ = beside_panels;

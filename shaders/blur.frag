@@ -1,6 +1,6 @@
 #version 450 core
 
-// Four filtered taps, which cover a square of 4x4 texels. It serves both to halve and to double an image.
+// Four filtered taps, which cover a square of 4x4 texels. It serves to quarter, halve or double an image.
 
 layout(binding = 0) uniform sampler2D source;
 layout(location = 0) uniform float gain;

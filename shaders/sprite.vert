@@ -6,12 +6,14 @@ layout(location = 0) in vec4 particle; // a position, and the value that colours
 
 layout(location = 0) uniform mat4 view_projection;
 layout(location = 1) uniform float focus_distance;
-layout(location = 2) uniform vec2 quad_reach;
+layout(location = 2) uniform vec2 reach; // a sprite's diameter over the size of the picture
 #include "colour.glsl"
 
 flat out vec3 light;
-#ifdef QUADS
+#if defined(QUADS)
 out vec2 offset;
+#elif defined(DOTS)
+flat out vec2 centre;
 #endif
 
 void main() {
@@ -25,8 +27,10 @@ void main() {
     light = sqrt(colour_of(particle.w) / 1.5); // as the rasteriser stores it
 #endif
 
-#ifdef QUADS
+#if defined(QUADS)
     offset = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
-    gl_Position.xy += offset * quad_reach * gl_Position.w;
+    gl_Position.xy += offset * reach * gl_Position.w;
+#elif defined(DOTS)
+    centre = (gl_Position.xy / gl_Position.w + 1.0) / reach;
 #endif
 }

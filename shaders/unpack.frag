@@ -1,30 +1,23 @@
 #version 450 core
 
-// From the rasteriser's words (splat/surface.hpp) to a colour and a depth. Compiled once each for FLAT and SPHERES.
+// Lights the spheres that the rasteriser found, and gives them a depth.
 
-layout(binding = 0) uniform usampler2D splatted;
-layout(location = 4) uniform vec2 depth_terms;
-#ifdef SPHERES
 layout(location = 3) uniform float focal_length;
+layout(location = 4) uniform vec2 depth_terms;
 layout(location = 6) uniform float gloss;
 layout(location = 7) uniform vec2 centre;
 #include "sphere_light.glsl"
-#endif
+#include "splatted.glsl"
 
 out vec4 colour;
 
 void main() {
-    uvec2 word = texelFetch(splatted, ivec2(gl_FragCoord.xy), 0).xy;
+    uvec2 word = word_at(gl_FragCoord.xy);
     if (word.y == 0u) discard;
-    float nearness = uintBitsToFloat((word.y >> 8) << 7);
-    gl_FragDepth = 0.5 - 0.5 * (depth_terms.x - depth_terms.y * nearness);
+    gl_FragDepth = 0.5 - 0.5 * (depth_terms.x - depth_terms.y * nearness_of(word));
     vec4 low = unpackUnorm4x8(word.x);
-#ifdef SPHERES
     vec2 across = vec2(low.a, float(word.y & 255u) / 255.0) * 2.0 - 1.0;
     vec3 normal = vec3(across, sqrt(max(1.0 - dot(across, across), 0.0)));
     vec3 ray = normalize(vec3(gl_FragCoord.xy - centre, -focal_length));
     colour = vec4(sphere_light(1.5 * low.rgb * low.rgb, gloss, normal, ray), 1.0);
-#else
-    colour = vec4(low.rgb, 1.0);
-#endif
 }

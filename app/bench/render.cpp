@@ -58,7 +58,7 @@ double free_bytes() {
 
 /// The median of five rounds of about 100 ms.
 double time_of(const std::function<double(std::uint64_t)>& time) {
-    time(1);
+    if (const double once = time(1); once > 500) return time(1);  // which is steady enough
     const auto frames = static_cast<std::uint64_t>(std::max(100 / time(1), 1.0));
     return race({[&] { return time(frames); }}, 5).front();
 }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include <mote/memory/detail/storage.hpp>
+#include <mote/render/canvas.hpp>
 
 #include "support/machine.hpp"
 #include "support/scenes.hpp"
@@ -154,6 +155,16 @@ TEST_F(CudaModes, AnInteropFrameHandsOverOnceWithSubstepsAndADump) {
     EXPECT_EQ(calls.allocations, 0);
     EXPECT_EQ(calls.device_to_pinned, 30 * sizeof(Vec4) * 2);  // both sides, to show what changed
     EXPECT_EQ(calls.device_to_device + calls.device_to_pageable + calls.to_opengl, 0U);
+}
+
+TEST_F(CudaModes, TheSplatTextureIsHandedOverWithTheVbos) {
+    Visualizer visualizer(machine(), scene_types().front(), flow_with(5000), {Mode::interop},
+                          {Renderer::splat});
+    const Calls calls = calls_in_a_frame(visualizer, 3);
+    EXPECT_EQ(calls.maps, 1);
+    EXPECT_EQ(calls.unmaps, 1);
+    EXPECT_EQ(calls.mapped_resources, 3);
+    EXPECT_EQ(calls.allocations, 0);
 }
 
 TEST_F(CudaModes, ASwitchTooLargeToFitIsRefusedAndTheRunGoesOn) {

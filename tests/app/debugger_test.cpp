@@ -3,6 +3,7 @@
 #include <thread>
 
 #include <mote/memory/detail/transfer.hpp>
+#include <mote/render/canvas.hpp>
 #include <mote/sim/grid/motion.hpp>
 
 #include "support/pictures.hpp"

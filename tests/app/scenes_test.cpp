@@ -5,6 +5,7 @@
 
 #include <numeric>
 
+#include <mote/render/canvas.hpp>
 #include <mote/sim/grid/motion.hpp>
 
 #include "support/pictures.hpp"

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <mote/render/canvas.hpp>
+
 #include "support/machine.hpp"
 #include "support/pictures.hpp"
 #include "support/scenes.hpp"

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <mote/cuda/check.hpp>
+#include <mote/render/canvas.hpp>
 
 #include "double/state.hpp"
 #include "support/machine.hpp"
@@ -40,8 +41,11 @@ protected:
                 continue;
             }
             visualizer.set_mode(mode.mode);
-            app::time_frames(visualizer, 3, canvas.target());
-            EXPECT_GT(lit_pixels(read_pixels(canvas.target())), 200U) << mode.name;
+            for (const Renderer renderer : {Renderer::splat, Renderer::gl}) {
+                visualizer.set_renderer(renderer);
+                app::time_frames(visualizer, 3, canvas.target());
+                EXPECT_GT(lit_pixels(read_pixels(canvas.target())), 200U) << mode.name;
+            }
         }
         EXPECT_EQ(state().interop_attempts == attempts, automatic != Mode::interop);
     }

@@ -124,7 +124,8 @@ TEST_F(RasteriserOnGpu, GivesTheBytesOfTheCpuAtAnyCountAndStride) {
             const std::vector<Word> expected = mark(job, points, false).texels;
             for (const unsigned stride_bits : {5U, 13U}) {
                 job.stride_bits = stride_bits;
-                EXPECT_TRUE(mark(job, points, true).texels == expected) << count << ' ' << job.size;
+                EXPECT_TRUE(mark(job, points, true).texels == expected)
+                    << count << ' ' << job.size << ' ' << static_cast<int>(job.shape);
             }
         }
     }

@@ -10,7 +10,8 @@ void BloomPass::fit(Extent size) {
     if (size == source_size_) return;
     constexpr int smallest_level = 24;  // so that the halo covers the same share of any picture
     std::vector<GlFramebuffer> levels;
-    for (Extent half = size; levels.empty() || std::min(half.width, half.height) > smallest_level;) {
+    for (Extent half{(size.width + 1) / 2, (size.height + 1) / 2};
+         levels.empty() || std::min(half.width, half.height) > smallest_level;) {
         half = {(half.width + 1) / 2, (half.height + 1) / 2};
         levels.emplace_back("bloom level", half, GL_RGBA16F);
     }

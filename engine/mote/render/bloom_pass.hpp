@@ -10,7 +10,7 @@ namespace mote {
 /// Blurs an image widely, by halving it several times and adding the halves back up.
 class BloomPass {
 public:
-    /// The result has half the size, and is multiplied by `gain`. A vertex array must be bound.
+    /// The result is a quarter as wide, and is multiplied by `gain`. A vertex array must be bound.
     const GlTexture& blur(const GlTexture& light, float gain);
 
 private:

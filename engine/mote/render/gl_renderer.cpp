@@ -33,9 +33,14 @@ void GlRenderer::present(const GlTexture& splatted, const Shot& shot, unsigned f
         return;
     }
     no_attributes_.bind();
-    surfaces_.begin(shot);
-    surfaces_.unpack(splatted, shot);
-    finish_surfaces(shot, framebuffer);
+    trails_.forget();
+    if (const Solids* solids = shot.solids()) {
+        surfaces_.begin(shot);
+        surfaces_.unpack_spheres(splatted, shot, *solids);
+        finish_surfaces(shot, framebuffer);
+    } else {
+        surfaces_.finish_points(splatted, shot, {framebuffer, shot.size});
+    }
 }
 
 const GlFramebuffer& GlRenderer::light_image(const Shot& shot) {

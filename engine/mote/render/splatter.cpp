@@ -5,7 +5,7 @@
 
 namespace mote {
 
-Splatter::Splatter(Mode mode, const Shot& shot, StreamRef stream)
+Splatter::Splatter(Mode mode, bool shared_staging, const Shot& shot, StreamRef stream)
     : on_gpu_(mode != Mode::cpu),
       style_(shot.style()),
       texture_("splatted", shot.size, style_ == Style::glow ? GL_RGBA16F : GL_RG32UI) {
@@ -20,6 +20,11 @@ Splatter::Splatter(Mode mode, const Shot& shot, StreamRef stream)
     texels_ = Buffer<splat::Word>(count, memory, uninitialized);
     if (mode == Mode::interop || mode == Mode::device) {
         registration_.emplace(texture_.name(), Caller::here(), detail::Registration::Kind::texture);
+        return;
+    }
+    uploaded_.emplace("splatted", texels_.size_bytes(), GlBuffer::Use::gpu);
+    if (on_gpu_ && shared_staging && mode != Mode::pageable) {
+        staging_.emplace(texels_.size_bytes());
     } else if (on_gpu_) {
         on_host_ = Buffer<splat::Word>(count, mode == Mode::pageable ? host_memory() : pinned_memory(),
                                        uninitialized);
@@ -54,18 +59,27 @@ std::size_t Splatter::carry(StreamRef stream) {
         registration_->fill_texture(texels_.view().data(),
                                     static_cast<std::size_t>(width) * sizeof(splat::Word),
                                     static_cast<std::size_t>(height), Caller::here());
+    }
+    if (uploaded_) upload(*uploaded_, stream);
+    shown_ = aimed_;
+    return on_gpu_ && uploaded_ ? 2 * texels_.size_bytes() : 0;
+}
+
+void Splatter::upload(GlBuffer& buffer, StreamRef stream) {
+    if (staging_) {
+        staging_->carry(texels_.view().data(), buffer, stream);
     } else {
         if (on_gpu_) {
             texels_.download(on_host_.view(), 0, stream);
             stream.synchronize();  // OpenGL reads the memory as soon as it is asked to
         }
-        const bool glows = style_ == Style::glow;
-        glTextureSubImage2D(texture_.name(), 0, 0, 0, width, height, glows ? GL_RGBA : GL_RG_INTEGER,
-                            glows ? GL_HALF_FLOAT : GL_UNSIGNED_INT,
-                            (on_gpu_ ? on_host_ : texels_).view().data());
+        buffer.upload(0, (on_gpu_ ? on_host_ : texels_).view().data(), texels_.size_bytes());
     }
-    shown_ = aimed_;
-    return 2 * on_host_.size_bytes();
+    const bool glows = style_ == Style::glow;
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer.name());
+    glTextureSubImage2D(texture_.name(), 0, 0, 0, texture_.size().width, texture_.size().height,
+                        glows ? GL_RGBA : GL_RG_INTEGER, glows ? GL_HALF_FLOAT : GL_UNSIGNED_INT, nullptr);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
 }  // namespace mote

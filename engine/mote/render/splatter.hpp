@@ -6,6 +6,7 @@
 #include <mote/gl/texture.hpp>
 #include <mote/interop/detail/registration.hpp>
 #include <mote/interop/mode.hpp>
+#include <mote/interop/shared_staging.hpp>
 #include <mote/memory/buffer.hpp>
 #include <mote/render/splat_job.hpp>
 
@@ -15,7 +16,8 @@ namespace mote {
 /// a registered texture. The other modes upload the finished image, which needs no interop.
 class Splatter {
 public:
-    Splatter(Mode mode, const Shot& shot, StreamRef stream);
+    /// `shared_staging` is what the probe found.
+    Splatter(Mode mode, bool shared_staging, const Shot& shot, StreamRef stream);
 
     [[nodiscard]] bool suits(const Shot& shot) const {
         return shot.size == texture_.size() && shot.style() == style_;
@@ -40,6 +42,8 @@ private:
     /// All that a viewer can change about the marks.
     using Aim = std::tuple<glm::mat4, float, float, float, float, std::optional<std::size_t>>;
 
+    void upload(GlBuffer& buffer, StreamRef stream);
+
     bool on_gpu_;
     Style style_;
     GlTexture texture_;
@@ -47,6 +51,9 @@ private:
     Buffer<splat::Word> pixels_;
     Buffer<splat::Carries> carries_;
     Buffer<splat::Word> texels_;
+    // The way through the host. Drivers take many times as long over a texture as over a buffer.
+    std::optional<GlBuffer> uploaded_;
+    std::optional<SharedStaging> staging_;
     Buffer<splat::Word> on_host_;
     splat::Job job_{};
     Aim aimed_;

@@ -3,6 +3,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 #include <mote/render/colours.hpp>
 #include <mote/render/sprite_pass.hpp>
@@ -10,8 +11,8 @@
 namespace mote {
 namespace {
 
-// The uniforms' locations in sprite.vert.
-enum Uniform : std::uint8_t { view_projection, focus_distance, quad_reach };
+// The uniforms' locations in sprite.vert and sprite.frag.
+enum Uniform : std::uint8_t { view_projection, focus_distance, reach, radius };
 
 }  // namespace
 
@@ -30,14 +31,15 @@ void SpritePass::draw(unsigned vbo, const Shot& shot) {
     shaders_.use("sprite", "sprite", {diameter > 1 ? wide : "PIXELS", glows ? "GLOW" : "FLAT"});
     glUniformMatrix4fv(view_projection, 1, GL_FALSE, glm::value_ptr(shot.camera.view_projection(shot.size)));
     if (glows) glUniform1f(focus_distance, shot.camera.distance());
-    if (quads)
-        glUniform2f(quad_reach, diameter / static_cast<float>(shot.size.width),
+    if (diameter > 1 && !quads) glUniform1f(radius, diameter / 2);
+    if (diameter > 1)
+        glUniform2f(reach, diameter / static_cast<float>(shot.size.width),
                     diameter / static_cast<float>(shot.size.height));
     use_colours(shot);
 
     layout_.bind();
     glVertexArrayBindingDivisor(layout_.name(), 0, quads ? 1 : 0);
-    glPointSize(std::min(diameter, largest_point_sprite));
+    glPointSize(std::min(std::ceil(diameter), largest_point_sprite));
     const GLenum merging = glows ? GL_BLEND : GL_DEPTH_TEST;
     glEnable(merging);
     glBlendFunc(GL_ONE, GL_ONE);

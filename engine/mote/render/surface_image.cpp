@@ -16,6 +16,13 @@ void set_depth_terms(const Shot& shot) {
     glUniform2f(depth_terms, projection[2][2], projection[3][2]);
 }
 
+void expose(const GlTexture& image, const Shot& shot, const Target& target) {
+    glUniform1f(gain, std::exp2(shot.look.exposure / 2));  // the image holds the roots of its light
+    image.bind(0);
+    target.bind();
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
 }  // namespace
 
 void SurfaceImage::begin(const Shot& shot) {
@@ -26,48 +33,51 @@ void SurfaceImage::begin(const Shot& shot) {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
-void SurfaceImage::unpack(const GlTexture& splatted, const Shot& shot) {
-    const Solids* solids = shot.solids();
-    shaders_.use("screen", "unpack", {solids != nullptr ? "SPHERES" : "FLAT"});
+void SurfaceImage::unpack_spheres(const GlTexture& splatted, const Shot& shot, const Solids& solids) {
+    shaders_.use("screen", "unpack");
     set_depth_terms(shot);
-    if (solids != nullptr) {
-        const glm::vec2 middle = shot.camera.centre(shot.size);
-        glUniform1f(gloss, solids->gloss);
-        glUniform1f(focal_length, shot.camera.focal_length(shot.size));
-        glUniform2f(centre, middle.x, middle.y);
-    }
+    const glm::vec2 middle = shot.camera.centre(shot.size);
+    glUniform1f(gloss, solids.gloss);
+    glUniform1f(focal_length, shot.camera.focal_length(shot.size));
+    glUniform2f(centre, middle.x, middle.y);
     splatted.bind(0);
     glEnable(GL_DEPTH_TEST);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     glDisable(GL_DEPTH_TEST);
 }
 
+void SurfaceImage::use_eye_dome(const char* source, const Shot& shot) {
+    shaders_.use("screen", "eye_dome", {source});
+    const float radius = shot.appearance.radius;
+    const float focal = shot.camera.focal_length(shot.size);
+    glUniform1f(strength, 7 * shot.look.eye_dome / radius);
+    glUniform1f(reach, std::max(std::round(focal / 700), 1.0F));
+    glUniform1f(focal_length, focal);
+    glUniform2f(fog_range, shot.camera.distance() - (0.5F * radius),
+                shot.camera.distance() + (1.5F * radius));
+}
+
 void SurfaceImage::finish(const Shot& shot, const Target& target) {
     if (!image_) return;
-    const Look& look = shot.look;
-    const float radius = shot.appearance.radius;
     if (const Solids* solids = shot.solids(); solids == nullptr) {
-        shaders_.use("screen", "eye_dome");
-        glUniform1f(strength, look.eye_dome / radius);
-        glUniform1f(reach, std::max(std::round(static_cast<float>(shot.size.height) / 700), 1.0F));
-        glUniform1f(focal_length, shot.camera.focal_length(shot.size));
-        glUniform2f(fog_range, shot.camera.distance() - (0.5F * radius),
-                    shot.camera.distance() + (1.5F * radius));
+        use_eye_dome("DREW", shot);
         set_depth_terms(shot);
-    } else if (look.relief > 0) {
+    } else if (shot.look.relief > 0) {
         shaders_.use("screen", "relief", {"WITH_RELIEF"});
-        glUniform1f(strength, look.relief);
-        glUniform1f(reach, std::max(4 * solids->radius, 0.07F * radius));
+        glUniform1f(strength, shot.look.relief);
+        glUniform1f(reach, std::max(4 * solids->radius, 0.07F * shot.appearance.radius));
         glUniform1f(focal_length, shot.camera.focal_length(shot.size));
         set_depth_terms(shot);
     } else {
         shaders_.use("screen", "relief");
     }
-    glUniform1f(gain, std::exp2(look.exposure / 2));  // the image holds the roots of its light
-    image_->texture().bind(0);
     image_->depth()->bind(1);
-    target.bind();
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    expose(image_->texture(), shot, target);
+}
+
+void SurfaceImage::finish_points(const GlTexture& splatted, const Shot& shot, const Target& target) {
+    use_eye_dome("SPLATTED", shot);
+    expose(splatted, shot, target);
 }
 
 }  // namespace mote

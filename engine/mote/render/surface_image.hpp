@@ -14,11 +14,16 @@ public:
     /// Binds it, empty.
     void begin(const Shot& shot);
     /// Draws what the rasteriser made.
-    void unpack(const GlTexture& splatted, const Shot& shot);
+    void unpack_spheres(const GlTexture& splatted, const Shot& shot, const Solids& solids);
     /// Shades the cloud as a whole, from its depth.
     void finish(const Shot& shot, const Target& target);
 
+    /// The same for the rasteriser's flat points, which need no image here.
+    void finish_points(const GlTexture& splatted, const Shot& shot, const Target& target);
+
 private:
+    void use_eye_dome(const char* source, const Shot& shot);
+
     Shaders shaders_;
     std::optional<GlFramebuffer> image_;
 };

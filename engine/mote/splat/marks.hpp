@@ -57,7 +57,7 @@ MOTE_HOST_DEVICE inline void mark_sphere(const Job& job, const Vec4& particle) {
     const float reach =
         scale * radius * length(centre) / (centre.z - radius);  // off the axis, it is an ellipse
     const Word colour = packed_colour(job.colouring.of(particle.w));
-    const std::uint32_t best_rank = rank_of(1 / (centre.z - radius));
+    const std::uint32_t best_rank = rank_of(1 / (centre.z - radius)) + 4;  // with room for rounding
     const auto trace = [&](int pixel, float x, float y) {
         if (!may_win(job, pixel, best_rank)) return;
         const Vec3 toward{x - lens.centre_x, y - lens.centre_y, lens.focal_length};

@@ -11,6 +11,13 @@ namespace mote::splat {
 
 inline constexpr unsigned block_size = 256;
 
+/// Left alone, the compiler takes 64 registers, and too few warps remain to hide the atomics.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+inline constexpr unsigned resident_blocks = 6;
+#else
+inline constexpr unsigned resident_blocks = 4;
+#endif
+
 /// Atomics bound the speed of `glow`. So a thread gathers light in a few pixels of its own, in shared memory,
 /// and one goes to the image only when another needs its slot.
 class LightPen {
@@ -69,8 +76,9 @@ __device__ inline void store_once(Vec4* address, const Vec4& particle) {
 /// A thread takes `run` particles that lie near one another in space, while a warp's loads stay side by side.
 /// `change(particle, index)` gives what is drawn.
 template <class Pen, class Change>
-__global__ __launch_bounds__(block_size) void mark_runs(const __grid_constant__ Job job,
-                                                        Span<const Vec4> particles, int run, Change change) {
+__global__ __launch_bounds__(block_size, resident_blocks) void mark_runs(const __grid_constant__ Job job,
+                                                                         Span<const Vec4> particles, int run,
+                                                                         Change change) {
     constexpr int in_flight = 4;
     const std::size_t stride = std::size_t{1} << job.stride_bits;
     const std::size_t row = (thread_index() >> job.stride_bits) * static_cast<unsigned>(run);

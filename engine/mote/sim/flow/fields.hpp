@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include <mote/core/detail/maths.hpp>
 #include <mote/sim/random.hpp>
 
 namespace mote::flow {
@@ -41,11 +42,16 @@ struct Lorenz {
         return {sigma * (p.y - p.x), p.x * (rho - p.z) - p.y, p.x * p.y - beta * p.z};
     }
 
-    /// On the line between the two eyes, where every orbit comes down.
+    /// On the line between the two eyes, where every orbit comes down, and then some way on: births in one
+    /// plane would show as an edge.
     [[nodiscard]] MOTE_HOST_DEVICE Vec3 source(Random& random) const {
         const float eye = sqrtf(beta * (rho - 1));
         const float along = 0.82F * random.centred();
-        return {eye * along, eye * along * along * along, rho - 1};
+        Vec3 place{eye * along, eye * along * along * along, rho - 1};
+        const float stride = 0.04F * random.uniform();
+        MOTE_KEEP_ROLLED
+        for (int i = 0; i < 3; ++i) place = place + velocity(place + velocity(place) * (stride / 2)) * stride;
+        return place;
     }
 };
 

@@ -35,9 +35,10 @@ AnyField field_at(const Parameters& parameters, std::uint64_t step, const Sample
     return CurlNoise{1 / parameters["eddy"], parameters["turbulence"], drift};
 }
 
-// More particles go mostly into finer strands, and a little into more of them.
+// More particles go mostly into finer strands, and a little into more of them. Past a thousand, they
+// would blur into one sheet.
 std::uint32_t strand_bits_for(std::size_t count) {
-    return (static_cast<std::uint32_t>(std::bit_width(count)) * 2 / 5) + 1;
+    return std::min((static_cast<std::uint32_t>(std::bit_width(count)) * 2 / 5) + 1, 10U);
 }
 
 Clockwork clockwork_at(const Parameters& parameters, std::size_t count, std::uint32_t seed,
@@ -81,7 +82,7 @@ Appearance appearance_of(const Parameters& parameters) {
     if (field == "grid") return {centre, 33, 0.4F, 1.05F, 8, 62, ember, false, 0.9F};
     const float size = std::max(parameters["rho"], 14.0F) / 28;
     return {{0, 0, centre_height * size}, 26 * size, -0.85F, 0.08F, 20 * size,
-            190 * size * std::sqrt(size), ember};
+            190 * size * std::sqrt(size), ember,     false,  1.35F};
 }
 
 }  // namespace mote::flow

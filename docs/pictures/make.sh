@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Makes the pictures of the README and of the gallery. `render` needs a GPU with 32 GiB, and `shrink` needs ffmpeg.
+#
+#   docs/pictures/make.sh render FOLDER && docs/pictures/make.sh shrink FOLDER
+set -euo pipefail
+folder=$(realpath "$2")
+cd "$(dirname "$0")/../.."
+
+picture() { "${MOTE_PROGRAM:-build/mote}" "${@:2}" --headless --screenshot "$folder/$1.png" >/dev/null; }
+
+render() {
+  picture billion flow -n 1e9 --steps 500 --size 1920x1080
+  picture smoke flow -n 200M --preset curl --steps 200 --size 1280x960
+  picture galaxies galaxy -n 500k --steps 420 --size 1280x960
+  picture water water -n 1M --steps 7500 --size 1280x960
+  local steps=(200 200 200 200 200 200 300 100 300 1100 3600 2400) config index=0
+  for config in assets/gallery/*.ini; do
+    picture "$(basename "$config" .ini)" --config "$config" --steps "${steps[index++]}" --size 864x486
+  done
+}
+
+shrink() {
+  local file name
+  for file in "$folder"/*.png; do
+    name=$(basename "$file" .png)
+    if [[ -f assets/gallery/$name.ini ]]; then
+      ffmpeg -loglevel error -y -i "$file" -vf scale=288:-1:flags=area "assets/gallery/$name.png"
+    else
+      ffmpeg -loglevel error -y -i "$file" -pix_fmt yuvj444p -q:v 3 "docs/pictures/$name.jpg"
+    fi
+  done
+}
+
+"$1"
