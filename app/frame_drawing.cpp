@@ -10,7 +10,7 @@ using Clock = PhaseTimer::Clock;
 
 Shot Visualizer::shot(Extent size, unsigned steps) const {
     Shot shot{painter_.applied_to(appearance()), camera_, look_, size, count(), steps};
-    if (painter_.is_on() && painter_.paint().field) shot.look.palette.reset();  // the legend must stay true
+    if (!takes_palette()) shot.look.palette.reset();
     return shot;
 }
 

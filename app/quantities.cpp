@@ -7,6 +7,8 @@
 #include <optional>
 
 #include <mote/core/error.hpp>
+#include <mote/render/look.hpp>
+#include <mote/sim/parameters.hpp>
 
 namespace mote::app {
 namespace {
@@ -79,6 +81,10 @@ std::string format_count(std::uint64_t count) {
     if (count >= 1'000'000 && count % 10'000 == 0) return fmt::format("{}M", number / 1e6);
     if (count >= 10'000 && count % 1000 == 0) return fmt::format("{}k", count / 1000);
     return std::to_string(count);
+}
+
+float parse_trails(std::string_view text) {
+    return static_cast<float>(Parameter::number("trails", 0, 0, longest_trails, "").parse(text));
 }
 
 Extent parse_extent(std::string_view text) {

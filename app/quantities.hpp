@@ -30,6 +30,9 @@ std::size_t parse_bytes(std::string_view text);
 /// STEM + ENDING, or else STEM-2 + ENDING and so on: the first that does not exist.
 std::filesystem::path unused_path(const std::string& stem, const std::string& ending);
 
+/// In steps.
+float parse_trails(std::string_view text);
+
 /// "1920x1080".
 Extent parse_extent(std::string_view text);
 

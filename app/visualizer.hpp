@@ -97,6 +97,10 @@ public:
     [[nodiscard]] Camera& camera() { return camera_; }
     [[nodiscard]] Look& look() { return look_; }
     [[nodiscard]] Shot shot(Extent size, unsigned steps = 0) const;
+    /// Not for a file's own colours, nor against a legend.
+    [[nodiscard]] bool takes_palette() const {
+        return !appearance().packed_colours && !(painter_.is_on() && painter_.paint().field);
+    }
     [[nodiscard]] const RendererChoice& renderer_choice() const { return choice_; }
 
     [[nodiscard]] const Machine& machine() const { return machine_; }

@@ -66,13 +66,13 @@ double time_of(const std::function<double(std::uint64_t)>& time) {
 struct MoteTimes {
     std::array<double, style_names.size()> splat{};
     double gl = 0;
-    double bytes = 0;
+    double free_bytes = 0;
     Shot shot;
 };
 
 MoteTimes time_mote(const Machine& machine, std::size_t count, const Target& target) {
     MoteTimes times;
-    const double free_before = free_bytes();
+
     Visualizer visualizer(machine, scene_types().front(), flow_settings(count), {Mode::interop},
                           {Renderer::splat});
     visualizer.frame(settling_steps, target);
@@ -83,7 +83,7 @@ MoteTimes time_mote(const Machine& machine, std::size_t count, const Target& tar
         visualizer.look().style = style;
         times.splat.at(static_cast<std::size_t>(style)) = time();
     }
-    times.bytes = free_before - free_bytes();
+    times.free_bytes = free_bytes();
     visualizer.set_renderer(Renderer::gl);
     times.gl = time();
     times.shot = visualizer.shot(target.size);
@@ -97,7 +97,8 @@ std::optional<Goal> goal_for(std::size_t count, Style style) {
 }
 
 // One after the other, since a billion particles fit only once.
-void measure(Bench& bench, const Machine& machine, std::size_t count, const Target& target) {
+void measure(Bench& bench, const Machine& machine, std::size_t count, const Target& target,
+             double free_at_first) {
     const MoteTimes mote = time_mote(machine, count, target);
     ClassicLoop loop(flow_settings(count), settling_steps);
     const PlainPoints points;
@@ -115,8 +116,8 @@ void measure(Bench& bench, const Machine& machine, std::size_t count, const Targ
         add(fmt::format("splat {}", style_names.at(i)), mote.splat.at(i),
             goal_for(count, static_cast<Style>(i)));
     constexpr double gib = 1 << 30;
-    bench.add(format_count(count) + " splat memory", {{"gib", mote.bytes / gib}},
-              Goal{"gib", (33 * static_cast<double>(count) / gib) + 1, true});
+    bench.add(format_count(count) + " splat memory", {{"gib", (free_at_first - mote.free_bytes) / gib}},
+              Goal{"gib", (std::floor(3300 * static_cast<double>(count) / gib) / 100) + 1, true});
 }
 
 }  // namespace
@@ -125,10 +126,11 @@ void bench_render(Bench& bench) {
     const Headless headless;
     bench.use(headless.machine(), Placement{Mode::interop});
     const GlFramebuffer canvas = make_canvas({1920, 1080});
+    const double free_at_first = free_bytes();  // once, since the driver keeps some of what is freed
     for (const std::size_t count :
          bench.counts({1'000'000, 4'000'000, 16'000'000, 100'000'000, 1'000'000'000})) {
         try {
-            measure(bench, headless.machine(), count, canvas.target());
+            measure(bench, headless.machine(), count, canvas.target(), free_at_first);
         } catch (const AllocationError& error) {
             bench.skip(format_count(count), error.summary());
         }

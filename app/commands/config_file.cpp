@@ -12,6 +12,7 @@
 #include <map>
 
 #include <mote/core/detail/names.hpp>
+#include <mote/render/look.hpp>
 #include <mote/sim/scene.hpp>
 
 #include "quantities.hpp"
@@ -112,6 +113,9 @@ void require_readable(std::string_view name, std::string_view value) {
     if (value.empty()) throw InputError(fmt::format("set {}", name), "it has no value");
     if (name == "scene") scene_type(value);
     if (name == "size" || name == "screenshot-size") parse_extent(value);
+    if (name == "style") detail::find_name(name, value, style_names);
+    if (name == "palette") detail::find_name(name, value, even_palettes, &NamedPalette::name);
+    if (name == "trails") parse_trails(value);
     if (name == "history") parse_bytes(value);
     for (const std::string_view number : {"count", "seed", "substeps", "block-size", "steps"}) {
         if (name == number) parse_whole(name, value, 0, most_particles);

@@ -55,8 +55,8 @@ double time_filmed_frames(Visualizer& visualizer, Film& film, std::uint64_t step
                           const Target& target) {
     const Stopwatch stopwatch;
     std::uint64_t frames = 0;
-    for (;
-         frames * substeps < steps && !visualizer.blow_up() && !visualizer.stop() && !Film::is_interrupted();
+    for (; frames * substeps < steps && !visualizer.blow_up() && !visualizer.stop() &&
+           !Film::is_interrupted() && !film.failure();
          ++frames) {
         visualizer.camera().drift(1.0F / video_frames_per_second);
         visualizer.frame(
@@ -74,15 +74,16 @@ bool run_headless(const RunPlan& plan, const RunOptions& options) {
     const Headless headless({.opengl = plan.drawn || plan.mode.value_or(Mode::interop) == Mode::interop,
                              .cuda = plan.mode != Mode::cpu});
     const auto visualizer = start(plan, options, headless.machine());
-    const std::optional<GlFramebuffer> canvas =
-        plan.drawn ? std::optional(make_canvas(plan.size)) : std::nullopt;
+    // Trails build up in the frames, and would only be enlarged.
+    const Extent size =
+        !film && visualizer->shot({}).trails() > 0 ? plan.screenshot_size.value_or(plan.size) : plan.size;
+    const std::optional<GlFramebuffer> canvas = plan.drawn ? std::optional(make_canvas(size)) : std::nullopt;
     const Target target = canvas ? canvas->target() : Target{};
 
     const std::uint64_t first_step = visualizer->step();
     warm_up(*visualizer, target);
     const double ms_per_frame = film ? time_filmed_frames(*visualizer, *film, steps, plan.substeps, target)
                                      : time_frames(*visualizer, steps, target);
-    if (film) film->finish();
     (options.json ? print_json : print_text)(*visualizer, visualizer->step() - first_step, ms_per_frame);
     const bool stopped = print_stop(*visualizer, options.json ? stderr : stdout);
     std::fflush(stdout);
@@ -92,11 +93,12 @@ bool run_headless(const RunPlan& plan, const RunOptions& options) {
     } else if (options.save) {
         save_state(*visualizer, *options.save);
     }
+    if (film) film->finish();
     return !stopped;
 }
 
 bool run_in_window(const RunPlan& plan, const RunOptions& options) {
-    const std::unique_ptr<Film> film = film_for(plan, plan.steps);
+    const std::unique_ptr<Film> film = film_for(plan, {});
     Window window = open_window(plan, options);
     const auto visualizer = start(plan, options, probe_machine());
     const DesktopResult result = run_desktop(window, *visualizer,
@@ -106,11 +108,11 @@ bool run_in_window(const RunPlan& plan, const RunOptions& options) {
                                               .save_folder = options.save,
                                               .screenshot_size = options.screenshot_size.value_or(""),
                                               .film = film.get()});
-    if (film) film->finish();
     if (options.json) print_json(*visualizer, result.steps, result.ms_per_frame);
     const bool stopped = print_stop(*visualizer, stderr);
     save_screenshot(*visualizer, plan, options.size ? plan.size : result.last_size);
     if (options.save) save_state(*visualizer, *options.save);
+    if (film) film->finish();
     return !stopped;
 }
 

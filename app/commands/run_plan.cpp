@@ -164,9 +164,7 @@ std::filesystem::path writable(std::string_view what, const std::filesystem::pat
 Look look_named_in(const RunOptions& options) {
     Look look;
     if (options.style) look.style = static_cast<Style>(find_name("style", *options.style, style_names));
-    if (options.trails)
-        look.trails =
-            static_cast<float>(Parameter::number("trails", 0, 0, longest_trails, "").parse(*options.trails));
+    if (options.trails) look.trails = parse_trails(*options.trails);
     if (options.palette)
         look.palette = find_name("palette", *options.palette, even_palettes, &NamedPalette::name);
     return look;

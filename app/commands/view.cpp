@@ -53,6 +53,8 @@ void view(const ViewOptions& options) {
         const Paint paint = paint_of(options, *visualizer);
         visualizer->require_valid({.rows = {paint.buffer}, .filter = paint.filter});
         visualizer->set_paint(paint);
+        if (options.run.palette && !visualizer->takes_palette())
+            fmt::print(stderr, "mote: --palette has no effect with --colour, or on a file's own colours.\n");
         return visualizer;
     };
 

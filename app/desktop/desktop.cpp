@@ -37,6 +37,13 @@ float seconds_of_frame(const DesktopOptions& options) {
                                    : std::min(ImGui::GetIO().DeltaTime, 0.1F);
 }
 
+void record(Film& film, Extent size, Controls& controls) {
+    if (film.failure()) return;
+    film.add({0, size});
+    if (const auto& failure = film.failure())
+        controls.notice = {"The video has ended: " + failure->summary(), true, {}};
+}
+
 }  // namespace
 
 DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopOptions& options) {
@@ -78,7 +85,7 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
         const std::uint64_t step_before = visualizer.step();
         visualizer.frame(steps, {0, size});
         UiContext::end_frame();
-        if (options.film != nullptr) options.film->add({0, size});
+        if (options.film != nullptr) record(*options.film, size, controls);
         window.present();
 
         if (std::string now = title_of(controls); now != title) window.set_title(title = std::move(now));

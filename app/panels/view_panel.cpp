@@ -43,7 +43,9 @@ void show_look(Visualizer& visualizer) {
         slider("eye dome", look.eye_dome, 0, 3, "%.2f");
         tooltip("Darkens a point by how far its neighbours on the screen stand in front of it.");
     }
+    ImGui::BeginDisabled(!visualizer.takes_palette());
     show_palettes(look);
+    ImGui::EndDisabled();
 }
 
 void show_screenshot(Controls& controls) {
@@ -97,7 +99,7 @@ void show_view(Controls& controls) {
     if (shared_button("Vsync", 0, 4, window.vsync())) window.set_vsync(!window.vsync());
     if (shared_button("Fullscreen", 1, 4, window.fullscreen())) window.set_fullscreen(!window.fullscreen());
     if (shared_button("Recentre", 2, 4)) controls.visualizer.reset_camera();
-    if (shared_button("Drift", 3, 4, controls.drifts)) controls.drifts = true;
+    if (shared_button("Drift", 3, 4)) controls.drifts = true;
     tooltip("The camera sways until the next click or key.");
 
     const Machine& machine = controls.visualizer.machine();

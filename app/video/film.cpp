@@ -29,20 +29,24 @@ Film::Film(const std::filesystem::path& path, Extent size, std::optional<std::ui
     struct sigaction gently{};
     gently.sa_handler = [](int) { interrupted = true; };
     gently.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);  // a second one ends mote at once
-    sigaction(SIGINT, &gently, &usual_interrupt_);
-    sigaction(SIGTERM, &gently, &usual_termination_);
+    for (std::size_t i = 0; i < ending_signals.size(); ++i) {
+        sigaction(ending_signals.at(i), nullptr, &usual_actions_.at(i));
+        if (usual_actions_.at(i).sa_handler != SIG_IGN || ending_signals.at(i) != SIGHUP)
+            sigaction(ending_signals.at(i), &gently, nullptr);  // nohup stays in force
+    }
 }
 
 Film::~Film() {
-    sigaction(SIGINT, &usual_interrupt_, nullptr);
-    sigaction(SIGTERM, &usual_termination_, nullptr);
+    for (std::size_t i = 0; i < ending_signals.size(); ++i)
+        sigaction(ending_signals.at(i), &usual_actions_.at(i), nullptr);
 }
 
 bool Film::is_interrupted() {
     return interrupted;
 }
 
-void Film::add(const Target& target) {
+void Film::add(const Target& target) try {
+    if (failure_) return;
     if (target.size == size_) {
         video_->add(read_pixels(target));
     } else {
@@ -53,6 +57,8 @@ void Film::add(const Target& target) {
     }
     ++frames_;
     report_progress();
+} catch (const Error& error) {
+    failure_ = error;
 }
 
 void Film::report_progress() {
@@ -64,6 +70,7 @@ void Film::report_progress() {
 
 void Film::finish() {
     if (on_terminal()) fmt::print(stderr, "\r\033[K");
+    if (failure_) throw Error(*failure_);
     if (frames_ == 0) {
         fmt::print(stderr, "mote: there was no frame, so there is no video\n");
         return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <csignal>
 #include <optional>
 
@@ -19,10 +20,12 @@ public:
     Film& operator=(const Film&) = delete;
     ~Film();
 
-    /// A target of another size is scaled to fit.
+    /// A target of another size is scaled to fit. A failure is kept for `finish` to throw, so that the run's
+    /// other results are not lost.
     void add(const Target& target);
     void finish();
     [[nodiscard]] static bool is_interrupted();
+    [[nodiscard]] const std::optional<Error>& failure() const { return failure_; }
 
 private:
     void report_progress();
@@ -33,8 +36,9 @@ private:
     std::unique_ptr<Video> video_;
     std::uint64_t frames_ = 0;
     std::optional<Stopwatch> since_report_;
-    struct sigaction usual_interrupt_{};
-    struct sigaction usual_termination_{};
+    std::optional<Error> failure_;
+    static constexpr std::array ending_signals{SIGINT, SIGTERM, SIGHUP};
+    std::array<struct sigaction, ending_signals.size()> usual_actions_{};
 };
 
 }  // namespace mote::app

@@ -138,8 +138,9 @@ TEST_P(Renderers, TrailsStayThroughAPauseAndAnotherSizeAndEndWhenTheCameraIsMove
     for (int i = 0; i < 20; ++i) visualizer.frame(4, canvas.target());
     const Image comets = visualizer.picture(size);
     EXPECT_GT(lit_pixels(comets), 2 * heads);
-    expect_alike(comets, visualizer.picture(size));
     EXPECT_GT(lit_pixels(visualizer.picture({640, 400})), 3 * lit_pixels(comets));
+    EXPECT_GT(lit_pixels(visualizer.picture({32, 20})), 0U);
+    EXPECT_TRUE(visualizer.picture(size).rgb == comets.rgb);
     visualizer.camera().orbit(0.001F, 0);
     EXPECT_LT(lit_pixels(visualizer.picture(size)), heads * 3 / 2);
 }

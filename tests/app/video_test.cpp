@@ -67,14 +67,16 @@ TEST(Video, ANameStaysANameAndEveryByteArrives) {
 TEST(Video, AMissingOrFailingFfmpegIsNamedAndAnEarlierFileIsKept) {
     const Scratch scratch;
     const fs::path film = scratch.write("film.mp4", "earlier");
-    Words command = filming({"--video", film, "--steps", "50"});
+    Words command = filming({"--video", film, "--steps", "50", "--screenshot", "a.png"});
     if (command.front().find('/') == std::string::npos) GTEST_SKIP() << "MOTE_PROGRAM is not a path";
     const Outcome missing = Process(with_path(scratch / "", command)).wait();
     EXPECT_EQ(missing.exit_code, 3);
     EXPECT_THAT(missing.err, HasSubstr("ffmpeg is not on the PATH"));
 
     mock_ffmpeg(scratch, "echo half > \"${last#file:}\"; exit 5");
-    const Outcome failing = Process(with_path(scratch / "", command)).wait();
+    Process mote(with_path(scratch / "", command));
+    const Outcome failing = mote.wait();
+    EXPECT_TRUE(fs::exists(mote.folder() / "a.png"));
     EXPECT_EQ(failing.exit_code, 3);
     EXPECT_THAT(failing.err, HasSubstr("code 5"));
     EXPECT_EQ(read_file(film), "earlier");

@@ -105,6 +105,11 @@ TEST_P(Rasteriser, TheNearestWins) {
     }
 }
 
+TEST_P(Rasteriser, AValueThatIsNotANumberIsPink) {
+    const splat::LightSum light = mark(job_of(Shape::glow, 1), {{0, 0, 0, nan}}, on_gpu()).light_in_middle;
+    EXPECT_EQ(std::tuple(light.red, light.green, light.blue), std::tuple(256U, 0U, 64U));
+}
+
 TEST_P(Rasteriser, WhatIsBehindTheEyeOrNotFiniteLeavesNoMark) {
     std::vector<Vec4> points{{9, 0, 0, 0}, {job_of(Shape::glow, 1).focus_distance, 0, 0, 0}};
     for (const float wild : {nan, infinity, -infinity, 3e38F, -3e38F, 1e12F, -1e12F})

@@ -10,17 +10,23 @@ namespace {
 // The uniforms' locations in trail.frag.
 enum Uniform : std::uint8_t { light_gain, kept, scale_and_shift };
 
+bool continues(const Shot& last, const Shot& shot) {
+    return last.camera.moves() == shot.camera.moves() && last.look.palette == shot.look.palette &&
+           last.look.sprite_size == shot.look.sprite_size;
+}
+
 }  // namespace
 
 const GlTexture& TrailPass::add(const GlTexture& light, float gain, const Shot& shot) {
     if (!next_ || next_->target().size != shot.size) next_.emplace("trails", shot.size, GL_RGBA16F);
-    if (last_ && last_camera_ && last_camera_->moves() == shot.camera.moves()) {
+    if (last_shot_ && !continues(*last_shot_, shot)) forget();
+    if (last_ && last_shot_) {
         shaders_.use("screen", "trail", {"WITH_PAST"});
         glUniform1f(kept, std::exp2(-static_cast<float>(shot.steps) / shot.trails()));
         // Another size, or a panel that has opened, only scales and shifts the picture.
         const Extent last_size = last_->target().size;
-        const float scale = last_camera_->focal_length(last_size) / shot.camera.focal_length(shot.size);
-        const glm::vec2 shift = last_camera_->centre(last_size) - shot.camera.centre(shot.size) * scale;
+        const float scale = last_shot_->camera.focal_length(last_size) / shot.camera.focal_length(shot.size);
+        const glm::vec2 shift = last_shot_->camera.centre(last_size) - shot.camera.centre(shot.size) * scale;
         glUniform3f(scale_and_shift, scale, shift.x, shift.y);
         last_->texture().bind(1);
     } else {
@@ -30,8 +36,9 @@ const GlTexture& TrailPass::add(const GlTexture& light, float gain, const Shot& 
     light.bind(0);
     next_->target().bind();
     glDrawArrays(GL_TRIANGLES, 0, 3);
+    if (shot.steps == 0) return next_->texture();
     last_.swap(next_);
-    last_camera_ = shot.camera;
+    last_shot_ = shot;
     return last_->texture();  // NOLINT(bugprone-unchecked-optional-access): it was next_
 }
 

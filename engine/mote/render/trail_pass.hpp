@@ -9,18 +9,19 @@
 namespace mote {
 
 /// Keeps the light of earlier pictures, fading. It costs the same for any count, but knows nothing of depth,
-/// so it starts again when the camera is moved.
+/// so it starts again when the camera is moved. A picture with no step, such as a screenshot, leaves it as it
+/// was.
 class TrailPass {
 public:
     /// The brighter of `light` times `gain` and what was there before. A vertex array must be bound.
     const GlTexture& add(const GlTexture& light, float gain, const Shot& shot);
-    void forget() { last_camera_.reset(); }
+    void forget() { last_shot_.reset(); }
 
 private:
     Shaders shaders_;
     std::optional<GlFramebuffer> last_;
     std::optional<GlFramebuffer> next_;
-    std::optional<Camera> last_camera_;
+    std::optional<Shot> last_shot_;
 };
 
 }  // namespace mote

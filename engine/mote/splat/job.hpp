@@ -87,7 +87,8 @@ struct Colouring {
         const float place = (value - lowest_value) * rises_per_unit;
         const Vec3 colour = first + rises[0] * saturated(place) + rises[1] * saturated(place - 1) +
                             rises[2] * saturated(place - 2) + rises[3] * saturated(place - 3);
-        const bool is_number = fabsf(value) >= 0;
+        // By its bits: nvcc 13 takes |x| >= 0 to be true of NaN too.
+        const bool is_number = (detail::same_bits<std::uint32_t>(value) << 1) <= 0xff000000U;
         return {is_number ? colour.x : 1, is_number ? colour.y : 0, is_number ? colour.z : 0.25F};
     }
 
