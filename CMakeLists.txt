@@ -19,6 +19,16 @@ include(GNUInstallDirs)
 include(cmake/cuda.cmake)
 include(cmake/targets.cmake)
 
+# A project that takes mote's sources gets mote::watch if it has what that needs.
+find_package(fmt QUIET)
+find_package(nlohmann_json 3 QUIET)
+set(MOTE_BUILD_WATCH OFF)
+if(MOTE_BUILD_APP OR (fmt_FOUND AND nlohmann_json_FOUND))
+  set(MOTE_BUILD_WATCH ON)
+else()
+  message(STATUS "mote: mote::watch is left out, because it needs fmt and nlohmann-json")
+endif()
+
 add_subdirectory(engine)
 if(MOTE_BUILD_APP)
   add_subdirectory(app)

@@ -38,6 +38,8 @@ int __all_sync(unsigned lanes, int condition);
 int __popc(unsigned bits);
 unsigned __float_as_uint(float value);
 void __syncthreads();
+int __syncthreads_or(int condition);
+void __threadfence_system();
 
 namespace mote {
 std::size_t thread_index();

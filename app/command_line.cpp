@@ -32,7 +32,7 @@ void add_file_options(CLI::App& command, FileOptions& options) {
     add("--shape", options.shape, "HxW", "The grid in a raw file, the slowest axis first");
     add("--pitch", options.pitch, "BYTES", "From one row of that grid to the next");
     add("--buffer", options.buffer, "NAME", "Of a recording; its first by default");
-    add("--step", options.step, "N", "Of a recording; the last saved by default");
+    add("--step", options.step, "N", "Of a recording; by default where a condition held, or the last saved");
 }
 
 void add_display_options(CLI::App& command, RunOptions& options) {
@@ -62,7 +62,9 @@ void add_display_options(CLI::App& command, RunOptions& options) {
 CLI::App* add_reader(CLI::App& app, const char* name, const char* help, std::string& path,
                      FileOptions& file) {
     CLI::App* command = app.add_subcommand(name, help);
-    command->add_option("path", path, "An .npy, PLY, text or raw file, or a recording")
+    command
+        ->add_option("path", path,
+                     "An .npy, PLY, text or raw file, a recording, or a folder of numbered .npy files")
         ->type_name("PATH")
         ->required();
     add_file_options(*command, file);
@@ -70,8 +72,8 @@ CLI::App* add_reader(CLI::App& app, const char* name, const char* help, std::str
 }
 
 CLI::App* add_view(CLI::App& app, ViewOptions& options) {
-    CLI::App* view = add_reader(app, "view", "Open a file or a recording in the inspector.", options.path,
-                                options.run.file);
+    CLI::App* view = add_reader(app, "view", "Open a file in the inspector, or follow a folder as it grows.",
+                                options.path, options.run.file);
     add_display_options(*view, options.run);
     view->add_option("--where", options.where, "Show only what passes this filter")->type_name("EXPR");
     view->add_option("--colour,--color", options.colour, "Colour by this field")->type_name("FIELD");

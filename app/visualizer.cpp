@@ -72,7 +72,8 @@ void Visualizer::start(Scene& scene, const Parameters& parameters) const {
 }
 
 // The new scene is made whole beside the old one, which goes on if anything fails.
-void Visualizer::load(const SceneType& type, SceneSettings settings, const SavedState* saved) {
+void Visualizer::load(const SceneType& type, SceneSettings settings, const SavedState* saved,
+                      bool is_same_subject) {
     if (settings.from) settings.count = settings.from->count;
     type.require_valid(settings);
     const Placement placement = choice_.applied_to(placement_, machine_, type, settings.count);
@@ -94,11 +95,14 @@ void Visualizer::load(const SceneType& type, SceneSettings settings, const Saved
     settings_ = std::move(settings);
     scene_ = std::move(scene);
     route_ = std::move(route);
-    ++generation_;
-    inspector_.clear(false);
+    if (!is_same_subject) {
+        ++generation_;
+        inspector_.clear(false);
+    }
     painter_.clear();
     note_start();
     note_new_buffers();
+    note_album();
     if (saved != nullptr) {
         step_ = saved->step;
         knows_step_before_ = !saved->before.empty();

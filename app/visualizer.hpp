@@ -51,6 +51,9 @@ public:
     }
     /// A count of 0 is left to the machine. The style, trails and palette become the scene's own.
     void open(const Opening& opening);
+    /// Another step of the folder. The camera, and what the inspector shows, stay as far as the buffers
+    /// allow.
+    void turn_to(std::shared_ptr<const file::Album> album);
     /// With its default parameters and count.
     void set_scene(const SceneType& type);
     /// Starts again, with the preset's parameters and the defaults for the rest.
@@ -122,6 +125,8 @@ public:
     [[nodiscard]] const std::vector<NamedBuffer>& buffers() const { return buffers_; }
     [[nodiscard]] std::vector<NamedKernel> kernels() const;
     [[nodiscard]] const Table* file() const { return settings_.from.get(); }
+    /// Null unless a folder is being viewed.
+    [[nodiscard]] const std::shared_ptr<const file::Album>& album() const { return settings_.album; }
     [[nodiscard]] const FrameHistory& history() const { return history_; }
     /// In the last frame that took a step.
     [[nodiscard]] std::size_t bus_bytes() const { return bus_bytes_; }
@@ -135,7 +140,9 @@ private:
     [[nodiscard]] StreamRef stream_for(Mode mode) const;
     [[nodiscard]] StreamRef stream() const { return stream_for(placement_.mode); }
     void require_possible(const Placement& placement) const;
-    void load(const SceneType& type, SceneSettings settings, const SavedState* saved = nullptr);
+    void load(const SceneType& type, SceneSettings settings, const SavedState* saved = nullptr,
+              bool is_same_subject = false);
+    void note_album();
     void restart_with(Parameters parameters);
     void place(Placement placement, RendererChoice choice);
     [[nodiscard]] std::size_t usual_count(const SceneType& type, const Parameters& parameters) const;

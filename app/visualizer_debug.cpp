@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include <mote/inspect/checksum.hpp>
+#include <mote/inspect/layout_text.hpp>
+#include <mote/sim/file/file_scene.hpp>
 
 #include "visualizer.hpp"
 
@@ -21,6 +23,38 @@ void Visualizer::look_inside(const std::function<void(const Moment&)>& look) {
 
 void Visualizer::require_valid(const Question& question) {
     compile_filter(question.filter, Inspector::sources_of(moment(), question));
+}
+
+void Visualizer::turn_to(std::shared_ptr<const file::Album> album) {
+    const auto is_alike = [](const file::Album::Leaf& a, const file::Album::Leaf& b) {
+        return a.name == b.name && layout_text(a.now.table->layout) == layout_text(b.now.table->layout);
+    };
+    const auto count_of = [](const file::Album::Leaf& leaf) { return leaf.now.table->count; };
+    const std::shared_ptr<const file::Album> earlier = settings_.album;
+    const bool is_same_subject = earlier && std::ranges::equal(earlier->leaves, album->leaves, is_alike);
+    const Paint paint = painter_.paint();
+    load(file::scene_type(), Opening::of_album(album).settings, nullptr, is_same_subject);
+    if (!earlier || earlier->leaves.front().name != album->leaves.front().name) reset_camera();
+    if (!is_same_subject) return;
+    if (!std::ranges::equal(earlier->leaves, album->leaves, {}, count_of, count_of)) inspector_.clear(true);
+    try {
+        set_paint(paint);
+    } catch (const FilterError&) {  // it named a buffer that now has another length
+        painter_.clear();
+    }
+}
+
+void Visualizer::note_album() {
+    if (!settings_.album) return;
+    step_ = settings_.album->step;
+    knows_step_before_ = std::ranges::any_of(settings_.album->leaves,
+                                             [](const auto& leaf) { return leaf.before.table != nullptr; });
+    if (const auto found = settings_.album->finding()) {
+        look_inside([&](const Moment& now) {
+            note_stop(now, Stop{Stop::Reason::condition, found->step, found->buffer, found->index,
+                                found->count, found->condition});
+        });
+    }
 }
 
 void Visualizer::set_paint(const Paint& paint) {

@@ -20,6 +20,9 @@ mote_install_library(memory
 if(MOTE_HAS_CUDA)
   install(FILES engine/mote/cuda/check.hpp DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/mote/cuda")
 endif()
+if(MOTE_BUILD_WATCH)
+  mote_install_library(watch watch/watch)
+endif()
 if(MOTE_BUILD_INTEROP)
   mote_install_library(interop
     gl/extent gl/headless_context gl/program gl/window gl/detail/context_link gl/detail/object

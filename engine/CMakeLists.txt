@@ -1,5 +1,9 @@
 set(CMAKE_POSITION_INDEPENDENT_CODE ON) # users may link these into shared libraries
 
+# No fused multiply-adds, so that a SIMD loop, its scalar tail and the kernels of `flow`, of filters and of the
+# rasteriser round alike. Without errno and traps, square roots and selections vectorise.
+set(exact_maths -ffp-contract=off -fno-math-errno -fno-trapping-math)
+
 # mote::memory: core, cuda and memory.
 add_library(mote_memory STATIC)
 add_library(mote::memory ALIAS mote_memory)
@@ -22,6 +26,29 @@ target_compile_features(mote_memory PUBLIC cxx_std_20)
 if(MOTE_HAS_CUDA)
   mote_require_cuda20(mote_memory)
   target_link_libraries(mote_memory PUBLIC CUDA::cudart_static)
+endif()
+
+# mote::watch, with the parts of inspect and io that it needs. fmt and the JSON library are compiled in, so its users
+# need neither.
+if(MOTE_BUILD_WATCH)
+  find_package(fmt REQUIRED)
+  find_package(nlohmann_json 3 REQUIRED)
+  find_package(Threads REQUIRED)
+  add_library(mote_watch STATIC)
+  add_library(mote::watch ALIAS mote_watch)
+  mote_configure(mote_watch)
+  mote_sources(mote_watch
+    ALWAYS
+      mote/inspect/filter.cpp mote/inspect/filter_tokens.cpp mote/inspect/filter_tree.cpp mote/inspect/layout_text.cpp
+      mote/io/input_file.cpp mote/io/manifest.cpp mote/io/npy_header.cpp mote/io/output_file.cpp mote/io/quantities.cpp
+      mote/watch/archive.cpp mote/watch/channel.cpp mote/watch/condition.cpp mote/watch/host_site.cpp
+      mote/watch/report.cpp mote/watch/scribe.cpp mote/watch/settings.cpp mote/watch/watch.cpp mote/watch/watcher.cpp
+    WITH_CUDA mote/watch/check_kernels.cu mote/watch/gpu_site.cpp mote/watch/guest.cpp
+    WITHOUT_CUDA mote/watch/gpu_site_without_cuda.cpp)
+  target_link_libraries(mote_watch PUBLIC mote::memory Threads::Threads
+    PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  target_compile_options(mote_watch PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${exact_maths}>")
+  set_source_files_properties(mote/watch/check_kernels.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
 endif()
 
 if(NOT MOTE_BUILD_INTEROP)
@@ -67,12 +94,11 @@ mote_sources(mote_engine
     mote/gl/framebuffer.cpp mote/gl/info.cpp mote/gl/sync.cpp mote/gl/texture.cpp mote/gl/vertex_array.cpp
     mote/interop/diagnosis.cpp mote/interop/mode.cpp mote/interop/phase_timer.cpp mote/interop/probe.cpp
     mote/interop/route.cpp mote/interop/shared_staging.cpp
-    mote/inspect/checksum.cpp mote/inspect/difference.cpp mote/inspect/filter.cpp mote/inspect/filter_tokens.cpp
-    mote/inspect/filter_tree.cpp mote/inspect/heat_map.cpp mote/inspect/layout_text.cpp mote/inspect/matches.cpp
+    mote/inspect/checksum.cpp mote/inspect/difference.cpp mote/inspect/heat_map.cpp mote/inspect/matches.cpp
     mote/inspect/row_fetcher.cpp mote/inspect/run_on_cpu.cpp mote/inspect/statistics.cpp mote/inspect/workbench.cpp
-    mote/io/export.cpp mote/io/input_file.cpp mote/io/npy.cpp mote/io/npy_header.cpp mote/io/output_file.cpp
+    mote/io/export.cpp mote/io/npy.cpp mote/io/numbered_names.cpp
     mote/io/ply.cpp mote/io/ply_header.cpp mote/io/png.cpp mote/io/raw.cpp mote/io/read_table.cpp
-    mote/io/recording.cpp mote/io/recording_manifest.cpp mote/io/roles.cpp mote/io/table.cpp mote/io/text.cpp
+    mote/io/recording.cpp mote/io/roles.cpp mote/io/series.cpp mote/io/table.cpp mote/io/text.cpp
     mote/io/text_cells.cpp mote/io/text_structure.cpp
     mote/sim/parameters.cpp mote/sim/scene.cpp mote/sim/vitals.cpp
     mote/splat/cpu.cpp
@@ -83,11 +109,9 @@ mote_sources(mote_engine
   WITH_CUDA mote/inspect/run_on_gpu.cu mote/splat/gpu.cu
   WITHOUT_CUDA mote/inspect/run_without_cuda.cpp mote/splat/gpu_without_cuda.cpp)
 include(mote/sim/scenes.cmake)
-target_link_libraries(mote_engine PUBLIC mote::interop fmt::fmt glm::glm 
+target_link_libraries(mote_engine PUBLIC mote::interop mote::watch fmt::fmt glm::glm 
   PRIVATE nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PNG::PNG)
 
-# No fused multiply-adds, so that a SIMD loop, its scalar tail and the kernels of `flow`, of filters and of the
-# rasteriser round alike. Without errno and traps, square roots and selections vectorise.
-target_compile_options(mote_engine PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>")
+target_compile_options(mote_engine PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${exact_maths}>")
 set_source_files_properties(mote/inspect/run_on_gpu.cu mote/sim/flow/gpu.cu mote/splat/gpu.cu
   PROPERTIES COMPILE_OPTIONS --fmad=false)

@@ -27,7 +27,8 @@ mote_sources(mote_common_tests
     inspect/filter_test.cpp inspect/passes_test.cpp
     io/hostile_files_test.cpp io/npy_test.cpp io/ply_test.cpp io/text_test.cpp io/writing_test.cpp
     sim/start_points_test.cpp sim/velocity_grid_test.cpp
-    app/debugger_test.cpp app/renderers_test.cpp app/scenes_test.cpp app/visualizer_test.cpp
+    watch/watcher_test.cpp
+    app/debugger_test.cpp app/folders_test.cpp app/renderers_test.cpp app/scenes_test.cpp app/visualizer_test.cpp
   WITH_CUDA
     support/spy.cpp cuda/runtime_test.cpp app/cuda_modes_test.cpp)
 target_link_libraries(mote_common_tests PUBLIC mote_test_support rapidcheck OpenMP::OpenMP_CXX)
@@ -48,7 +49,7 @@ mote_sources(mote_tests
     inspect/checksum_test.cpp
     sim/flow_test.cpp sim/galaxy_test.cpp sim/grid_test.cpp sim/parameters_test.cpp sim/spheres_test.cpp
     sim/water_test.cpp
-        splat/rasteriser_test.cpp
+            splat/rasteriser_test.cpp watch/process_test.cpp
     render/gl_renderer_test.cpp render/solid_renderer_test.cpp
     app/command_line_test.cpp app/config_file_test.cpp app/file_commands_test.cpp
     app/quantities_test.cpp app/video_test.cpp app/window_test.cpp
@@ -57,7 +58,16 @@ mote_sources(mote_tests
   WITHOUT_CUDA
     sim/grid_sets_without_cuda.cpp)
 target_link_libraries(mote_tests PRIVATE mote_common_tests nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PNG::PNG)
-add_dependencies(mote_tests mote)
+
+add_executable(watch_subject)
+mote_configure(watch_subject)
+mote_sources(watch_subject ALWAYS watch/subject.cpp WITH_CUDA watch/subject.cu WITHOUT_CUDA watch/subject_without_cuda.cpp)
+target_include_directories(watch_subject PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(watch_subject PRIVATE mote::watch)
+set_source_files_properties(watch/process_test.cpp PROPERTIES COMPILE_DEFINITIONS
+  "MOTE_SUBJECT=\"$<TARGET_FILE:watch_subject>\";MOTE_EXAMPLE=\"${PROJECT_BINARY_DIR}/app/planted_bug\"")
+
+add_dependencies(mote_tests mote watch_subject)
 gtest_discover_tests(mote_tests TEST_FILTER "-InWindow.*" DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
 if(MOTE_HAS_CUDA)

@@ -28,6 +28,8 @@ void bench_water(Bench& bench);
 void bench_surge(Bench& bench);
 /// Statistics and break conditions beside a device copy, and what an open table costs.
 void bench_inspect(Bench& bench);
+/// mote::watch when off, and its checks and snapshots beside a device copy.
+void bench_watch(Bench& bench);
 /// Each file format beside a plain read.
 void bench_load(Bench& bench);
 /// `galaxy` on one core beside a scalar loop.

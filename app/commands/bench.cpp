@@ -15,7 +15,7 @@ struct Suite {
     void (*measure)(Bench&);
 };
 
-constexpr std::array<Suite, 15> suites{{
+constexpr std::array<Suite, 16> suites{{
     {"modes", bench_modes},
     {"bandwidth", bench_bandwidth},
     {"overhead", bench_overhead},
@@ -28,6 +28,7 @@ constexpr std::array<Suite, 15> suites{{
     {"water", bench_water},
     {"surge", bench_surge},
     {"inspect", bench_inspect},
+    {"watch", bench_watch},
     {"load", bench_load},
     {"simd", bench_simd},
     {"cpu", bench_cpu},

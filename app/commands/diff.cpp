@@ -15,11 +15,12 @@ using Json = nlohmann::ordered_json;
 std::vector<FileOptions::Text> buffers_to_compare(const DiffOptions& options) {
     const auto folder = recording_at(options.a);
     if (options.file.buffer || !folder || !recording_at(options.b)) return {options.file.buffer};
-    std::vector<FileOptions::Text> names;
-    const Recording recording = Recording::open(*folder);
-    for (const Recording::File& file : recording.step(options.file.step_number()).files)
-        names.emplace_back(file.buffer);
-    return names;
+    const Series series = Series::scan(*folder);
+    std::vector<std::string> names = series.buffers_at(series.step_of(options.file.step_number()));
+    for (const Series::Track& track : series.tracks()) {  // watched buffers need not end at one step
+        if (!options.file.step && std::ranges::count(names, track.name) == 0) names.push_back(track.name);
+    }
+    return {names.begin(), names.end()};
 }
 
 Table read_side(const std::string& path, const std::string& other_path, FileOptions file) {

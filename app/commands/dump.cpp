@@ -15,11 +15,11 @@ std::vector<Table> companions_of(const DumpOptions& options, const Table& table)
     std::vector<Table> tables;
     const auto folder = recording_at(options.path);
     if (!folder || !options.where) return tables;
-    const Recording recording = Recording::open(*folder);
-    const Recording::Step& step = recording.step(options.file.step_number());
-    for (const Recording::File& file : step.files) {
-        Table other = recording.read(step, file.buffer);
-        other.name = file.buffer;
+    const Series series = Series::scan(*folder);
+    const std::uint64_t step = series.step_of(options.file.step_number(), options.file.buffer);
+    for (const std::string& buffer : series.buffers_at(step)) {
+        Table other = series.read(buffer, step, {});
+        other.name = buffer;
         if (other.count == table.count) tables.push_back(std::move(other));
     }
     return tables;
@@ -76,7 +76,7 @@ void dump(const DumpOptions& options) {
     if (std::error_code absent; std::filesystem::equivalent(*options.output, table.name, absent))
         throw InputError(fmt::format("write '{}'", *options.output), "it is the file that is being read");
     if (const std::filesystem::path path = *options.output;
-        path.extension() == ".npy" && Recording::is_at(path.parent_path()) && std::filesystem::exists(path))
+        path.extension() == ".npy" && Manifest::is_in(path.parent_path()) && std::filesystem::exists(path))
         throw InputError(fmt::format("write '{}'", *options.output), "it belongs to a recording");
     const std::size_t rows = export_rows(bench, sources.front(), choice, *options.output, options.hex);
     fmt::print(stderr, "mote: wrote {} rows to {}\n", rows, *options.output);

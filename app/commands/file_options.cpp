@@ -50,8 +50,13 @@ void print_remarks(const Table& table) {
 
 Table read_path(const std::string& path, const FileOptions& options) {
     if (const auto folder = recording_at(path)) {
-        const Recording recording = Recording::open(*folder);
-        return recording.read(recording.step(options.step_number()), options.buffer, options.for_reading());
+        const Series series = Series::scan(*folder);
+        if (!series.half_written().empty() && !series.steps().empty())
+            fmt::print(stderr, "mote: {} is half written, and was left out.\n",
+                       series.half_written().front());
+        Table table = series.read(options.buffer, options.step_number(), options.for_reading());
+        print_remarks(table);
+        return table;
     }
     if (options.buffer || options.step)
         throw InputError(fmt::format("use --buffer or --step on '{}'", path),

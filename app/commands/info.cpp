@@ -41,14 +41,20 @@ std::vector<std::string> names_of(const Components& components) {
 Json recording_of(const InfoOptions& options) {
     const auto folder = recording_at(options.path);
     if (!folder) return nullptr;
-    const Recording recording = Recording::open(*folder);
-    const Recording::Step& step = recording.step(options.file.step_number());
-    Json found{{"scene", recording.run().scene},
-               {"step", step.number},
-               {"steps", Json::array()},
-               {"buffers", Json::array()}};
-    for (const auto& entry : recording.steps()) found["steps"].push_back(entry.first);
-    for (const Recording::File& file : step.files) found["buffers"].push_back(file.buffer);
+    const Series series = Series::scan(*folder);
+    const std::uint64_t step = series.step_of(options.file.step_number(), options.file.buffer);
+    const auto& run = series.run();
+    Json found{{"scene", run ? Json(run->scene) : Json()},
+               {"step", step},
+               {"steps", series.steps()},
+               {"buffers", series.buffers_at(step)},
+               {"findings", Json::array()}};
+    for (const Manifest::Finding& each : series.findings())
+        found["findings"].push_back({{"buffer", each.buffer},
+                                     {"condition", each.condition},
+                                     {"step", each.step},
+                                     {"index", each.index},
+                                     {"count", each.count}});
     return found;
 }
 
@@ -91,10 +97,24 @@ void print_fields(const Statistics& statistics) {
     }
 }
 
+void print_recording(const Json& recording) {
+    const auto text = [](const Json& value) {
+        return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+    };
+    const Json& steps = recording["steps"];
+    fmt::print("{}, with {} and the buffers {}\n",
+               recording["scene"].is_null() ? "a folder" : "a recording of " + text(recording["scene"]),
+               steps.size() <= 8 ? "the steps " + text(steps)
+                                 : fmt::format("{} steps from {} to {}", steps.size(), text(steps.front()),
+                                               text(steps.back())),
+               text(recording["buffers"]));
+    for (const Json& found : recording["findings"])
+        fmt::print("{} first held in {} at step {}, element {}\n", text(found["condition"]),
+                   text(found["buffer"]), text(found["step"]), text(found["index"]));
+}
+
 void print_text(const Table& table, const Statistics& statistics, const Json& recording) {
-    if (!recording.is_null())
-        fmt::print("a recording of {}, with the steps {} and the buffers {}\n", recording["scene"].dump(),
-                   recording["steps"].dump(), recording["buffers"].dump());
+    if (!recording.is_null()) print_recording(recording);
     fmt::print("{}: {} rows of {} bytes{}\n", table.name, table.count, table.layout.stride,
                table.shape.empty() ? "" : fmt::format(", in a grid of {}", fmt::join(table.shape, " x ")));
     const Components mass = table.mass ? Components{*table.mass} : Components();

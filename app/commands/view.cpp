@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <thread>
+
 #include <mote/core/detail/names.hpp>
 
 #include "commands/launch.hpp"
@@ -11,13 +13,23 @@
 namespace mote::app {
 namespace {
 
+/// The program may not have written its first step yet.
+void wait_for_a_step(const std::filesystem::path& folder) {
+    for (bool has_said = false; Series::scan(folder).steps().empty(); has_said = true) {
+        if (!has_said)
+            fmt::print(stderr, "mote: waiting for a recording or .npy files in '{}'; Ctrl+C cancels.\n",
+                       folder.string());
+        std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    }
+}
+
 Opening opening_of(const ViewOptions& options) {
     const FileOptions& file = options.run.file;
     const auto folder = recording_at(options.path);
-    if (folder && !file.buffer && !file.position)
-        return Opening::of_recording(Recording::open(*folder), file.step_number(),
-                                     file.for_reading().progress);
-    return Opening::of_table(read_path(options.path, file));
+    if (!folder || file.layout) return Opening::of_table(read_path(options.path, file));
+    if (!options.run.headless && has_display()) wait_for_a_step(*folder);
+    return Opening::of_folder(*folder, {file.step_number(), file.buffer, file.position},
+                              file.for_reading().progress);
 }
 
 /// The first buffer that has the field to colour by, or else the first of all.
@@ -26,12 +38,13 @@ Paint paint_of(const ViewOptions& options, const Visualizer& visualizer) {
     if (!options.colour) return paint;
     std::vector<std::string> names;
     std::vector<std::pair<std::size_t, std::size_t>> places;
-    for (std::size_t buffer = 0; buffer < (visualizer.scene_type().moves ? visualizer.buffers().size() : 1);
-         ++buffer) {
+    const Role wanted = visualizer.scene_type().moves ? Role::state : Role::scratch;
+    for (std::size_t buffer = 0; buffer < visualizer.buffers().size(); ++buffer) {
         const NamedBuffer& named = visualizer.buffers()[buffer];
-        if (buffer > 0 && (named.role != Role::state || named.buffer->size() != visualizer.count())) continue;
+        if (buffer > 0 && (named.role != wanted || named.buffer->size() != visualizer.count())) continue;
         for (std::size_t field = 0; field < named.layout.fields.size(); ++field) {
-            names.push_back(label_of(named.layout.fields[field]));
+            const Field& each = named.layout.fields[field];
+            names.push_back(each.name.empty() && buffer > 0 ? named.name : label_of(each));
             places.emplace_back(buffer, field);
         }
     }
@@ -53,6 +66,10 @@ void view(const ViewOptions& options) {
         const Paint paint = paint_of(options, *visualizer);
         visualizer->require_valid({.rows = {paint.buffer}, .filter = paint.filter});
         visualizer->set_paint(paint);
+        if (const auto& album = visualizer->album()) {
+            for (const std::string& problem : album->problems) fmt::print(stderr, "mote: {}.\n", problem);
+            if (const auto& stop = visualizer->stop()) fmt::print(stderr, "mote: {}.\n", stop->sentence());
+        }
         if (options.run.palette && !visualizer->takes_palette())
             fmt::print(stderr, "mote: --palette has no effect with --colour, or on a file's own colours.\n");
         return visualizer;

@@ -35,6 +35,23 @@ Opening Opening::of_table(Table table) {
     return {&file::scene_type(), {.from = std::make_shared<Table>(std::move(table))}, {}};
 }
 
+Opening Opening::of_album(std::shared_ptr<const file::Album> album) {
+    std::shared_ptr<const Table> drawn = album->leaves.front().now.table;
+    return {&file::scene_type(), {.from = std::move(drawn), .album = std::move(album)}, {}};
+}
+
+Opening Opening::of_folder(const std::filesystem::path& folder, const file::Album::Wish& wish,
+                           const Progress& progress) {
+    const auto series = std::make_shared<const Series>(Series::scan(folder));
+    if (!series->run()) {
+        if (wish.position && !wish.drawn && series->tracks().size() > 1)
+            throw InputError("use --position", "the folder has several buffers; name one with --buffer");
+        return of_album(std::make_shared<file::Album>(file::Album::open(series, wish, nullptr, progress)));
+    }
+    if (!wish.drawn && !wish.position) return of_recording(Recording::open(folder), wish.step, progress);
+    return of_table(series->read(wish.drawn, wish.step, {.position = wish.position, .progress = progress}));
+}
+
 Opening Opening::of_recording(const Recording& recording, std::optional<std::uint64_t> step_number,
                               const Progress& progress) {
     const Recording::Step& step = recording.step(step_number);
@@ -67,16 +84,12 @@ Opening Opening::of_recording(const Recording& recording, std::optional<std::uin
 
 Opening Opening::of_path(const std::filesystem::path& path, const ReadOptions& options) {
     const auto folder = recording_at(path);
-    return folder ? of_recording(Recording::open(*folder), {}, options.progress)
-                  : of_table(read_table(path, options));
+    return folder ? of_folder(*folder, {}, options.progress) : of_table(read_table(path, options));
 }
 
 std::optional<std::filesystem::path> recording_at(const std::filesystem::path& path) {
     if (path.filename() == "manifest.json") return path.parent_path() / ".";
     if (std::error_code unknown; !std::filesystem::is_directory(path, unknown)) return std::nullopt;
-    if (!Recording::is_at(path))
-        throw InputError(fmt::format("read '{}'", path.string()),
-                         "it is a folder, and has no manifest.json as a recording does");
     return path;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mote/io/recording.hpp>
+#include <mote/sim/file/album.hpp>
 
 #include "debug/moment.hpp"
 
@@ -24,13 +25,17 @@ struct Opening {
     std::shared_ptr<const SavedState> saved;
 
     static Opening of_table(Table table);
+    static Opening of_album(std::shared_ptr<const file::Album> album);
+    /// A saved run, which can go on, unless the wish is for one buffer; any other folder is an album.
+    static Opening of_folder(const std::filesystem::path& folder, const file::Album::Wish& wish,
+                             const Progress& progress);
     static Opening of_recording(const Recording& recording, std::optional<std::uint64_t> step_number = {},
                                 const Progress& progress = {});
-    /// A file or a recording.
+    /// A file or a folder.
     static Opening of_path(const std::filesystem::path& path, const ReadOptions& options);
 };
 
-/// The folder, for a recording or its manifest.
+/// None for a file, unless it is a recording's manifest.
 std::optional<std::filesystem::path> recording_at(const std::filesystem::path& path);
 
 }  // namespace mote::app

@@ -10,7 +10,8 @@ namespace {
 /// Only scenes that sort their storage list ids. Elsewhere the id is the index.
 std::optional<Elements> ids_of(const Moment& moment, Side side) {
     const auto found = std::ranges::find(moment.buffers, "ids", &NamedBuffer::name);
-    if (found == moment.buffers.end()) return std::nullopt;
+    if (found == moment.buffers.end() || moment.particles.buffering() == Buffering::single)
+        return std::nullopt;
     return moment.elements(static_cast<std::size_t>(found - moment.buffers.begin()), side);
 }
 
@@ -32,7 +33,7 @@ void add_values(const Moment& moment, std::size_t buffer, Selection& selection) 
     const NamedBuffer& named = moment.buffers[buffer];
     const std::vector<std::byte> now = moment.bench.rows(moment.elements(buffer), selection.index, 1);
     std::vector<std::byte> before;
-    if (selection.index_before != no_index)
+    if (selection.index_before != no_index && named.buffer->buffering() == Buffering::ping_pong)
         before = moment.bench.rows(moment.elements(buffer, Side::write), selection.index_before, 1);
     for (const Field& field : named.layout.fields) {
         selection.values.push_back(
@@ -58,8 +59,10 @@ Selection Selection::of_id(const Moment& moment, std::uint64_t id) {
     selection.position = position_at(moment, selection.index, Side::read);
     if (!is_finite(selection.position))
         selection.position = position_at(moment, selection.index_before, Side::write);
-    for (const std::size_t buffer : is_live ? moment.state() : std::vector<std::size_t>{0}) {
-        if (moment.is_drawn(buffer)) add_values(moment, buffer, selection);
+    for (std::size_t buffer = 0; buffer < moment.buffers.size(); ++buffer) {
+        // A file's own rows count as scratch.
+        if (moment.is_drawn(buffer) && moment.buffers[buffer].role == (is_live ? Role::state : Role::scratch))
+            add_values(moment, buffer, selection);
     }
     return selection;
 }

@@ -47,13 +47,42 @@ void Controls::finish_loading() {
             return;
         }
         visualizer.open(*opening);
+        follower.reset();
         substeps = opening->type->substeps;
         paused = show_dump = true;
         notice = {};
     });
 }
 
+void Controls::follow() {
+    if (!visualizer.album()) {
+        follower.reset();
+        return;
+    }
+    if (!follower) follower = std::make_unique<Follower>(visualizer.album());
+    if (auto album = follower->poll()) attempt([&] { visualizer.turn_to(std::move(album)); });
+}
+
+void Controls::toggle_pause() {
+    paused = !paused;
+    if (follower)
+        follower->set_pace(follower->pace() == Follower::Pace::still ? Follower::Pace::playing
+                                                                     : Follower::Pace::still);
+}
+
+void Controls::step_back() {
+    if (follower) {
+        follower->move(-1);
+    } else {
+        go_to_step(std::max<std::uint64_t>(visualizer.step(), 1) - 1);
+    }
+}
+
 void Controls::step_once() {
+    if (follower) {
+        follower->move(1);
+        return;
+    }
     paused = true;
     if (const Timeline& timeline = visualizer.timeline();
         !timeline.is_empty() && visualizer.step() < timeline.last_step()) {
@@ -95,6 +124,10 @@ unsigned Controls::take_steps() {
         notice = {};
         if (visualizer.step() == 0 && visualizer.timeline().is_empty())
             paused = false;  // it has started again
+    }
+    if (follower) {
+        paused = true;  // the follower sets the pace
+        return 0;
     }
     if (!paused || steps_requested > 0) is_stopped = false;  // so that the next stop counts as a new one
     if (steps_requested > 0) return std::exchange(steps_requested, 0);

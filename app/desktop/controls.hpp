@@ -6,6 +6,7 @@
 
 #include <mote/gl/window.hpp>
 
+#include "desktop/follower.hpp"
 #include "desktop/loader.hpp"
 #include "gallery.hpp"
 #include "timed_run.hpp"
@@ -44,6 +45,7 @@ struct Controls {
     std::string refused_break;  ///< kept for the user to mend
     std::optional<std::filesystem::path> save_folder;
     std::unique_ptr<Loader> loader;
+    std::unique_ptr<Follower> follower;  ///< while a folder is being viewed
 
     void notify(std::string text) { notice = {std::move(text), false, {}}; }
     /// Runs a command. If it is refused, the notice says why and the scene goes on as it was.
@@ -54,6 +56,10 @@ struct Controls {
     /// Starts to read a file or a recording. If that fails, the scene stays as it is.
     void open(const std::filesystem::path& path) { loader = std::make_unique<Loader>(path); }
     void finish_loading();
+    /// Shows what the follower has read.
+    void follow();
+    void toggle_pause();
+    void step_back();
     /// In the past it replays the next step, and so keeps what came after.
     void step_once();
     void go_to_step(std::uint64_t step);

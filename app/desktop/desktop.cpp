@@ -17,6 +17,9 @@ namespace {
 
 std::string title_of(const Controls& controls) {
     const Visualizer& visualizer = controls.visualizer;
+    if (const auto& album = visualizer.album())
+        return fmt::format("mote: {}, {} rows, step {}", album->leaves.front().name,
+                           format_count(visualizer.file()->count), album->step);
     if (!visualizer.scene_type().moves)
         return fmt::format("mote: {}, {} rows",
                            std::filesystem::path(visualizer.file()->name).filename().string(),
@@ -76,6 +79,7 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
         UiContext::begin_frame();
         input.apply(controls);
         controls.finish_loading();
+        controls.follow();
         panels.show(controls);
 
         unsigned steps = controls.take_steps();

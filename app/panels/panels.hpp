@@ -26,6 +26,8 @@ void show_view(Controls& controls);
 
 void show_keys(Controls& controls);
 void show_time_panel(Controls& controls, float left, float right, float top);
+void show_series_time(Follower& follower);
+void show_series_buffers(Follower& follower, const file::Album& album);
 void show_loading(Controls& controls);
 void ring_selection(Visualizer& visualizer);
 /// Plots what the scene measures, between `left` and `right` and above `bottom`. Returns the top of that.

@@ -125,7 +125,11 @@ void show_parameter(Controls& controls, const Parameter& parameter) {
 void show_scene(Controls& controls) {
     show_scene_choice(controls);
     if (!controls.visualizer.scene_type().moves) {
-        wrapped_text(dim_colour(), controls.visualizer.file()->name);
+        if (const auto& album = controls.visualizer.album(); album && controls.follower) {
+            show_series_buffers(*controls.follower, *album);
+        } else {
+            wrapped_text(dim_colour(), controls.visualizer.file()->name);
+        }
         for (const std::string& remark : controls.visualizer.file()->remarks)
             wrapped_text(colour::warning, remark);
         if (controls.visualizer.file()->position.empty())

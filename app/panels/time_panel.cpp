@@ -68,8 +68,8 @@ void show_time_panel(Controls& controls, float left, float right, float top) {
     const Visualizer& visualizer = controls.visualizer;
     const std::optional<Legend> legend = visualizer.painter().legend();
     const bool has_controls = controls.show_dump && visualizer.scene_type().moves;
-    if ((!has_controls && !legend) || right - left < em(14)) return;
-    const float width = std::min(right - left, em(has_controls ? 40 : 20));
+    if ((!has_controls && !legend && !controls.follower) || right - left < em(14)) return;
+    const float width = std::min(right - left, em(has_controls || controls.follower ? 40 : 20));
     ImGui::SetNextWindowPos({(left + right) / 2, top}, ImGuiCond_Always, {0.5F, 0});
     ImGui::SetNextWindowSizeConstraints({width, 0}, {width, em(20)});
     if (ImGui::Begin("time", nullptr,
@@ -78,6 +78,7 @@ void show_time_panel(Controls& controls, float left, float right, float top) {
             show_history(controls);
             show_break(controls);
         }
+        if (controls.follower && visualizer.album()) show_series_time(*controls.follower);
         if (legend) show_colour_scale(legend->least, legend->greatest, legend->field);
     }
     ImGui::End();

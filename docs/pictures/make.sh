@@ -9,13 +9,13 @@ cd "$(dirname "$0")/../.."
 picture() { "${MOTE_PROGRAM:-build/mote}" "${@:2}" --headless --screenshot "$folder/$1.png" >/dev/null; }
 
 render() {
-  picture billion flow -n 1e9 --steps 500 --size 1920x1080
   picture smoke flow -n 200M --preset curl --steps 200 --size 1280x960
   picture galaxies galaxy -n 500k --steps 420 --size 1280x960
-  picture water water -n 1M --steps 7500 --size 1280x960
+  picture water water -n 600k --steps 6000 --renderer splat --size 64x48 --screenshot-size 1280x960
   local steps=(200 200 200 200 200 200 300 100 300 1100 3600 2400) config index=0
   for config in assets/gallery/*.ini; do
-    picture "$(basename "$config" .ini)" --config "$config" --steps "${steps[index++]}" --size 864x486
+    picture "$(basename "$config" .ini)" --config "$config" --steps "${steps[index++]}" --renderer splat \
+      --size 64x48 --screenshot-size 864x486
   done
 }
 

@@ -52,7 +52,8 @@ TEST_F(CommandLine, JsonHasTheContractsKeys) {
     EXPECT_EQ(result["count"], 2000);
     EXPECT_EQ(result["steps"], 7);
     EXPECT_EQ(result["mode"], to_string(machine().best_mode(true)));
-    EXPECT_EQ(result["renderer"], "gl");
+    EXPECT_EQ(result["renderer"],
+              result["mode"] == "interop" && !machine().draws_in_software() ? "gl" : "splat");
     EXPECT_GT(result["ms_per_frame"].get<double>(), 0);
 }
 

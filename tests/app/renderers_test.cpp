@@ -15,8 +15,10 @@ using app::Visualizer;
 
 constexpr Extent size{320, 200};
 
+/// The mean light, of which the picture holds the roots.
 double brightness(const Image& image) {
-    return std::accumulate(image.rgb.begin(), image.rgb.end(), 0.0) / static_cast<double>(image.rgb.size());
+    return std::inner_product(image.rgb.begin(), image.rgb.end(), image.rgb.begin(), 0.0) /
+           static_cast<double>(image.rgb.size());
 }
 
 /// The tolerance that docs/rendering.md states.

@@ -197,6 +197,8 @@ TEST_F(InWindow, RenderersAndStylesSwitchLiveAndTheGalleryOpensAPreset) {
 TEST_F(InWindow, ClicksSwitchToEveryModeThatWorksWithNoJump) {
     pause();
     click(250, scene_row(-3));  // gl, which choosing a mode would bring anyway
+    point_at(600, 20);
+
     const Image picture = settled(scene_area);
     Mode expected = machine().best_mode(true);
     for (const Mode mode : {Mode::device, Mode::pinned, Mode::pageable, Mode::zero_copy, Mode::managed,
@@ -368,6 +370,26 @@ TEST_F(InWindow, ADroppedFileIsPickedFilteredAndExportedAndABadOneChangesNothing
     ASSERT_TRUE(drop_file(scratch.write("bad.csv", "1,2,3\n4,5,6\n7\n"), 600, 300));
     EXPECT_TRUE(changes_from(notice_area, quiet));
     EXPECT_TRUE(title_has("my points.csv, 3 rows"));
+}
+
+TEST_F(InWindow, ADroppedFolderIsFollowedAndItsSliderGoesBack) {
+    const Scratch scratch;
+    const auto write = [&](const char* name, float x) {
+        std::ignore = scratch.write(name, npy_of("(2, 3)", std::vector<float>{x, 0, 0, 1, 1, 1}));
+    };
+    write("p_1.npy", 0);
+    ASSERT_TRUE(drop_file(scratch / "", 600, 300));
+    EXPECT_TRUE(title_has("p, 2 rows, step 1\n"));
+    write("p_2.npy", 0.1F);
+    write("p_10.npy", 0.2F);
+    EXPECT_TRUE(title_has("step 10\n"));
+    click(475, 32);
+    EXPECT_TRUE(title_has("step 1\n"));
+    press("n");
+    EXPECT_TRUE(title_has("step 2\n"));
+    write("p_11.npy", 0.3F);
+    click(710, 59);
+    EXPECT_TRUE(title_has("step 11\n"));
 }
 
 TEST_F(InWindow, KeysHidePanelsListKeysAndSaveScreenshots) {

@@ -6,6 +6,7 @@
 #include <mote/sim/spheres/steppers.hpp>
 #include <mote/sim/water/steppers.hpp>
 #include <mote/splat/rasteriser.hpp>
+#include <mote/watch/site.hpp>
 
 #include "double/state.hpp"
 
@@ -110,6 +111,19 @@ void water::step_on_gpu(const Step& step, StreamRef, unsigned) {
 
 std::vector<NamedKernel> water::step_kernels(unsigned) {
     return {};
+}
+
+// The double serves one thread, and the watcher has its own. So it is told that all memory is the host's, as
+// it is.
+void watching::start_cuda() {}
+watching::Place watching::place_of(const void*) {
+    return {};
+}
+std::unique_ptr<watching::Site> watching::make_gpu_site(int) {
+    return make_host_site();
+}
+bool watching::is_being_captured(StreamRef) {
+    return false;
 }
 
 }  // namespace mote

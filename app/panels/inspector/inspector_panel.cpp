@@ -87,6 +87,9 @@ void InspectorPanel::follow_scene(Controls& controls) {
     question_.rows.side = Side::read;
     shows_tools_ = false;
     follows_ = true;
+    if (const auto& stop = visualizer.stop();
+        stop && !selection && stop->index < buffers.at(question_.rows.buffer).buffer->size())
+        go_to(controls, stop->index);
 }
 
 void InspectorPanel::choose_buffer(Controls& controls, std::size_t buffer) {

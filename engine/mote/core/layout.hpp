@@ -7,6 +7,10 @@
 #include <type_traits>
 #include <vector>
 
+// CUDA's 16-bit floats. Naming them keeps this header usable without the toolkit.
+struct __half;         // NOLINT(bugprone-reserved-identifier)
+struct __nv_bfloat16;  // NOLINT(bugprone-reserved-identifier)
+
 namespace mote {
 
 enum class Scalar : std::uint8_t { i8, u8, i16, u16, i32, u32, i64, u64, f32, f64, f16, bf16 };
@@ -95,19 +99,23 @@ Layout describe(std::initializer_list<detail::Member<Struct>> members) {
     return layout;
 }
 
-/// Deduced for numbers, vectors and arrays of them. Specialise it with `describe` for a struct.
+/// Deduced for numbers, vectors and arrays of them. For a struct, use MOTE_LAYOUT, or specialise it with
+/// `describe`.
 template <class T>
 Layout layout_of() {
     Layout layout{{}, sizeof(T)};
     if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
         layout.fields.push_back({"", detail::scalar_of<T>(), 0});
+    } else if constexpr (std::is_same_v<T, __half> || std::is_same_v<T, __nv_bfloat16>) {
+        layout.fields.push_back({"", std::is_same_v<T, __half> ? Scalar::f16 : Scalar::bf16, 0});
     } else if constexpr (std::is_array_v<T>) {
         const Layout item = layout_of<std::remove_extent_t<T>>();
         for (std::size_t i = 0; i < std::extent_v<T>; ++i) {
             detail::append_fields(layout, std::to_string(i), item, i * item.stride);
         }
     } else {
-        static_assert(detail::Vector<T>, "specialise mote::layout_of for this struct, with mote::describe");
+        static_assert(detail::Vector<T>,
+                      "declare this struct's members with MOTE_LAYOUT(Struct, first, second, ...)");
         const auto add = [&](const detail::Member<T>& member) {
             detail::append_fields(layout, member.name, member.layout, member.offset);
         };
@@ -120,3 +128,23 @@ Layout layout_of() {
 }
 
 }  // namespace mote
+
+/// Declares a struct's members, up to 64 of them, outside any namespace: `MOTE_LAYOUT(Body, position, mass);`
+#define MOTE_LAYOUT(Struct, ...)                                                                       \
+    template <>                                                                                        \
+    inline mote::Layout mote::layout_of<Struct>() {                                                    \
+        return mote::describe<Struct>({MOTE_DETAIL_RESCAN(MOTE_DETAIL_MEMBERS(Struct, __VA_ARGS__))}); \
+    }                                                                                                  \
+    static_assert(true)
+
+// A macro cannot call itself, so each member leaves the rest to the next scan.
+// clang-format off
+#define MOTE_DETAIL_MEMBERS(Struct, member, ...) \
+    {#member, &Struct::member} __VA_OPT__(, MOTE_DETAIL_LATER MOTE_DETAIL_CALL(Struct, __VA_ARGS__))
+#define MOTE_DETAIL_LATER() MOTE_DETAIL_MEMBERS
+#define MOTE_DETAIL_CALL ()
+#define MOTE_DETAIL_RESCAN(...) MOTE_DETAIL_16(MOTE_DETAIL_16(MOTE_DETAIL_16(MOTE_DETAIL_16(__VA_ARGS__))))
+#define MOTE_DETAIL_16(...) MOTE_DETAIL_4(MOTE_DETAIL_4(MOTE_DETAIL_4(MOTE_DETAIL_4(__VA_ARGS__))))
+#define MOTE_DETAIL_4(...) MOTE_DETAIL_1(MOTE_DETAIL_1(MOTE_DETAIL_1(MOTE_DETAIL_1(__VA_ARGS__))))
+#define MOTE_DETAIL_1(...) __VA_ARGS__
+// clang-format on

@@ -53,7 +53,7 @@ void make_last_axis_fields(Table& table) {
 
 }  // namespace
 
-Table read_npy(InputFile& file, bool columns_wanted) {
+Table read_npy(InputFile& file, const ReadOptions& options) {
     const NpyHeader header = read_npy_header(file);
     Table table{.layout = header.item.layout, .count = 1, .shape = header.shape};
     const std::string shape = fmt::format("its shape ({})", fmt::join(header.shape, ", "));
@@ -77,8 +77,9 @@ Table read_npy(InputFile& file, bool columns_wanted) {
 
     const bool is_plain = table.layout.fields.size() == 1 && table.layout.fields.front().name.empty() &&
                           table.layout.stride == size_of(table.layout.fields.front().type);
-    if (const std::size_t width = table.shape.size() < 2 ? 0 : table.shape.back(); is_plain && width > 0) {
-        if (width <= (columns_wanted ? most_fields : widest_usual_row)) {
+    if (const std::size_t width = table.shape.size() < 2 ? 0 : table.shape.back();
+        is_plain && width > 0 && !options.keeps_last_axis) {
+        if (width <= (options.position ? most_fields : widest_usual_row)) {
             make_last_axis_fields(table);
         } else if (table.shape.size() == 2 && table.shape.front() == 3) {
             table.remarks.emplace_back(

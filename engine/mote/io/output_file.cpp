@@ -11,12 +11,16 @@
 
 namespace mote {
 
-OutputFile::OutputFile(std::filesystem::path path)
-    : path_(std::move(path)), partial_(fmt::format("{}.{}{}", path_.string(), getpid(), unfinished)) {
+OutputFile::OutputFile(std::filesystem::path path, Manner manner)
+    : path_(std::move(path)),
+      partial_(fmt::format("{}.{}{}", path_.string(), getpid(), unfinished)),
+      manner_(manner) {
     if (std::error_code unknown;
         std::filesystem::exists(path_, unknown) && !std::filesystem::is_regular_file(path_, unknown))
         throw InputError(fmt::format("write '{}'", path_.string()), "it exists, and is not a regular file");
-    file_ = std::fopen(partial_.c_str(), "wb");
+    const int descriptor = open(partial_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW,
+                                manner == Manner::lasting ? 0666 : 0600);
+    if (descriptor >= 0) file_ = fdopen(descriptor, "wb");
     if (file_ == nullptr) fail();
 }
 
@@ -38,11 +42,12 @@ void OutputFile::write(const void* bytes, std::size_t count) {
 }
 
 void OutputFile::commit() {
-    if (std::fflush(file_) != 0 || fsync(fileno(file_)) != 0 ||
+    if (std::fflush(file_) != 0 || (manner_ == Manner::lasting && fsync(fileno(file_)) != 0) ||
         std::fclose(std::exchange(file_, nullptr)) != 0 ||
         std::rename(partial_.c_str(), path_.c_str()) != 0) {
         fail();
     }
+    if (manner_ != Manner::lasting) return;
     // So that after a power cut, renames have happened in their order.
     if (const int folder = open((path_.parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
         fsync(folder);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <string_view>
@@ -10,7 +11,12 @@ namespace mote {
 /// disk.
 class OutputFile {
 public:
-    explicit OutputFile(std::filesystem::path path);
+    enum class Manner : std::uint8_t {
+        lasting,            ///< it survives a power cut
+        private_and_quick,  ///< only its owner may read it, and it survives only the death of the process
+    };
+
+    explicit OutputFile(std::filesystem::path path, Manner manner = Manner::lasting);
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;
     ~OutputFile();
@@ -27,6 +33,7 @@ private:
 
     std::filesystem::path path_;
     std::filesystem::path partial_;
+    Manner manner_;
     std::FILE* file_ = nullptr;
 };
 

@@ -23,7 +23,7 @@ Table read_by_contents(const std::filesystem::path& path, const ReadOptions& opt
         throw Malformed(
             "it has a header that gives its layout; leave out --layout, or skip the header with --offset");
     if (options.layout) return read_raw(file, options);
-    if (is_npy) return read_npy(file, options.position.has_value());
+    if (is_npy) return read_npy(file, options);
     if (is_ply) return read_ply(file);
 
     if (head.starts_with("PK\3\4"))

@@ -9,6 +9,8 @@ struct ReadOptions {
     std::optional<std::string> layout;    ///< makes it a raw binary file
     std::optional<std::string> position;  ///< "A,B,C": names, or columns counted from 0
 
+    bool keeps_last_axis = false;  ///< of an .npy file, whose few columns would otherwise be fields
+
     // For raw files.
     std::size_t offset = 0;
     std::vector<std::size_t> shape;

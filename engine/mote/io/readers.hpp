@@ -7,8 +7,8 @@
 
 namespace mote {
 
-/// A last axis of up to 16, or of any length where `columns_wanted`, becomes the fields of a row.
-Table read_npy(InputFile& file, bool columns_wanted);
+/// A last axis of up to 16, or of any length where the options name positions, becomes the fields of a row.
+Table read_npy(InputFile& file, const ReadOptions& options);
 Table read_ply(InputFile& file);
 Table read_text(InputFile& file);
 Table read_raw(InputFile& file, const ReadOptions& options);

@@ -9,8 +9,6 @@ namespace mote {
 namespace {
 
 namespace fs = std::filesystem;
-constexpr const char* manifest_name = "manifest.json";
-constexpr std::size_t largest_manifest = 64 << 20;
 
 std::string position_text(const Table& table) {
     std::vector<std::ptrdiff_t> columns;
@@ -22,32 +20,21 @@ std::string position_text(const Table& table) {
 
 }  // namespace
 
-bool Recording::is_at(const fs::path& folder) {
-    std::error_code unknown;
-    return fs::exists(folder / manifest_name, unknown);
-}
-
 Recording Recording::open(const fs::path& folder) {
     Recording recording;
     recording.folder_ = folder;
-    try {
-        InputFile file(folder / manifest_name, {});
-        if (file.size() > largest_manifest) throw Malformed("it is larger than 64 MiB");
-        std::string text(file.size(), ' ');
-        file.read(text.data(), text.size(), "it");
-        recording.parse(text);
-    } catch (const Malformed& fault) {
-        throw InputError(fmt::format("read the recording '{}'", (folder / manifest_name).string()),
-                         fault.what());
-    }
+    recording.manifest_ = Manifest::read(folder);
+    if (!recording.manifest_.run)
+        throw InputError(fmt::format("use '{}' as a saved run", folder.string()),
+                         "it is the recording of a watched program, which `mote view` opens");
     return recording;
 }
 
 Recording Recording::open_for(const fs::path& folder, const Run& run) {
     const std::string action = fmt::format("save into '{}'", folder.string());
-    if (is_at(folder)) {
+    if (Manifest::is_in(folder)) {
         Recording existing = open(folder);
-        if (const Run& other = existing.run_; other != run) {
+        if (const Run other = existing.run(); other != run) {
             throw InputError(action, fmt::format("it holds another run ({}, {} particles, seed {}, from {}); "
                                                  "choose another folder, or remove it",
                                                  other.scene, other.count, other.seed, other.origin));
@@ -56,26 +43,28 @@ Recording Recording::open_for(const fs::path& folder, const Run& run) {
     }
     if (std::error_code error; fs::create_directories(folder, error), error)
         throw InputError(action, error.message());
-    const OutputFile trial(folder / manifest_name);  // now, and not after a run of an hour
+    const OutputFile trial(folder / Manifest::file_name);  // now, and not after a run of an hour
     Recording fresh;
     fresh.folder_ = folder;
-    fresh.run_ = run;
+    fresh.manifest_.run = run;
     return fresh;
 }
 
 const Recording::Step& Recording::step(std::optional<std::uint64_t> number) const {
-    const auto found = steps_.find(number.value_or(current_));
-    if (found != steps_.end()) return found->second;
+    const auto found = manifest_.steps.find(number.value_or(manifest_.current));
+    if (found != manifest_.steps.end()) return found->second;
     std::vector<std::uint64_t> numbers;
-    numbers.reserve(steps_.size());
-    for (const auto& entry : steps_) numbers.push_back(entry.first);
-    throw InputError(fmt::format("find step {} in '{}'", number.value_or(current_), folder_.string()),
-                     "it has " + excerpt(fmt::to_string(fmt::join(numbers, ", "))));
+    numbers.reserve(manifest_.steps.size());
+    for (const auto& entry : manifest_.steps) numbers.push_back(entry.first);
+    throw InputError(
+        fmt::format("find step {} in '{}'", number.value_or(manifest_.current), folder_.string()),
+        "it has " + excerpt(fmt::to_string(fmt::join(numbers, ", "))));
 }
 
-Table Recording::read_file(const File& file, ReadOptions options) const {
+Table read_recorded(const fs::path& folder, const Manifest::File& file, ReadOptions options) {
+    options.keeps_last_axis = file.types.size() == 1;
     if (!options.position) options.position = file.position;
-    Table table = read_table(folder_ / file.name, options);
+    Table table = read_table(folder / file.name, options);
     std::vector<Field>& fields = table.layout.fields;
     const auto agrees = [](const Field& field, Scalar type) {
         return field.type == (type == Scalar::bf16 ? Scalar::u16 : type);
@@ -90,20 +79,27 @@ Table Recording::read_file(const File& file, ReadOptions options) const {
                 field.type = field.offset == fields[i].offset ? fields[i].type : field.type;
         }
     }
+    return table;
+}
+
+Table Recording::read_file(const fs::path& folder, const File& file, ReadOptions options) {
+    const bool has_position = options.position || file.position;
+    Table table = read_recorded(folder, file, std::move(options));
     table.remarks.clear();  // they would be about mote's own names
-    if (!options.position && fields.front().name != "x") table.position.clear();
+    if (!has_position && table.layout.fields.front().name != "x") table.position.clear();
     return table;
 }
 
 Table Recording::read(const Step& step, const std::optional<std::string>& buffer,
                       const ReadOptions& options) const {
-    return read_file(step.files[buffer ? detail::find_name("buffer", *buffer, step.files, &File::buffer) : 0],
+    return read_file(folder_,
+                     step.files[buffer ? detail::find_name("buffer", *buffer, step.files, &File::buffer) : 0],
                      options);
 }
 
 std::optional<Table> Recording::read_input(const std::string& name) const {
-    const auto found = std::ranges::find(inputs_, name, &File::buffer);
-    return found == inputs_.end() ? std::nullopt : std::optional(read_file(*found, {}));
+    const auto found = std::ranges::find(manifest_.inputs, name, &File::buffer);
+    return found == manifest_.inputs.end() ? std::nullopt : std::optional(read_file(folder_, *found, {}));
 }
 
 Recording::File Recording::write_file(Workbench& bench, const Elements& elements,
@@ -119,9 +115,9 @@ Recording::File Recording::write_file(Workbench& bench, const Elements& elements
 
 std::vector<std::string> Recording::file_names() const {
     std::vector<std::string> names;
-    names.reserve(inputs_.size() + steps_.size());
-    for (const File& file : inputs_) names.push_back(file.name);
-    for (const auto& entry : steps_) {
+    names.reserve(manifest_.inputs.size() + manifest_.steps.size());
+    for (const File& file : manifest_.inputs) names.push_back(file.name);
+    for (const auto& entry : manifest_.steps) {
         for (const File& file : entry.second.files) names.push_back(file.name);
     }
     std::ranges::sort(names);
@@ -145,20 +141,20 @@ void Recording::save(Workbench& bench, std::uint64_t number, std::vector<std::st
     }
 
     Recording next = *this;
-    Step& step = next.steps_[number] = {number, std::move(parameters), {}};
-    next.inputs_.clear();
-    if (make_current || steps_.empty()) next.current_ = number;
+    Step& step = next.manifest_.steps[number] = {number, std::move(parameters), {}};
+    next.manifest_.inputs.clear();
+    if (make_current || manifest_.steps.empty()) next.manifest_.current = number;
     try {
         for (const auto& [name, table] : inputs) {
             Elements elements = table->elements();
             elements.name = name;
-            File& file = next.inputs_.emplace_back(write_file(bench, elements, name));
+            File& file = next.manifest_.inputs.emplace_back(write_file(bench, elements, name));
             if (!table->position.empty()) file.position = position_text(*table);
         }
         for (const Elements& buffer : buffers)
             step.files.push_back(write_file(bench, buffer, fmt::format("{}-{:06}", buffer.name, number)));
-        OutputFile manifest_file(folder_ / manifest_name);
-        manifest_file.write(next.manifest());
+        OutputFile manifest_file(folder_ / Manifest::file_name);
+        manifest_file.write(next.manifest_.text());
         manifest_file.commit();
     } catch (...) {
         next.remove_files_not_in(*this);

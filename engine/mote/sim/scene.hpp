@@ -20,12 +20,17 @@
 
 namespace mote {
 
+namespace file {
+struct Album;
+}
+
 struct SceneSettings {
     std::size_t count = 0;
     std::uint32_t seed = 1;
     Parameters parameters;
-    std::shared_ptr<const Table> from;   ///< points to start from, which then set the count
-    std::shared_ptr<const Table> field;  ///< a grid of velocities
+    std::shared_ptr<const Table> from;         ///< points to start from, which then set the count
+    std::shared_ptr<const Table> field;        ///< a grid of velocities
+    std::shared_ptr<const file::Album> album;  ///< the step of a folder that is viewed
 };
 
 /// Refuses a table without rows or positions, or whose positions are not all finite.

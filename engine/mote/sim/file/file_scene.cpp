@@ -1,8 +1,12 @@
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <deque>
 
 #include <mote/core/detail/parallel_for.hpp>
 #include <mote/inspect/statistics.hpp>
 #include <mote/memory/detail/storage.hpp>
+#include <mote/sim/file/album.hpp>
 #include <mote/sim/file/file_scene.hpp>
 
 namespace mote::file {
@@ -10,11 +14,12 @@ namespace {
 
 using Point = std::array<double, 3>;
 
-/// A table's own bytes as a buffer, which moves to the GPU as any other does.
+/// A table's own bytes as a buffer, which moves to the GPU as any other does. An earlier table is its write
+/// side.
 class TableBuffer final : public AnyBuffer {
 public:
-    explicit TableBuffer(const std::shared_ptr<const Table>& table)
-        : AnyBuffer(table->layout.stride, sides_of(table)) {}
+    explicit TableBuffer(const Album::Leaf& leaf)
+        : AnyBuffer(leaf.now.table->layout.stride, sides_of(leaf)) {}
 
 private:
     struct Borrowed final : detail::Storage {
@@ -23,39 +28,12 @@ private:
         std::shared_ptr<const Table> table;
     };
 
-    static detail::Sides sides_of(const std::shared_ptr<const Table>& table) {
-        const auto storage = std::make_shared<Borrowed>(table);
-        return {storage, storage, host_memory(), table->count};
+    static detail::Sides sides_of(const Album::Leaf& leaf) {
+        const auto now = std::make_shared<Borrowed>(leaf.now.table);
+        return {now, leaf.before.table ? std::make_shared<Borrowed>(leaf.before.table) : now, host_memory(),
+                leaf.now.table->count};
     }
 };
-
-struct Framing {
-    Point centre{};
-    Point half_size{};
-    double reach = 1;
-};
-
-/// From a sample. A few values that have run away are left out of the picture, or they would be all of it.
-Framing framing_of(const Table& table) {
-    Framing framing;
-    for (std::size_t axis = 0; axis < table.position.size(); ++axis) {
-        std::vector<double> values;
-        for (std::size_t row = 0; row < table.count; row += (table.count / 100'003) + 1) {
-            if (const double value = table.vector_at(table.position, row).at(axis); std::isfinite(value))
-                values.push_back(value / 2);
-        }
-        if (values.empty()) continue;
-        std::ranges::sort(values);
-        const std::size_t tail = values.size() / 50;
-        const double core = values[values.size() - 1 - tail] - values[tail];
-        const std::size_t cut = core > 0 && values.back() - values.front() > 20 * core ? tail : 0;
-        framing.centre.at(axis) = values[cut] + values[values.size() - 1 - cut];
-        framing.half_size.at(axis) = values[values.size() - 1 - cut] - values[cut];
-    }
-    const double reach = std::hypot(framing.half_size[0], framing.half_size[1], framing.half_size[2]);
-    if (std::isnormal(reach)) framing.reach = reach;
-    return framing;
-}
 
 /// Turns stored colours into shares from 0 to 1.
 struct ColourScale {
@@ -91,21 +69,31 @@ bool has_points(const Table& table) {
 
 class FileScene final : public Scene {
 public:
-    FileScene(const std::shared_ptr<const Table>& table, const Memory& memory)
-        : table_(table),
-          rows_(table),
-          framing_(framing_of(*table)),
-          points_(has_points(*table) ? table->count : 1, memory, Buffering::single) {
-        rows_.move_to(scratch_memory(memory));
+    FileScene(const SceneSettings& settings, const Memory& memory)
+        : table_(settings.from),
+          leaves_(settings.album ? settings.album->leaves
+                                 : std::vector<Album::Leaf>{{"rows", {.table = table_}, {}}}),
+          framing_(settings.album ? settings.album->framing : Framing::of(*table_)),
+          points_(has_points(*table_) ? table_->count : 1, memory, Buffering::single) {
+        for (const Album::Leaf& leaf : leaves_) rows_.emplace_back(leaf).move_to(scratch_memory(memory));
     }
 
     [[nodiscard]] PingPong<Vec4>& particles() override { return points_; }
 
     [[nodiscard]] std::vector<NamedBuffer> buffers() override {
-        return {
-            {"rows", table_->layout, &rows_, Role::scratch, "", table_->shape, table_->elements().aliases},
-            {"drawn points", layout_of<Vec4>(), &points_, Role::state,
-             "Centred and scaled in double precision, with their colours."}};
+        std::vector<NamedBuffer> all;
+        all.reserve(leaves_.size() + 1);
+        for (std::size_t i = 0; i < leaves_.size(); ++i) {
+            const auto& [name, now, before] = leaves_[i];
+            all.push_back({name, now.table->layout, &rows_[i], Role::scratch,
+                           before.table ? fmt::format("The read side is step {}, and the write side step {}.",
+                                                      now.step, before.step)
+                                        : "",
+                           now.table->shape, now.table->elements().aliases});
+        }
+        all.push_back({"drawn points", layout_of<Vec4>(), &points_, Role::state,
+                       "Centred and scaled in double precision, with their colours."});
+        return all;
     }
 
     void start(const StepContext& context) override {
@@ -168,7 +156,8 @@ private:
     }
 
     std::shared_ptr<const Table> table_;
-    TableBuffer rows_;
+    std::vector<Album::Leaf> leaves_;
+    std::deque<TableBuffer> rows_;
     Framing framing_;
     PingPong<Vec4> points_;
 };
@@ -181,7 +170,7 @@ const SceneType& scene_type() {
         .moves = false,
         .state_bytes_per_particle = sizeof(Vec4) / 2,  // it has one side
         .create = [](const SceneSettings& settings, const Memory& memory) -> std::unique_ptr<Scene> {
-            return std::make_unique<FileScene>(settings.from, memory);
+            return std::make_unique<FileScene>(settings, memory);
         }};
     return type;
 }

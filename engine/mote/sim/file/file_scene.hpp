@@ -4,7 +4,8 @@
 
 namespace mote::file {
 
-/// Shows the table in `SceneSettings::from`, and does not move. It is not among `scene_types`.
+/// Shows the table in `SceneSettings::from`, or the album that it is the first of, and does not move. It is
+/// not among `scene_types`.
 const SceneType& scene_type();
 
 }  // namespace mote::file

@@ -1,0 +1,130 @@
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include <mote/io/npy_header.hpp>
+#include <mote/io/output_file.hpp>
+#include <mote/watch/archive.hpp>
+
+namespace mote::watching {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse(const fs::path& folder, int code) {
+    throw Error(fmt::format("record in '{}'", folder.string()), std::strerror(code));
+}
+
+std::string plain(std::string_view name) {
+    std::string stem(name.substr(0, 80));
+    std::ranges::replace_if(
+        stem, [](unsigned char letter) { return letter >= 0x80 || std::isalnum(letter) == 0; }, '_');
+    return stem;
+}
+
+/// Of several processes that are given one folder, only one gets it.
+bool claim(const fs::path& folder) {
+    if (fs::exists(folder / Manifest::file_name)) return false;
+    const int marker = open((folder / Manifest::watch_marker).c_str(),
+                            O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (marker < 0 && errno != EEXIST) refuse(folder, errno);
+    return marker >= 0 && close(marker) == 0;
+}
+
+fs::path take_folder(const fs::path& wanted) {
+    if (wanted.empty()) {
+        std::string name = fs::absolute(fs::temp_directory_path()) /
+                           fmt::format("mote-{}-XXXXXX", plain(program_invocation_short_name));
+        if (mkdtemp(name.data()) == nullptr) refuse(name, errno);
+        claim(name);
+        return name;
+    }
+    const fs::path outer = (fs::absolute(wanted) / "").parent_path();
+    if (std::error_code error; fs::create_directories(outer.parent_path(), error), error)
+        refuse(outer, error.value());
+    for (int run = 1;; ++run) {
+        fs::path folder = run == 1 ? outer : outer / fmt::format("run-{}", run);
+        if (mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST) refuse(folder, errno);
+        if (claim(folder)) return folder;
+    }
+}
+
+}  // namespace
+
+Archive::Archive(const fs::path& folder, std::size_t budget)
+    : folder_(take_folder(folder)), budget_(budget) {}
+
+Archive::Entries::iterator Archive::retire(Entries::iterator entry) {
+    steps_of_[entry->file.buffer].erase(entry->step);
+    bytes_ -= entry->bytes;
+    retired_.push_back(entry->file.name);
+    return entries_.erase(entry);
+}
+
+bool Archive::make_room(std::size_t bytes) {
+    const auto fits = [&] { return bytes_ + bytes <= budget_; };
+    if (fits()) return true;
+    for (auto entry = entries_.begin(); entry != entries_.end() && !fits();) {
+        const bool stays = entry->is_evidence || steps_of_[entry->file.buffer].size() == 1;
+        entry = stays ? std::next(entry) : retire(entry);
+    }
+    if (!retired_.empty()) commit();
+    return fits();
+}
+
+std::string Archive::unused_name(const Snapshot& snapshot) const {
+    const std::string stem = fmt::format("{}-{:06}", plain(snapshot.name), snapshot.label.step);
+    std::string name = stem + ".npy";
+    for (int copy = 2; fs::exists(fs::symlink_status(folder_ / name)); ++copy)
+        name = fmt::format("{}-{}.npy", stem, copy);
+    return name;
+}
+
+void Archive::write(const Snapshot& snapshot) {
+    const Label& label = snapshot.label;
+    auto& steps = steps_of_[snapshot.name];
+    const auto earlier = steps.find(label.step);
+    if (earlier != steps.end() && earlier->second->is_evidence && !snapshot.is_evidence) return;
+
+    Manifest::File entry{snapshot.name, unused_name(snapshot), {}, {}};
+    for (const Field& field : snapshot.layout->fields) entry.types.push_back(field.type);
+    OutputFile file(folder_ / entry.name, OutputFile::Manner::private_and_quick);
+    file.write(npy_header(*snapshot.layout, label.width == 0
+                                                ? std::vector{label.count}
+                                                : std::vector{label.count / label.width, label.width}));
+    if (label.count > 0)
+        snapshot.copy->read(label.count * snapshot.layout->stride,
+                            [&](const std::byte* bytes, std::size_t count) { file.write(bytes, count); });
+    file.commit();
+
+    if (earlier != steps.end()) retire(earlier->second);
+    steps[label.step] = entries_.insert(
+        entries_.end(), {std::move(entry), label.step, snapshot.file_bytes(), snapshot.is_evidence});
+    bytes_ += snapshot.file_bytes();
+    if (steps.size() > most_steps_of_a_buffer)
+        retire(std::ranges::find_if(entries_, [&](const Entry& old) {
+            return !old.is_evidence && old.file.buffer == snapshot.name;
+        }));
+}
+
+void Archive::commit() {
+    if (entries_.empty()) return;
+    Manifest manifest{
+        .program = program_invocation_short_name, .findings = findings_, .current = entries_.back().step};
+    for (const Entry& entry : entries_) {
+        Manifest::Step& step = manifest.steps[entry.step];
+        step.number = entry.step;
+        step.files.push_back(entry.file);
+    }
+    OutputFile file(folder_ / Manifest::file_name, OutputFile::Manner::private_and_quick);
+    file.write(manifest.text());
+    file.commit();
+    for (const std::string& name : retired_) std::remove((folder_ / name).c_str());
+    retired_.clear();
+}
+
+}  // namespace mote::watching

@@ -1,0 +1,270 @@
+#include <fmt/format.h>
+
+#include <mote/inspect/filter.hpp>
+#include <mote/inspect/layout_text.hpp>
+#include <mote/memory/detail/transfer.hpp>
+#include <mote/watch/channel.hpp>
+#include <mote/watch/report.hpp>
+
+namespace mote::watching {
+namespace {
+
+/// As an .npy file needs it: in the order of their offsets, and none on top of another.
+Layout tidied(Layout layout) {
+    std::ranges::stable_sort(layout.fields, {}, &Field::offset);
+    Layout tidy{{}, layout.stride};
+    for (const Field& field : layout.fields) {
+        if (tidy.fields.empty() ||
+            field.offset >= tidy.fields.back().offset + size_of(tidy.fields.back().type))
+            tidy.fields.push_back(field);
+    }
+    if (tidy.fields.empty() || tidy.fields.size() > most_fields)
+        throw InputError("use its layout", fmt::format("it has {} fields, and the range is 1 to {}",
+                                                       tidy.fields.size(), most_fields));
+    if (tidy.fields.size() > 1) make_names_unique(tidy);
+    return tidy;
+}
+
+Region region_of(const detail::Watched& what, const void* data, std::size_t element_size,
+                 std::size_t stride) {
+    const std::size_t bytes = detail::checked_bytes(what.count, element_size, {});
+    if (data == nullptr && what.count > 0) throw InputError("read it", "the pointer is null");
+    if (stride != 0 && (stride < element_size || stride > UINT32_MAX || what.width != 0))
+        throw InputError(
+            fmt::format("use a stride of {} bytes", stride),
+            what.width != 0 ? "its rows are pitched" : fmt::format("the range is {} to 4 GiB", element_size));
+    const auto* first = static_cast<const std::byte*>(data);
+    if (what.width != 0) return {first, what.count, element_size, what.width * element_size, what.pitch};
+    if (stride > element_size) return {first, what.count, element_size, element_size, stride};
+    return {first, what.count, element_size, bytes, bytes};
+}
+
+}  // namespace
+
+template <class Work>
+std::optional<Report> Channel::guarded(const Work& work) {
+    const std::scoped_lock lock(mutex_);
+    const auto attempt = [&](const auto& part) {
+        try {
+            part();
+        } catch (const std::exception& failure) {
+            has_failed_ = true;
+            const auto* error = dynamic_cast<const Error*>(&failure);
+            commons_.voice.say_once("failure " + name_,
+                                    fmt::format("'{}' is no longer watched: {}", name_,
+                                                error != nullptr ? error->summary() : failure.what()));
+        }
+    };
+    attempt([&] { look_for_verdict(); });
+    if (!has_failed_) attempt(work);
+    attempt([&] { look_for_verdict(); });
+    return std::exchange(report_, std::nullopt);
+}
+
+std::optional<Report> Channel::take(const detail::Watched& what, StreamRef stream,
+                                    const WatchOptions& options, Caller caller) {
+    return guarded([&] {
+        ++calls_;
+        const Label label{calls_, options.step.value_or(calls_ - 1), what.count, what.width};
+        then_ = options.then;
+        caller_ = caller;
+        if (what.buffer == nullptr || what.buffer->empty()) {
+            take_step(what, what.data, stream, options, label);
+            return;
+        }
+        detail::Access access(*detail::storage_of(*what.buffer, Side::read), stream,
+                              caller);  // it maps a VBO
+        take_step(what, access.data(), stream, options, label);
+        access.finish();
+    });
+}
+
+void Channel::take_step(const detail::Watched& what, const void* data, StreamRef stream,
+                        const WatchOptions& options, Label label) {
+    const Place place = what.count == 0 ? Place{device_, false} : place_of(data);
+    if (place.device != Place::host && is_being_captured(stream)) {
+        commons_.voice.say_once(
+            "capture " + name_,
+            fmt::format("'{}' is not watched while its stream is captured; watch it after the graph's launch",
+                        name_));
+        return;
+    }
+    adapt(what, place, options);
+    const Region source = region_of(what, data, layout_->stride, options.stride);
+    if (condition_ && !condition_->is_none() && !has_held_) check(*condition_, source, label, stream);
+    const std::uint64_t every = commons_.settings.every;
+    if (every != 0 && (label.call - 1) % every == 0 && commons_.scribe.takes_snapshots())
+        take_snapshot(source, label, stream, options.keep_all);
+    if (options.blocking || (place.host_can_write && stream.blocking())) site_->wait();
+}
+
+/// A name may turn to another type, another processor or another condition. What was under way is settled
+/// first.
+void Channel::adapt(const detail::Watched& what, const Place& place, const WatchOptions& options) {
+    const bool is_new = !site_ || what.layout != type_ || place.device != device_ || !site_->is_alive();
+    if (!is_new && options.condition == asked_condition_) return;
+    if (site_) site_->wait();
+    look_for_verdict();
+    if (is_new) {
+        let_copies_go();
+        for (auto& copy : std::exchange(for_snapshots_, {})) commons_.scribe.discard(std::move(copy));
+        commons_.scribe.discard(std::move(site_));
+        layout_ = std::make_shared<Layout>(tidied(what.layout()));
+        site_ = place.device == Place::host ? make_host_site() : make_gpu_site(place.device);
+        type_ = what.layout;
+        device_ = place.device;
+    }
+    asked_condition_ = options.condition;
+    for (const std::optional<std::string_view> text : {options.condition, {}}) {
+        try {
+            condition_.emplace(name_, *layout_, text);
+            return;
+        } catch (const FilterError& error) {
+            commons_.voice.say_once(
+                fmt::format("condition {} {}", name_, text.has_value()),
+                fmt::format("'{}' is {}: {}", name_,
+                            text ? "checked only for NaN and infinity" : "not checked", error.summary()));
+        }
+    }
+}
+
+void Channel::check(const Condition& condition, const Region& source, const Label& label, StreamRef stream) {
+    std::shared_ptr<Copy>& copy = recent_.at(checks_ % 2);
+    if (copy ? copy->capacity < source.bytes() : source.bytes() < refused_bytes_) {
+        const bool outgrew = copy != nullptr;
+        if (checks_ > 1) {  // the old one may hold evidence that the host has not heard of yet
+            site_->wait();
+            look_for_verdict();
+            if (has_held_) return;
+        }
+        commons_.scribe.discard(std::move(copy));
+        copy = make_copy(source.bytes(), outgrew);
+    }
+    Check job{.source = source, .copy = copy ? copy->data() : nullptr, .now = label, .before = last_copied_};
+    const bool is_pitched = !source.is_packed() && label.width != 0;
+    if (is_pitched && !copy) throw Error("check pitched rows", "there is no room for a copy of them");
+    condition.aim(job, is_pitched ? job.copy : source.data,
+                  source.is_packed() || is_pitched ? source.element_size : source.pitch);
+    job.turn = checks_++ % 2;
+    site_->check(job, stream);
+    last_copied_ = copy ? label : Label{};
+}
+
+std::shared_ptr<Copy> Channel::make_copy(std::size_t bytes, bool outgrew) {
+    if (bytes >= refused_bytes_) return nullptr;
+    // What it has outgrown is still counted until the scribe has let it go.
+    const std::size_t budget = commons_.settings.memory_bytes;
+    std::atomic<std::size_t>& used = commons_.bytes_in_copies;
+    const std::size_t capacity = std::max<std::size_t>(outgrew ? bytes + (bytes / 4) : bytes, 1);
+    if (outgrew) commons_.scribe.wait_until([&] { return used + capacity <= budget; });
+    const bool fits = (used += capacity) <= budget;
+    std::shared_ptr<void> share(nullptr, [&used, capacity](void*) { used -= capacity; });
+    std::shared_ptr<Copy> copy = fits ? site_->make_copy(capacity) : nullptr;
+    if (copy) {
+        copy->capacity = capacity;
+        copy->share_of_budget = std::move(share);
+        return copy;
+    }
+    refused_bytes_ = bytes;
+    commons_.voice.say_once(
+        "memory " + name_,
+        fmt::format("there is no room for another copy of '{}' ({}), so steps of it may go unsaved: {}",
+                    name_, detail::format_bytes(bytes),
+                    fits ? "too little memory is free"
+                         : fmt::format("the budget is {}, and MOTE_WATCH_MEMORY sets it",
+                                       detail::format_bytes(budget))));
+    return nullptr;
+}
+
+/// Null if all that it may have are in the queue. Small buffers may have many, which evens out the disk's
+/// pace.
+std::shared_ptr<Copy> Channel::free_copy(std::size_t bytes) {
+    const auto is_free = [](const std::shared_ptr<Copy>& copy) { return !copy->is_queued; };
+    bool outgrew = false;
+    for (auto found = std::ranges::find_if(for_snapshots_, is_free); found != for_snapshots_.end();
+         found = std::ranges::find_if(for_snapshots_, is_free)) {
+        if ((*found)->capacity >= bytes) return *found;
+        commons_.scribe.discard(std::move(*found));
+        for_snapshots_.erase(found);
+        outgrew = true;
+    }
+    const std::size_t room = std::min<std::size_t>(commons_.settings.memory_bytes / 32, 64 << 20);
+    if (for_snapshots_.size() >= std::clamp<std::size_t>(room / (bytes + 1), 1, 256)) return nullptr;
+    std::shared_ptr<Copy> copy = make_copy(bytes, outgrew);
+    if (copy) for_snapshots_.push_back(copy);
+    return copy;
+}
+
+void Channel::take_snapshot(const Region& source, const Label& label, StreamRef stream, bool keep_all) {
+    std::shared_ptr<Copy> copy = free_copy(source.bytes());
+    if (!copy && keep_all) {
+        commons_.scribe.wait_until([&] {
+            return std::ranges::any_of(for_snapshots_, [](const auto& own) { return !own->is_queued; });
+        });
+        copy = free_copy(source.bytes());
+    }
+    if (!copy) {
+        if (for_snapshots_.empty()) return;  // for want of memory, which has been said
+        ++dropped_;
+        commons_.voice.say_once("slow",
+                                fmt::format("the disk is behind, so snapshots are being dropped, from step "
+                                            "{} of '{}' on; MOTE_WATCH_KEEP_ALL=1 waits for it",
+                                            label.step, name_));
+        return;
+    }
+    if (source.count > 0) copy->take(source, stream);
+    commons_.scribe.post({name_, layout_, label, std::move(copy)});
+    last_call_posted_ = label.call;
+}
+
+void Channel::let_copies_go() {
+    for (auto& copy : recent_) commons_.scribe.discard(std::move(copy));
+    last_copied_ = {};
+    checks_ = 0;
+}
+
+void Channel::look_for_verdict() {
+    const Verdict* verdict = site_ && !has_held_ ? site_->verdict() : nullptr;
+    if (verdict == nullptr || !condition_) return;
+    has_held_ = true;
+    std::vector<Snapshot> evidence;
+    if (verdict->was_copied)
+        evidence.push_back({name_, layout_, verdict->now, recent_.at(verdict->turn), true});
+    if (verdict->before.call != 0 && verdict->before.step != verdict->now.step)
+        evidence.push_back({name_, layout_, verdict->before, recent_.at(1 - verdict->turn), true});
+    const Manifest::Finding finding{name_, condition_->text(), verdict->now.step, verdict->found.first,
+                                    verdict->found.count};
+    const std::vector<std::uint64_t> saved = commons_.scribe.save_evidence(evidence, finding);
+    evidence.clear();
+
+    const std::string sentence = sentence_for(finding, *layout_, *verdict);
+    commons_.voice.say(fmt::format("{}. {}", sentence, sentence_for_saved(saved)));
+    report_ = {WatchError(sentence, name_, finding.step, finding.index, caller_), then_};
+    // They serve snapshots from now on. Freeing them would hold up the program's calls.
+    for (auto& copy : recent_) {
+        if (copy) for_snapshots_.push_back(std::move(copy));
+    }
+    last_copied_ = {};
+}
+
+std::optional<Report> Channel::flush() {
+    return guarded([&] {
+        if (!site_) return;
+        site_->wait();
+        look_for_verdict();
+        // The last step is the one that people look for, whether or not it was due.
+        if (last_copied_.call > last_call_posted_ && commons_.settings.every != 0 &&
+            commons_.scribe.takes_snapshots()) {
+            const std::shared_ptr<Copy> copy = recent_.at((checks_ - 1) % 2);
+            commons_.scribe.post({name_, layout_, last_copied_, copy});
+            commons_.scribe.wait_until([&] { return !copy->is_queued; });
+            if ((last_copied_.call - 1) % commons_.settings.every == 0 && dropped_ > 0) --dropped_;
+            last_call_posted_ = last_copied_.call;
+        }
+        if (dropped_ > 0)
+            commons_.voice.say(
+                fmt::format("{} snapshots of '{}' were dropped", std::exchange(dropped_, 0), name_));
+    });
+}
+
+}  // namespace mote::watching

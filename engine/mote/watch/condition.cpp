@@ -1,0 +1,51 @@
+#include <algorithm>
+
+#include <mote/inspect/filter.hpp>
+#include <mote/watch/condition.hpp>
+
+namespace mote::watching {
+namespace {
+
+/// Any address will do to compile against, since it is taken off again.
+const std::byte stand_in{};
+
+/// The exponent's bits in the top 16 of the number.
+std::uint32_t exponent_of(Scalar type) {
+    if (type == Scalar::f16) return 0x7c00;
+    return type == Scalar::f64 ? 0x7ff0 : 0x7f80;
+}
+
+Screen screen_for(const Layout& layout) {
+    Screen screen{~0U, ~0U};
+    for (const Field& field : layout.fields) {
+        if (!detail::is_real(field.type)) continue;
+        const std::size_t size = size_of(field.type);
+        if ((field.offset | layout.stride) % std::min<std::size_t>(size, 4) != 0) return {};
+        screen.high_exponent &= exponent_of(field.type) << 16;
+        if (size == 2) screen.low_exponent &= exponent_of(field.type);
+    }
+    return screen;
+}
+
+}  // namespace
+
+Condition::Condition(const std::string& name, const Layout& layout, std::optional<std::string_view> text) {
+    const bool has_floats = std::ranges::any_of(layout.fields, detail::is_real, &Field::type);
+    text_ = text.value_or(has_floats ? usual_condition : "");
+    program_ = compile_filter(text_, {{.name = name, .layout = layout, .data = &stand_in}}).program;
+    if (text_ == usual_condition) screen_ = screen_for(layout);
+}
+
+void Condition::aim(Check& check, const std::byte* first, std::size_t stride) const {
+    check.screen = screen_;
+    check.test.program = program_;
+    for (int at = 0; at < program_.length; ++at) {
+        filter::Instruction& load = check.test.program.code[at];
+        if (load.op != filter::Op::load) continue;
+        load.operand += reinterpret_cast<std::uintptr_t>(first) - reinterpret_cast<std::uintptr_t>(&stand_in);
+        load.stride = static_cast<std::uint32_t>(stride);
+        load.direct = (load.operand | stride) % size_of(load.type) == 0;
+    }
+}
+
+}  // namespace mote::watching

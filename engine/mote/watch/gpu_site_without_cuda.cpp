@@ -1,0 +1,17 @@
+#include <mote/cuda/detail/without_cuda.hpp>
+#include <mote/watch/site.hpp>
+
+namespace mote::watching {
+
+void start_cuda() {}
+Place place_of(const void* /*address*/) {
+    return {};
+}
+std::unique_ptr<Site> make_gpu_site(int /*device*/) {
+    detail::refuse_without_cuda();
+}
+bool is_being_captured(StreamRef /*stream*/) {
+    return false;
+}
+
+}  // namespace mote::watching

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <set>
+#include <string>
+
+namespace mote::watching {
+
+/// What the watcher says, from any thread.
+class Voice {
+public:
+    using Sink = std::function<void(const std::string&)>;
+
+    explicit Voice(Sink sink) : sink_(std::move(sink)) {}
+
+    void say(const std::string& words) {
+        const std::scoped_lock lock(mutex_);
+        sink_(words);
+    }
+
+    /// Nothing, if it has spoken on `topic` before.
+    void say_once(const std::string& topic, const std::string& words) {
+        const std::scoped_lock lock(mutex_);
+        if (topics_.insert(topic).second) sink_(words);
+    }
+
+private:
+    Sink sink_;
+    std::mutex mutex_;
+    std::set<std::string> topics_;
+};
+
+}  // namespace mote::watching

@@ -1,0 +1,45 @@
+#include <fmt/core.h>
+
+#include <mote/watch/watcher.hpp>
+
+namespace mote::watching {
+
+Channel* Watcher::channel(std::string_view name) {
+    constexpr std::size_t most_names = 256;
+    if (name.empty()) name = "unnamed";
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = channels_.find(name); found != channels_.end()) return &found->second;
+    if (channels_.size() == most_names) {
+        voice_.say_once("names", fmt::format("'{}' and any further names are not watched: the limit is {}. A "
+                                             "step's number belongs in the options, not in the name",
+                                             name, most_names));
+        return nullptr;
+    }
+    return &channels_
+                .try_emplace(std::string(name), std::string(name),
+                             Commons{settings_, voice_, scribe_, bytes_in_copies_})
+                .first->second;
+}
+
+std::optional<Report> Watcher::take(std::string_view name, const detail::Watched& what, StreamRef stream,
+                                    const WatchOptions& options, Caller caller) {
+    Channel* found = channel(name);
+    return found == nullptr ? std::nullopt : found->take(what, stream, settings_.applied_to(options), caller);
+}
+
+std::optional<Report> Watcher::flush() {
+    std::vector<Channel*> all;
+    {
+        const std::scoped_lock lock(mutex_);
+        for (auto& entry : channels_) all.push_back(&entry.second);
+    }
+    std::optional<Report> gravest;
+    for (Channel* each : all) {
+        std::optional<Report> report = each->flush();
+        if (report && (!gravest || gravest->then == Then::go_on)) gravest = std::move(report);
+    }
+    scribe_.wait_for_what_was_posted();
+    return gravest;
+}
+
+}  // namespace mote::watching

@@ -1,0 +1,136 @@
+#include <gmock/gmock.h>
+
+#include <thread>
+
+#include <mote/io/numbered_names.hpp>
+#include <mote/render/canvas.hpp>
+#include <mote/watch/watcher.hpp>
+
+#include "desktop/follower.hpp"
+#include "support/files.hpp"
+#include "support/scenes.hpp"
+
+namespace mote::test {
+namespace {
+
+using app::Follower;
+using app::Opening;
+using ::testing::ElementsAre;
+
+std::string points(float x) {
+    return npy_of("(3, 3)", std::vector<float>{x, 0, 0, 1, 1, 0, 0, 1, 1});
+}
+
+std::string described(const std::vector<std::string>& stems) {
+    std::string text;
+    for (const NumberedName& name : read_numbered_names(stems))
+        text.append(name.buffer).append("@").append(std::to_string(name.step)) += ' ';
+    return text;
+}
+
+TEST(NumberedNames, AreReadAsPeopleWriteThem) {
+    EXPECT_EQ(described({"pos_0012", "pos-9", "Pos 10", "pos.3", "7", "mesh"}),
+              "pos@12 pos@9 Pos@10 pos@3 data@7 mesh@0 ");
+    EXPECT_EQ(described({"step5_v2", "step10_v2", "5_rho", "t=6"}), "step_v2@5 step_v2@10 rho@5 t@6 ");
+    EXPECT_EQ(described({"rank0_1", "rank0_2", "rank0_3", "rank1_1"}), "rank0@1 rank0@2 rank0@3 rank1@1 ");
+    EXPECT_REFUSED(described({"t_0.5", "t_0.25"}), Malformed, "look like fractions");
+    EXPECT_REFUSED(described({"a_99999999999999999999999"}), Malformed, "too large");
+}
+
+TEST(Series, OrdersByNumberAndLeavesOutAFileCutAtAnyByte) {
+    const Scratch scratch;
+    for (const char* name : {"p_9.npy", "p_10.NPY", "._p_3.npy", "notes.txt"})
+        std::ignore = scratch.write(name, points(1));
+    const std::string whole = points(2);
+    for (std::size_t bytes = 0; bytes < whole.size(); ++bytes) {
+        std::ignore = scratch.write("p_11.npy", whole.substr(0, bytes));
+        const Series series = Series::scan(scratch / "");
+        ASSERT_THAT(series.steps(), ElementsAre(9, 10)) << bytes;
+        ASSERT_THAT(series.half_written(), ElementsAre("p_11.npy"));
+    }
+    std::ignore = scratch.write("p_11.npy", whole);
+    EXPECT_EQ(Series::scan(scratch / "").step_of({}), 11U);
+    std::ignore = scratch.write("p_011.npy", whole);
+    EXPECT_REFUSED(Series::scan(scratch / ""), InputError, "are both step 11");
+}
+
+class Folders : public OnEachProcessor {
+protected:
+    app::Visualizer view() const { return {machine(), Opening::of_path(scratch / "", {}), {GetParam()}}; }
+    void write(const char* name, const std::string& bytes) const { std::ignore = scratch.write(name, bytes); }
+
+    static bool turns(Follower& follower, app::Visualizer& visualizer) {
+        for (int i = 0; i < 2000; ++i) {
+            if (auto album = follower.poll()) {
+                visualizer.turn_to(album);
+                return true;
+            }
+            std::this_thread::sleep_for(std::chrono::milliseconds(5));
+        }
+        return false;
+    }
+
+    Scratch scratch;
+};
+ON_EACH_PROCESSOR(Folders);
+
+TEST_P(Folders, AreFollowedWithTheInspectorAndTheCameraAsTheyWere) {
+    write("a_velocity_0.npy", points(5));
+    write("positions_0.npy", points(0));
+    write("junk_0.npy", "not an array at all");
+    app::Visualizer visualizer = view();
+    EXPECT_EQ(visualizer.buffers().front().name, "positions");
+    EXPECT_EQ(visualizer.album()->problems.size(), 1U);
+    Follower follower(visualizer.album());
+    visualizer.set_paint({.filter = "y < 1"});
+    visualizer.select_row(0);
+    visualizer.inspector().ask(app::Question{.kind = app::Question::Kind::difference});
+    const unsigned moves = visualizer.camera().moves();
+    const float first_x = elements_of<Vec4>(visualizer.buffers(), "drawn points").front().x;
+
+    write("positions_4.npy", points(0.25F));
+    ASSERT_TRUE(turns(follower, visualizer));
+    visualizer.frame(0, make_canvas({64, 64}).target());
+    EXPECT_EQ(visualizer.step(), 4U);
+    EXPECT_EQ(visualizer.album()->leaves[1].now.step, 0U);
+    EXPECT_EQ(visualizer.camera().moves(), moves);
+    EXPECT_EQ(visualizer.painter().paint().filter, "y < 1");
+    EXPECT_GT(elements_of<Vec4>(visualizer.buffers(), "drawn points").front().x, first_x);
+    const app::Selection::Value x =
+        visualizer.inspector().selection().value_or(app::Selection{}).values.at(0);
+    EXPECT_EQ(x.before + " to " + x.now, "0 to 0.25");
+    EXPECT_EQ(
+        visualizer.inspector().answer().value_or(app::Answer{}).difference.value_or(Difference{}).mismatches,
+        1U);
+
+    follower.move(-1);
+    ASSERT_TRUE(turns(follower, visualizer));
+    EXPECT_EQ(visualizer.step(), 0U);
+    follower.draw("a_velocity");
+    ASSERT_TRUE(turns(follower, visualizer));
+    EXPECT_EQ(visualizer.buffers().front().name, "a_velocity");
+}
+
+TEST_P(Folders, AWatchedProgramIsFollowedUpToWhatItFinds) {
+    watching::Watcher watcher({.folder = scratch / ""}, [](const std::string&) {});
+    std::vector<Vec3> data{{0, 0, 0}, {1, 1, 1}, {2, 0, 1}};
+    const auto step = [&] {
+        watcher.take("points", detail::watched(data));
+        watcher.flush();
+    };
+    step();
+    app::Visualizer visualizer = view();
+    Follower follower(visualizer.album());
+    step();
+    data[2].y = NAN;
+    step();
+    step();
+    ASSERT_TRUE(turns(follower, visualizer));
+    EXPECT_EQ(follower.pace(), Follower::Pace::still);
+    EXPECT_EQ(visualizer.inspector().selection().value_or(app::Selection{}).index, 2U);
+    EXPECT_EQ(visualizer.step(), 2U);
+    EXPECT_EQ(view().stop().value_or(app::Stop{}).step, 2U);
+}
+
+}  // namespace
+}  // namespace mote::test

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include <mote/core/host_device.hpp>
+#include <mote/core/layout.hpp>
+
+namespace mote::test {
+
+/// Its contents tell its step and its index.
+struct Stamp {
+    std::uint32_t step;
+    std::uint32_t index;
+    float value;
+
+    MOTE_HOST_DEVICE static Stamp of(std::uint64_t step, std::size_t index) {
+        return {static_cast<std::uint32_t>(step), static_cast<std::uint32_t>(index),
+                static_cast<float>((step * 7) + index)};
+    }
+    friend bool operator==(const Stamp&, const Stamp&) = default;
+};
+
+inline std::vector<Stamp> stamps(std::uint64_t step, std::size_t count) {
+    std::vector<Stamp> all(count);
+    for (std::size_t index = 0; index < count; ++index) all[index] = Stamp::of(step, index);
+    return all;
+}
+
+inline constexpr std::size_t subject_count = 50'001;
+
+/// The scenarios of the watched program that need a GPU. Returns its exit code.
+int run_on_gpu(const std::string& scenario);
+
+}  // namespace mote::test
+
+MOTE_LAYOUT(mote::test::Stamp, step, index, value);

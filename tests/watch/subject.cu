@@ -1,0 +1,118 @@
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+#include <iostream>
+
+#include <mote/cuda/launch.hpp>
+#include <mote/watch/watch.hpp>
+
+#include "watch/specimens.hpp"
+
+namespace mote::test {
+namespace {
+
+__global__ void write_stamps(Stamp* data, std::uint64_t step, bool spoiled) {
+    const std::size_t index = thread_index();
+    if (index >= subject_count) return;
+    data[index] = Stamp::of(step, index);
+    if (spoiled && index == 77) data[index].value = NAN;
+}
+
+__global__ void wait_for(const volatile int* gate) {
+    while (*gate == 0) {
+    }
+}
+
+struct Subject {
+    void step(std::uint64_t number, bool spoiled = false) {
+        launch({"write_stamps", subject_count, stream}, write_stamps, data.view().data(), number, spoiled);
+        watch("stamps", data.view().data(), data.size(), stream);
+    }
+
+    Buffer<Stamp> data{subject_count, device_memory()};
+    Stream stream;
+};
+
+/// Both the watched stream and another are held shut. Calls that waited for either would never return.
+int while_blocked(Subject& subject) {
+    subject.step(0);
+    Buffer<int> gate(1, zero_copy_memory());
+    const Stream other;
+    launch({"wait_for", 1, other}, wait_for, gate.view().data());
+    launch({"wait_for", 1, subject.stream}, wait_for, gate.view().data());
+    for (std::uint64_t step = 1; step < 20; ++step) subject.step(step, step >= 13);
+    std::cout << "queued\n";
+    gate.view()[0] = 1;
+    subject.stream.synchronize();
+    flush_watch();
+    return 0;
+}
+
+int with_pending_error(Subject& subject) {
+    void* too_much = nullptr;
+    if (cudaMalloc(&too_much, std::size_t{1} << 60) != cudaErrorMemoryAllocation) return 2;
+    for (int i = 0; i < 3; ++i) watch("stamps", subject.data, subject.stream);
+    watch("null", static_cast<const float*>(nullptr), 5);
+    flush_watch();
+    if (cudaGetLastError() != cudaErrorMemoryAllocation) return 4;
+    watch("stamps", subject.data, subject.stream);
+    return cudaGetLastError() == cudaSuccess ? 0 : 5;
+}
+
+int in_a_graph(Subject& subject) {
+    for (std::uint64_t step = 0; step < 50; ++step)
+        subject.step(step);  // so that the scribe is busy meanwhile
+    cudaGraph_t graph = nullptr;
+    cudaStreamBeginCapture(subject.stream.handle(), cudaStreamCaptureModeGlobal);
+    for (std::uint64_t step = 50; step < 5000; ++step) subject.step(step);
+    return cudaStreamEndCapture(subject.stream.handle(), &graph) == cudaSuccess ? 0 : 4;
+}
+
+int with_cuda_types() {
+    watch("float4", Buffer<float4>(std::vector<float4>{{1, 2, 3, 4}, {5, 6, INFINITY, 8}}, device_memory()),
+          {.blocking = true});
+    watch("half2", Buffer<__half2>(std::vector<__half2>{{1.0F, 2.0F}, {NAN, 3.0F}}, device_memory()),
+          {.blocking = true});
+    watch("bf16", Buffer<__nv_bfloat16>(std::vector<__nv_bfloat16>{1.5F, 2.0F, NAN}, device_memory()),
+          {.blocking = true});
+    watch("uchar3", Buffer<uchar3>(std::vector<uchar3>{{1, 2, 3}}, device_memory()),
+          {.condition = "z == 3", .blocking = true});
+    return 0;
+}
+
+int with_fault(Subject& subject) {
+    for (std::uint64_t step = 0; step < 10; ++step) subject.step(step);
+    flush_watch();
+    subject.step(10, true);
+    launch({"write_stamps", subject_count, subject.stream}, write_stamps, nullptr, 0, false);
+    cudaStreamSynchronize(subject.stream.handle());
+    for (int i = 0; i < 5; ++i) watch("stamps", subject.data, subject.stream);
+    return cudaGetLastError() == cudaErrorIllegalAddress ? 7 : 0;
+}
+
+int with_reset() {
+    for (std::uint64_t step = 0; step < 40; ++step) {
+        {
+            Subject subject;
+            for (int i = 0; i < 10; ++i) subject.step(step++);
+            subject.stream.synchronize();
+        }
+        cudaDeviceReset();
+    }
+    return cudaGetLastError() == cudaSuccess ? 0 : 4;
+}
+
+}  // namespace
+
+int run_on_gpu(const std::string& scenario) {
+    if (scenario == "gpu-reset") return with_reset();
+    if (scenario == "gpu-types") return with_cuda_types();
+    Subject subject;
+    if (scenario == "gpu-blocked") return while_blocked(subject);
+    if (scenario == "gpu-pending-error") return with_pending_error(subject);
+    if (scenario == "gpu-graph") return in_a_graph(subject);
+    if (scenario == "gpu-fault") return with_fault(subject);
+    for (std::uint64_t step = 0;; ++step) subject.step(step);
+}
+
+}  // namespace mote::test

@@ -1,0 +1,275 @@
+#include <gmock/gmock.h>
+
+#include <thread>
+
+#include <mote/interop/mapping.hpp>
+#include <mote/interop/vbo.hpp>
+#include <mote/watch/watcher.hpp>
+
+#include "support/files.hpp"
+#include "support/machine.hpp"
+#include "watch/recorded.hpp"
+
+namespace mote::test {
+namespace {
+
+struct Mixed {
+    std::int8_t flag;
+    double energy;
+    std::int32_t cell;
+    float spin[3];  // NOLINT(modernize-avoid-c-arrays)
+};
+
+}  // namespace
+}  // namespace mote::test
+
+MOTE_LAYOUT(mote::test::Mixed, spin, cell, energy, flag);
+
+namespace mote::test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using watching::Report;
+namespace fs = std::filesystem;
+
+class Watching : public MachineTest {
+protected:
+    void start(watching::Settings settings = {}) {
+        settings.folder = folder();
+        watcher_ = std::make_unique<watching::Watcher>(
+            settings, [this](const std::string& words) { said += words + '\n'; });
+    }
+
+    /// It blocks, so that the test may change the data at once.
+    template <class Source>
+    std::optional<Report> take(const std::string& name, const Source& source, WatchOptions options = {}) {
+        if (!watcher_) start();
+        options.blocking = true;
+        return watcher_->take(name, detail::watched(source), {}, options);
+    }
+
+    Series finish() {
+        watcher_->flush();
+        return Series::scan(folder());
+    }
+    [[nodiscard]] fs::path folder() const { return scratch / "recording"; }
+
+    Scratch scratch;
+    std::string said;
+
+private:
+    std::unique_ptr<watching::Watcher> watcher_;
+};
+
+class WatchingIn : public Watching, public ::testing::WithParamInterface<Memory (*)()> {
+protected:
+    void SetUp() override { static_cast<void>(can_use(memory())); }
+    static Memory memory() { return GetParam()(); }
+
+    template <class T>
+    std::optional<Report> take_copy(const std::string& name, const std::vector<T>& elements,
+                                    const WatchOptions& options = {}) {
+        return take(name, Buffer<T>(elements, memory()), options);
+    }
+};
+INSTANTIATE_TEST_SUITE_P(, WatchingIn,
+                         ::testing::Values(
+                             host_memory, device_memory, managed_memory, +[] { return pinned_memory(); },
+                             vbo_memory),
+                         [](const auto& test) {
+                             return std::array{"host", "device", "managed", "pinned", "vbo"}.at(test.index);
+                         });
+
+TEST_P(WatchingIn, CountsStepsFromZeroUnderEachName) {
+    for (std::uint64_t step = 0; step < 5; ++step) {
+        EXPECT_FALSE(take_copy("a", stamps(step, 3001)));
+        take_copy("b", stamps(100 * step, 7), {.step = 100 * step});
+    }
+    const Series series = finish();
+    EXPECT_THAT(series.steps(), ElementsAre(0, 1, 2, 3, 4, 100, 200, 300, 400));
+    expect_true_stamps(series, "a", 3001);
+    expect_true_stamps(series, "b", 7);
+    EXPECT_EQ(said, "to see it, run: mote view " + folder().string() + '\n');
+}
+
+TEST_P(WatchingIn, SavesTheFirstBadStepAndTheOneBeforeWhenNoSnapshotIsDue) {
+    start({.every = 0});
+    for (std::uint64_t step = 0; step < 12; ++step) {
+        std::vector<Stamp> data = stamps(step, 5003);
+        if (step >= 8) data[4000].value = data[5002].value = -INFINITY;
+        EXPECT_EQ(take_copy("a", data).has_value(), step == 8);
+    }
+    const Series series = finish();
+    EXPECT_THAT(series.steps(), ElementsAre(7, 8));
+    EXPECT_TRUE(recorded<Stamp>(series, "a", 7) == stamps(7, 5003));
+    EXPECT_EQ(recorded<Stamp>(series, "a", 8)[4000].value, -INFINITY);
+    EXPECT_THAT(said, HasSubstr("NaN or infinity in 'a' at step 8, element 4000, the first of 2: step = 8, "
+                                "index = 4000, value = -inf. Steps 7 and 8 are saved"));
+}
+
+TEST_P(WatchingIn, FindsABadValueInAnyFloatFieldAndPlaceAndNoneInIntegers) {
+    const std::vector<Mixed> good(2500, {-1, 1e300, -1, {3e38F, 0, -0.0F}});
+    EXPECT_FALSE(take_copy("good", good));
+    for (const std::size_t index : {0U, 1023U, 1024U, 2499U}) {
+        std::vector<Mixed> data = good;
+        (index % 2 == 0 ? data[index].energy = NAN : data[index].spin[2] = INFINITY);
+        const auto report = take_copy(std::to_string(index), data);
+        ASSERT_TRUE(report) << index;
+        EXPECT_EQ(report->error.index(), index);
+    }
+    for (const std::size_t count : {1U, 2U, 5U, 4099U}) {
+        std::vector<float> data(count);
+        data.back() = NAN;
+        EXPECT_TRUE(take_copy("tail " + std::to_string(count), data)) << count;
+    }
+    EXPECT_EQ(recorded<Mixed>(finish(), "good", 0)[2499].energy, 1e300);
+}
+
+TEST_P(WatchingIn, TakesAnyFilterOrNoneAndFallsBackOnAWrongOne) {
+    const auto report = take_copy("a", stamps(3, 900),
+                                  {.condition = "value > 500 && index % 7 == 0", .then = Then::throw_error});
+    ASSERT_TRUE(report);
+    EXPECT_EQ(report->error.index(), 483U);
+    EXPECT_EQ(report->then, Then::throw_error);
+    EXPECT_FALSE(take_copy("b", std::vector{1.0F, NAN}, {.condition = ""}));
+    EXPECT_TRUE(take_copy("c", std::vector{1.0F, NAN}, {.condition = "speed > 1"}));
+    EXPECT_THAT(said, HasSubstr("'c' is checked only for NaN and infinity"));
+}
+
+TEST_P(WatchingIn, FollowsACountThatChangesAndAnotherType) {
+    const std::array<std::size_t, 6> counts{10, 0, 5000, 20, 9000, 9001};
+    for (std::uint64_t step = 0; step < counts.size(); ++step) take_copy("a", stamps(step, counts.at(step)));
+    take_copy("a", std::vector{1.0, 2.0});
+    EXPECT_TRUE(take_copy("a", std::vector<double>{3, 4, NAN}));
+    const Series series = finish();
+    for (std::uint64_t step = 0; step < counts.size(); ++step)
+        EXPECT_TRUE(recorded<Stamp>(series, "a", step) == stamps(step, counts.at(step)));
+    EXPECT_THAT(recorded<double>(series, "a", 6), ElementsAre(1, 2));
+}
+
+TEST_P(WatchingIn, PacksPitchedAndStridedDataAndIgnoresThePadding) {
+    std::vector<float> all(std::size_t{8} * 700, NAN);
+    std::vector<float> packed;
+    packed.reserve(all.size());
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (i % 8 < 5) packed.push_back(all[i] = static_cast<float>(i));
+    }
+    Buffer<float> buffer(all, memory());
+    const Mapping mapping({buffer});
+    const float* first = mapping.view(buffer).data();
+    EXPECT_FALSE(take("rows", Span2D(first, {5, 700}, 32)));
+    EXPECT_FALSE(take("column", Span(first + 3, 700), {.stride = 32}));
+    EXPECT_TRUE(take("padding", Span(first + 5, 700), {.stride = 32}));
+    take("wider", Span2D(first + 8, {6, 699}, 32));
+    const Series series = finish();
+    EXPECT_EQ(recorded<float>(series, "rows", 0), packed);
+    EXPECT_THAT(series.read("rows", 0, {}).shape, ElementsAre(700, 5));
+    EXPECT_EQ(recorded<float>(series, "column", 0).back(), (8 * 699) + 3);
+    EXPECT_THAT(said, HasSubstr("element 5 (row 0, column 5), the first of 699"));
+}
+
+TEST_P(WatchingIn, StillChecksWhatItHasNoRoomToCopy) {
+    start({.memory_bytes = 1000});
+    std::vector<Stamp> data = stamps(0, 1000);
+    take_copy("a", data);
+    data[999].value = NAN;
+    EXPECT_TRUE(take_copy("a", data));
+    EXPECT_THAT(said, HasSubstr("MOTE_WATCH_MEMORY"));
+    EXPECT_THAT(said,
+                HasSubstr("step 1, element 999: step = 0, index = 999, value = nan. It could not be saved"));
+}
+
+TEST_F(Watching, TheRingKeepsToItsBudgetAndToItsOwnFiles) {
+    fs::create_directory(folder());
+    const fs::path foreign = scratch.write("recording/a-000000.npy", "not mote's");
+    start({.disk_bytes = 100'000});
+    take("once", stamps(0, 10));
+    for (std::uint64_t step = 0; step < 60; ++step) {
+        take("a", stamps(step, 1000), {.condition = "step == 5", .keep_all = true});
+    }
+    const Series series = finish();
+    expect_true_stamps(series, "a", 1000);
+    expect_true_stamps(series, "once", 10);
+    EXPECT_THAT(series.steps(), ::testing::IsSupersetOf({4, 5, 57, 58, 59}));
+    std::size_t bytes = 0;
+    for (const auto& file : fs::directory_iterator(folder()))
+        bytes += file.path().extension() == ".npy" ? file.file_size() : 0;
+    EXPECT_LE(bytes, 100'000U);
+    EXPECT_EQ(read_file(foreign), "not mote's");
+    EXPECT_THAT(said, Not(HasSubstr("dropped")));
+}
+
+TEST_F(Watching, ASlowDiskDropsSnapshotsAndSaysSoUnlessAllAreToBeKept) {
+    start({.memory_bytes = 2000});
+    for (const bool keep_all : {true, false}) {
+        for (std::uint64_t step = 0; step < 300; ++step)
+            take(keep_all ? "all" : "some", stamps(step, 10), {.keep_all = keep_all});
+    }
+    const Series series = finish();
+    EXPECT_EQ(series.track("all").entries.size(), 300U);
+    const auto& some = series.track("some").entries;
+    EXPECT_TRUE(some.contains(299));
+    if (some.size() < 300) {
+        EXPECT_THAT(said, HasSubstr(std::to_string(300 - some.size()) + " snapshots of 'some' were dropped"));
+    }
+    expect_true_stamps(series, "some", 10);
+}
+
+TEST_F(Watching, ThreadsAndBuffersDoNotMix) {
+    start();
+    {
+        std::vector<std::jthread> threads;
+        threads.reserve(4);
+        for (std::size_t thread = 0; thread < 4; ++thread) {
+            threads.emplace_back([this, thread] {
+                for (std::uint64_t step = 0; step < 40; ++step) {
+                    take(std::to_string(thread), stamps(step, 100 + thread), {.keep_all = true});
+                    take("shared", stamps((40 * thread) + step, 9),
+                         {.step = (40 * thread) + step, .keep_all = true});
+                }
+            });
+        }
+    }
+    const Series series = finish();
+    for (std::size_t thread = 0; thread < 4; ++thread)
+        expect_true_stamps(series, std::to_string(thread), 100 + thread);
+    expect_true_stamps(series, "shared", 9);
+    EXPECT_EQ(series.track("shared").entries.size(), 160U);
+}
+
+TEST_F(Watching, NamesStayTextAndTheFolderIsPrivate) {
+    const std::vector<std::string> names{"../up", "a/b", "a b", "A B", "{}%s\"\n", std::string(5000, 'n')};
+    for (std::size_t i = 0; i < names.size(); ++i) take(names[i], stamps(0, i + 1));
+    take("\xff", stamps(0, 1));
+    const Series series = finish();
+    for (std::size_t i = 0; i < names.size(); ++i) expect_true_stamps(series, names[i], i + 1);
+    EXPECT_EQ(std::distance(fs::directory_iterator(scratch / ""), {}), 1);
+    EXPECT_EQ(fs::status(folder()).permissions(), fs::perms::owner_all);
+    EXPECT_EQ(fs::status(folder() / "manifest.json").permissions(),
+              fs::perms::owner_read | fs::perms::owner_write);
+}
+
+TEST_F(Watching, ASecondRunLeavesTheFirstAlone) {
+    take("a", stamps(0, 1));
+    finish();
+    start();
+    take("a", stamps(0, 2));
+    expect_true_stamps(finish(), "a", 1);
+    expect_true_stamps(Series::scan(folder() / "run-2"), "a", 2);
+}
+
+TEST_F(Watching, WrongArgumentsWarnOnceAndTheOtherNamesGoOn) {
+    for (std::uint64_t step = 0; step < 3; ++step) {
+        take("null", Span<const float>(nullptr, 4));
+        take("narrow", stamps(step, 4), {.stride = 3});
+        take("a", stamps(step, 4));
+    }
+    EXPECT_EQ(finish().steps().size(), 3U);
+    EXPECT_EQ(std::ranges::count(said, '\n'), 3);
+    EXPECT_THAT(said, HasSubstr("'null' is no longer watched: cannot read it: the pointer is null"));
+}
+
+}  // namespace
+}  // namespace mote::test
