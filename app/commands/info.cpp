@@ -47,8 +47,8 @@ Json recording_of(const InfoOptions& options) {
     Json found{{"scene", run ? Json(run->scene) : Json()},
                {"step", step},
                {"steps", series.steps()},
-               {"buffers", series.buffers_at(step)},
-               {"findings", Json::array()}};
+               {"buffers", series.buffers_at(step)}};
+    if (!run) found["findings"] = Json::array();
     for (const Manifest::Finding& each : series.findings())
         found["findings"].push_back({{"buffer", each.buffer},
                                      {"condition", each.condition},
@@ -108,7 +108,7 @@ void print_recording(const Json& recording) {
                                  : fmt::format("{} steps from {} to {}", steps.size(), text(steps.front()),
                                                text(steps.back())),
                text(recording["buffers"]));
-    for (const Json& found : recording["findings"])
+    for (const Json& found : recording.value("findings", Json::array()))
         fmt::print("{} first held in {} at step {}, element {}\n", text(found["condition"]),
                    text(found["buffer"]), text(found["step"]), text(found["index"]));
 }

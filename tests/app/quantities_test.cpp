@@ -25,9 +25,9 @@ TEST(Counts, AreNeverGuessedAt) {
 TEST(Counts, ReadBackAsTheyAreShown) {
     for (const std::size_t count :
          {1UL, 4096UL, 250'000UL, 1'048'576UL, 1'230'000UL, 16'000'000UL, 2'500'000'000UL}) {
-        EXPECT_EQ(parse_count(app::format_count(count)), count);
+        EXPECT_EQ(parse_count(format_count(count)), count);
     }
-    EXPECT_EQ(app::format_count(16'000'000), "16M");
+    EXPECT_EQ(format_count(16'000'000), "16M");
 }
 
 TEST(Sizes, NeedTwoSides) {

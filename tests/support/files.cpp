@@ -2,13 +2,14 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <fstream>
 #include <sstream>
 
 namespace mote::test {
 
 Scratch::Scratch() {
-    static int made = 0;
+    static std::atomic<int> made = 0;
     folder_ = std::filesystem::temp_directory_path() /
               ("mote-test-" + std::to_string(getpid()) + "-" + std::to_string(++made));
     std::filesystem::create_directories(folder_);

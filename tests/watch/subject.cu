@@ -71,8 +71,8 @@ int in_a_graph(Subject& subject) {
 int with_cuda_types() {
     watch("float4", Buffer<float4>(std::vector<float4>{{1, 2, 3, 4}, {5, 6, INFINITY, 8}}, device_memory()),
           {.blocking = true});
-    watch("half2", Buffer<__half2>(std::vector<__half2>{{1.0F, 2.0F}, {NAN, 3.0F}}, device_memory()),
-          {.blocking = true});
+    const Buffer<__half> halves(std::vector<__half>{1.0F, 2.0F, NAN, 3.0F}, device_memory());
+    watch("half2", reinterpret_cast<const __half2*>(halves.view().data()), 2, {.blocking = true});
     watch("bf16", Buffer<__nv_bfloat16>(std::vector<__nv_bfloat16>{1.5F, 2.0F, NAN}, device_memory()),
           {.blocking = true});
     watch("uchar3", Buffer<uchar3>(std::vector<uchar3>{{1, 2, 3}}, device_memory()),

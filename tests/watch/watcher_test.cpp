@@ -78,9 +78,7 @@ INSTANTIATE_TEST_SUITE_P(, WatchingIn,
                          ::testing::Values(
                              host_memory, device_memory, managed_memory, +[] { return pinned_memory(); },
                              vbo_memory),
-                         [](const auto& test) {
-                             return std::array{"host", "device", "managed", "pinned", "vbo"}.at(test.index);
-                         });
+                         [](const auto& test) { return to_string(test.param().kind()); });
 
 TEST_P(WatchingIn, CountsStepsFromZeroUnderEachName) {
     for (std::uint64_t step = 0; step < 5; ++step) {
