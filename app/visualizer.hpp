@@ -53,7 +53,7 @@ public:
     void open(const Opening& opening);
     /// Another step of the folder. The camera, and what the inspector shows, stay as far as the buffers
     /// allow.
-    void turn_to(std::shared_ptr<const file::Album> album);
+    void turn_to(const std::shared_ptr<const file::Album>& album);
     /// With its default parameters and count.
     void set_scene(const SceneType& type);
     /// Starts again, with the preset's parameters and the defaults for the rest.

@@ -25,7 +25,7 @@ void Visualizer::require_valid(const Question& question) {
     compile_filter(question.filter, Inspector::sources_of(moment(), question));
 }
 
-void Visualizer::turn_to(std::shared_ptr<const file::Album> album) {
+void Visualizer::turn_to(const std::shared_ptr<const file::Album>& album) {
     const auto is_alike = [](const file::Album::Leaf& a, const file::Album::Leaf& b) {
         return a.name == b.name && layout_text(a.now.table->layout) == layout_text(b.now.table->layout);
     };

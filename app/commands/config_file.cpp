@@ -113,8 +113,8 @@ void require_readable(std::string_view name, std::string_view value) {
     if (value.empty()) throw InputError(fmt::format("set {}", name), "it has no value");
     if (name == "scene") scene_type(value);
     if (name == "size" || name == "screenshot-size") parse_extent(value);
-    if (name == "style") detail::find_name(name, value, style_names);
-    if (name == "palette") detail::find_name(name, value, even_palettes, &NamedPalette::name);
+    if (name == "style") detail::find_name("style", value, style_names);
+    if (name == "palette") detail::find_name("palette", value, even_palettes, &NamedPalette::name);
     if (name == "trails") parse_trails(value);
     if (name == "history") parse_bytes(value);
     for (const std::string_view number : {"count", "seed", "substeps", "block-size", "steps"}) {

@@ -60,7 +60,7 @@ void Controls::follow() {
         return;
     }
     if (!follower) follower = std::make_unique<Follower>(visualizer.album());
-    if (auto album = follower->poll()) attempt([&] { visualizer.turn_to(std::move(album)); });
+    if (const auto album = follower->poll()) attempt([&] { visualizer.turn_to(album); });
 }
 
 void Controls::toggle_pause() {

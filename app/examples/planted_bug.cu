@@ -1,6 +1,8 @@
 // Beads on a spring of their own, watched by one line. Late in the run, one of them divides by zero.
+#include <cmath>
 #include <cstdio>
 
+#include <mote/cuda/launch.hpp>
 #include <mote/watch/watch.hpp>
 
 struct Bead {
@@ -43,10 +45,9 @@ int main() {
         std::fprintf(stderr, "this needs a GPU: %s\n", cudaGetErrorString(error));
         return 3;
     }
-    constexpr int blocks = (count + 255) / 256;
-    start<<<blocks, 256>>>(beads);
+    mote::launch({"start", count}, start, beads);
     for (int step = 0; step < steps; ++step) {
-        advance<<<blocks, 256>>>(beads, step);
+        mote::launch({"advance", count}, advance, beads, step);
         mote::watch("beads", beads, count);
     }
     return cudaFree(beads) == cudaSuccess ? 0 : 1;

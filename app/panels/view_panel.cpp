@@ -75,8 +75,8 @@ void show_renderers(Controls& controls) {
     tooltip(
         "splat for very large counts, without interop, and on a software OpenGL; but gl for spheres and "
         "water, and once a mode has been chosen.");
-    for (std::size_t i = 0; i < renderer_names.size(); ++i) {
-        const auto renderer = static_cast<Renderer>(i);
+    for (const Renderer renderer : {Renderer::gl, Renderer::splat}) {
+        const auto i = static_cast<std::size_t>(renderer);
         if (shared_button(renderer_names.at(i), static_cast<int>(i) + 1, 3,
                           renderer == visualizer.placement().renderer))
             choose(renderer);

@@ -56,7 +56,9 @@ TEST(Series, OrdersByNumberAndLeavesOutAFileCutAtAnyByte) {
 
 class Folders : public OnEachProcessor {
 protected:
-    app::Visualizer view() const { return {machine(), Opening::of_path(scratch / "", {}), {GetParam()}}; }
+    [[nodiscard]] app::Visualizer view() const {
+        return {machine(), Opening::of_path(scratch / "", {}), {GetParam()}};
+    }
     void write(const char* name, const std::string& bytes) const { std::ignore = scratch.write(name, bytes); }
 
     static bool turns(Follower& follower, app::Visualizer& visualizer) {

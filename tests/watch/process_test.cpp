@@ -46,6 +46,7 @@ void kill_and_check(const std::string& scenario, std::chrono::microseconds delay
 
 class WatchedProgram : public MachineTest {
 protected:
+    // NOLINTNEXTLINE(modernize-use-nodiscard): some tests want only what it leaves
     Outcome run(const std::string& scenario, const Words& variables = {}) const {
         return Process(subject(folder(), scenario, variables)).wait();
     }

@@ -114,8 +114,7 @@ TEST_P(WatchingIn, FindsABadValueInAnyFloatFieldAndPlaceAndNoneInIntegers) {
         std::vector<Mixed> data = good;
         (index % 2 == 0 ? data[index].energy = NAN : data[index].spin[2] = INFINITY);
         const auto report = take_copy(std::to_string(index), data);
-        ASSERT_TRUE(report) << index;
-        EXPECT_EQ(report->error.index(), index);
+        EXPECT_EQ(report ? report->error.index() : no_index, index);
     }
     for (const std::size_t count : {1U, 2U, 5U, 4099U}) {
         std::vector<float> data(count);
@@ -128,9 +127,8 @@ TEST_P(WatchingIn, FindsABadValueInAnyFloatFieldAndPlaceAndNoneInIntegers) {
 TEST_P(WatchingIn, TakesAnyFilterOrNoneAndFallsBackOnAWrongOne) {
     const auto report = take_copy("a", stamps(3, 900),
                                   {.condition = "value > 500 && index % 7 == 0", .then = Then::throw_error});
-    ASSERT_TRUE(report);
-    EXPECT_EQ(report->error.index(), 483U);
-    EXPECT_EQ(report->then, Then::throw_error);
+    EXPECT_EQ(report ? report->error.index() : no_index, 483U);
+    EXPECT_TRUE(report && report->then == Then::throw_error);
     EXPECT_FALSE(take_copy("b", std::vector{1.0F, NAN}, {.condition = ""}));
     EXPECT_TRUE(take_copy("c", std::vector{1.0F, NAN}, {.condition = "speed > 1"}));
     EXPECT_THAT(said, HasSubstr("'c' is checked only for NaN and infinity"));

@@ -27,7 +27,7 @@ struct Parts {
         }
     }
     [[nodiscard]] std::string_view before(std::size_t number) const {
-        return {stem.data(), numbers[number].data()};
+        return {stem.begin(), numbers[number].begin()};
     }
     [[nodiscard]] std::string_view after(std::size_t number) const {
         return stem.substr(before(number).size() + numbers[number].size());

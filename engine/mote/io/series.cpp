@@ -44,7 +44,7 @@ std::vector<fs::directory_entry> npy_files_in(const fs::path& folder) {
             throw Malformed(fmt::format("it has more than {} .npy files", most_files));
     }
     if (error) throw Malformed(error.message());
-    std::sort(files.begin(), files.end());
+    std::ranges::sort(files);
     return files;
 }
 

@@ -73,6 +73,12 @@ MOTE_HOST_DEVICE inline float saturated(float x) {
 #endif
 }
 
+/// For numbers that are not negative. Through an int, which SIMD can convert to.
+MOTE_HOST_DEVICE inline Word rounded(float x) {
+    const float raised = x + 0.5F;
+    return static_cast<unsigned>(static_cast<int>(raised));
+}
+
 /// The twin of shaders/colour.glsl.
 struct Colouring {
     static constexpr float brightest = 1.5F;  ///< in any channel of a palette

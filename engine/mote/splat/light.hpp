@@ -26,9 +26,6 @@ MOTE_HOST_DEVICE inline Vec3 light_of(const Job& job, Vec3 colour, const Spot& s
 }
 
 MOTE_HOST_DEVICE inline Word packed_light(Vec3 light) {
-    const auto rounded = [](float channel) {
-        return Word{static_cast<unsigned>(static_cast<int>(channel + 0.5F))};
-    };  // NOLINT(bugprone-incorrect-roundings): never negative
     return rounded(light.x) | (rounded(light.y) << channel_bits) | (rounded(light.z) << (2 * channel_bits));
 }
 

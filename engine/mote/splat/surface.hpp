@@ -26,8 +26,7 @@ MOTE_HOST_DEVICE inline bool may_win(const Job& job, int pixel, std::uint32_t ra
 }
 
 MOTE_HOST_DEVICE inline Word as_byte(float share) {
-    return static_cast<unsigned>(static_cast<int>(
-        saturated(share) * 255 + 0.5F));  // NOLINT(bugprone-incorrect-roundings): never negative
+    return rounded(saturated(share) * 255);
 }
 
 /// Roots, since eight bits of those show no steps.

@@ -11,7 +11,8 @@ namespace {
 
 /// As an .npy file needs it: in the order of their offsets, and none on top of another.
 Layout tidied(Layout layout) {
-    std::ranges::stable_sort(layout.fields, {}, &Field::offset);
+    std::ranges::sort(layout.fields, {},
+                      [](const Field& field) { return std::tie(field.offset, field.name); });
     Layout tidy{{}, layout.stride};
     for (const Field& field : layout.fields) {
         if (tidy.fields.empty() ||
