@@ -4,10 +4,12 @@
 #include <cuda_runtime.h>
 #include <device_launch_parameters.h>
 
+#include <cmath>
 #include <cstddef>
 
 // NOLINTBEGIN
 #define __launch_bounds__(...)
+#define MOTE_SLIDER(name, usual, least, most) const float name = usual
 #undef __grid_constant__
 #define __grid_constant__
 

@@ -14,6 +14,7 @@
 #include "commands/bench.hpp"
 #include "commands/doctor.hpp"
 #include "commands/files.hpp"
+#include "commands/lesson.hpp"
 #include "commands/run.hpp"
 #include "commands/view.hpp"
 
@@ -135,6 +136,11 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
         ->excludes(count);
     run->add_option("--field", options.field, "Take velocities from an (NX, NY, NZ, 3) .npy file")
         ->type_name("FILE");
+    run->add_option("--kernel", options.kernel,
+                    "Step with your own kernel, and reload it on save; swirl.cu gives a starter")
+        ->type_name("FILE.cu");
+    run->add_option("--fault", options.fault, "Plant a classic mistake, such as forgotten-swap, to diagnose")
+        ->type_name("NAME");
     run->add_option("--substeps", options.substeps,
                     "Steps in each frame of the window; the default suits the scene")
         ->type_name("N");
@@ -173,6 +179,16 @@ CLI::App* add_bench(CLI::App& app, BenchOptions& options) {
     return bench;
 }
 
+CLI::App* add_lesson(CLI::App& app, LessonOptions& options) {
+    CLI::App* lesson = app.add_subcommand("lesson", "Take a lesson on interop, or list them.");
+    lesson->add_option("number", options.number, "The lesson")->type_name("N");
+    lesson->add_flag("--headless", options.run.headless, "Ask and answer in this terminal");
+    lesson->add_option("--size", options.run.size, "Of the window")->type_name("WxH");
+    lesson->add_option("--ui-scale", options.run.ui_scale, "The size of the panels, from 0.5 to 4")
+        ->type_name("X");
+    return lesson;
+}
+
 bool names_a_command(const CLI::App& app, const std::string& word) {
     return word == "-h" || word == "--help" || word == "--version" ||
            !app.get_subcommands([&](const CLI::App* command) { return command->check_name(word); }).empty();
@@ -190,6 +206,7 @@ ExitCode dispatch(std::vector<std::string>& arguments) {
     DumpOptions dump_options;
     DiffOptions diff_options;
     BenchOptions bench_options;
+    LessonOptions lesson_options;
     bool doctor_json = false;
     ExitCode outcome = done;
     add_run(app, run_options)->callback([&] { outcome = run(run_options) ? done : found_something; });
@@ -198,6 +215,7 @@ ExitCode dispatch(std::vector<std::string>& arguments) {
     add_dump(app, dump_options)->callback([&] { dump(dump_options); });
     add_diff(app, diff_options)->callback([&] { outcome = diff(diff_options) ? done : found_something; });
     add_bench(app, bench_options)->callback([&] { bench(bench_options); });
+    add_lesson(app, lesson_options)->callback([&] { lesson(lesson_options); });
     app.add_subcommand("doctor", "Say what works on this machine, and how to mend what does not.")
         ->callback([&] { doctor(doctor_json); })
         ->add_flag("--json", doctor_json, "Print one JSON object");

@@ -2,34 +2,47 @@
 #include <algorithm>
 #include <utility>
 
+#include <mote/cuda/detail/nvtx.hpp>
+
 #include "visualizer.hpp"
 
 namespace mote::app {
 
 using Clock = PhaseTimer::Clock;
+using detail::NvtxRange;
 
 void Visualizer::frame(unsigned steps, const Target& target) {
-    if (blow_up_ || !type_->moves) steps = 0;
-    Splatter* const splatter = aim_splatter(target.size);
-    detail::Registration* const texture = splatter != nullptr ? splatter->registration() : nullptr;
-    const Clock hand_over = hand_over_clock(texture != nullptr);
-    if (steps > 0) timer_.begin_frame(stream(), placement_.drawn && !machine_.draws_in_software());
+    finish_stepped_frame();
+    Frame frame = begin_frame(steps, target);
+    if (frame.steps > 0) timer_.begin_frame(stream(), placement_.drawn && !machine_.draws_in_software());
+    map(frame);
+    run_kernels(frame);
+    unmap(frame);
+    swap_sides(frame);
+    draw(frame);
+}
 
-    // 1. Map: OpenGL hands every VBO over, in one call. Buffers in other memory pass straight through.
-    timer_.start(Phase::map, hand_over);
-    Mapping mapping(to_map_, stream(), texture, Caller::here());
+/// 1. OpenGL hands every VBO over, in one call. Buffers in other memory pass straight through.
+void Visualizer::map(Frame& frame) {
+    const NvtxRange range("map");
+    timer_.start(Phase::map, hand_over_clock(frame));
+    frame.mapping.emplace(to_map_, stream(), frame.texture(), Caller::here());
     timer_.stop(Phase::map);
+}
 
-    // 2. Kernels: each step computes the write side from the read side. The last may splat as it goes.
-    const bool fused = steps > 0 && splatter != nullptr && step_can_splat(splatter->job());
+/// 2. Each step computes the write side from the read side. All else that needs the buffers rides along.
+void Visualizer::run_kernels(Frame& frame) {
+    const NvtxRange range("kernel");
+    const Mapping& mapping = frame.mapped();
+    Splatter* const splatter = frame.splatter;
+    const bool fused = frame.steps > 0 && splatter != nullptr && step_can_splat(splatter->job());
     timer_.start(Phase::kernel, worker_clock());
-    steps = take_steps(steps, mapping, fused ? &splatter->job() : nullptr);
+    frame.steps = take_steps(frame.steps, mapping, fused ? &splatter->job() : nullptr);
     timer_.stop(Phase::kernel);
 
-    // The inspector's work rides in the same mapping.
-    const Side newest = steps > 0 ? Side::write : Side::read;
+    const Side newest = frame.steps > 0 ? Side::write : Side::read;
     if (screen_is_stale_ && renderer_) renderer_->forget_trails();
-    const bool has_changed = std::exchange(screen_is_stale_, false) || steps > 0;
+    const bool has_changed = std::exchange(screen_is_stale_, false) || frame.steps > 0;
     if (has_changed) painter_.serve(moment(newest));
     std::size_t copied_bytes = inspector_.serve(moment(newest), has_changed);
 
@@ -40,21 +53,36 @@ void Visualizer::frame(unsigned steps, const Target& target) {
     } else if (has_changed || splatter->is_stale()) {
         copied_bytes += splat_to_screen(*splatter, fused, newest, mapping);
     }
+    if (frame.steps > 0) bus_bytes_ = copied_bytes + (frame.steps * kernel_bus_bytes());
+}
 
-    // 3. Unmap: the VBOs are OpenGL's again, and every view of them has ended.
-    timer_.start(Phase::unmap, hand_over);
-    mapping.unmap();
+/// 3. The VBOs are OpenGL's again, and every view of them has ended.
+void Visualizer::unmap(Frame& frame) {
+    const NvtxRange range("unmap");
+    const std::optional<MappedView<const Vec4>> kept =
+        misuse_while_mapped(frame);  // only a planted fault does
+    timer_.start(Phase::unmap, hand_over_clock(frame));
+    frame.mapped().unmap();
     timer_.stop(Phase::unmap);
+    if (kept) misuse_after_unmap(*kept);
+}
 
-    // 4. Swap: what was written becomes what is read. No bytes move.
-    if (steps > 0) scene_->swap();
+/// 4. What was written becomes what is read. No bytes move.
+void Visualizer::swap_sides(Frame& frame) {
+    const NvtxRange range("swap");
+    if (frame.steps > 0) scene_->swap();
+}
 
-    // 5. Draw the read side, or its image.
-    draw(splatter, steps, target);
-
+/// 5. OpenGL draws the read side, or its image.
+void Visualizer::draw(Frame& frame) {
+    const NvtxRange range("draw");
+    render(frame.splatter, frame.steps, frame.target);
     timer_.end_frame();
-    if (steps > 0) bus_bytes_ = copied_bytes + (steps * kernel_bus_bytes());
     collect_results();
+}
+
+Visualizer::Frame Visualizer::begin_frame(unsigned steps, const Target& target) {
+    return {blow_up_ || !type_->moves ? 0 : steps, target, aim_splatter(target.size)};
 }
 
 /// Returns how many it took, which is fewer if the watchdog stops it. The last is not swapped yet.
@@ -82,10 +110,10 @@ void Visualizer::take_step(const Mapping& mapping, const Parameters& parameters,
     knows_step_before_ = true;
 }
 
-Clock Visualizer::hand_over_clock(bool has_texture) const {
+Clock Visualizer::hand_over_clock(const Frame& frame) const {
     const bool has_vbos =
         std::ranges::any_of(to_map_, [](const AnyBuffer& buffer) { return buffer.memory().is_vbo(); });
-    return has_vbos || has_texture ? worker_clock() : Clock::none;
+    return has_vbos || frame.texture() != nullptr ? worker_clock() : Clock::none;
 }
 
 /// In `zero-copy`, a step reads one side across the bus and writes the other.

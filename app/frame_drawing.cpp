@@ -70,7 +70,7 @@ void Visualizer::start_copy(bool through_host) {
     timer_.start(Phase::copy, through_host ? Clock::host_or_gl : worker_clock());
 }
 
-void Visualizer::draw(const Splatter* splatter, unsigned steps, const Target& target) {
+void Visualizer::render(const Splatter* splatter, unsigned steps, const Target& target) {
     if (!renderer_) return;
     // A software renderer works on the host, whenever it likes, and its timer queries miss most of that.
     const bool software = machine_.draws_in_software();

@@ -58,6 +58,7 @@ void Visualizer::require_possible(const Placement& placement) const {
 }
 
 void Visualizer::drain() {
+    finish_stepped_frame();
     if (placement_.mode != Mode::cpu) stream().synchronize();
     if (machine_.gl) finish_gl();
     if (scene_) monitor_.catch_up(*scene_, stream());
@@ -118,6 +119,7 @@ void Visualizer::note_start() {
     step_ = 0;
     monitor_.clear();
     blow_up_.reset();
+    refusal_.clear();
     stop_.reset();
     timeline_.clear();
     knows_step_before_ = false;
@@ -130,6 +132,7 @@ void Visualizer::set_mode(Mode mode) {
 }
 
 void Visualizer::place(Placement placement, RendererChoice choice) {
+    finish_stepped_frame();
     placement = choice.applied_to(placement, machine_, *type_, count());
     require_possible(placement);
     const Memory memory = memory_for(placement);
@@ -157,6 +160,7 @@ void Visualizer::place(Placement placement, RendererChoice choice) {
 
 void Visualizer::note_new_buffers() {
     splatter_.reset();
+    stepped_.stages.clear();
     buffers_ = scene_->buffers();
     list_buffers_to_map();
     timer_.discard();
@@ -218,6 +222,7 @@ void Visualizer::set_block_size(unsigned block_size) {
 }
 
 void Visualizer::reset() {
+    finish_stepped_frame();
     start(*scene_, settings_.parameters);
     note_start();
 }

@@ -18,6 +18,7 @@
 #include "frame_history.hpp"
 #include "monitor.hpp"
 #include "renderer_choice.hpp"
+#include "stepper.hpp"
 
 namespace mote::app {
 
@@ -65,6 +66,23 @@ public:
     void set_block_size(unsigned block_size);
     void reset();
     void reset_camera() { camera_.frame(appearance()); }
+
+    // For teaching.
+
+    /// Runs the next phase of a frame, and traces it. Any other command first runs the rest of that frame.
+    void step_stage(unsigned substeps, Extent size);
+    /// As `frame` with no steps; within a stepped frame, the last picture that was drawn.
+    void show_still(const Target& target);
+    [[nodiscard]] const SteppedFrame& stepped() const { return stepped_; }
+    [[nodiscard]] SideState side_state(Side side) const;
+    /// Starts the scene that shows the fault; with none, this scene without its fault.
+    void plant(std::optional<Planted> fault);
+    [[nodiscard]] std::optional<Planted> planted() const { return settings_.planted; }
+    /// What the library said to a planted misuse, if anything.
+    [[nodiscard]] const std::string& refusal() const { return refusal_; }
+    /// In a live scene. The particles stay.
+    void set_kernel(std::shared_ptr<const live::Kernel> kernel);
+    [[nodiscard]] const std::shared_ptr<const live::Kernel>& kernel() const { return settings_.kernel; }
 
     // The debugger's commands.
 
@@ -119,6 +137,7 @@ public:
     [[nodiscard]] double reading(std::string_view name) const;
     [[nodiscard]] std::size_t count() const { return scene_->particles().size(); }
     [[nodiscard]] std::uint64_t step() const { return step_; }
+    [[nodiscard]] std::uint32_t seed() const { return settings_.seed; }
     [[nodiscard]] unsigned block_size() const { return block_size_; }
     [[nodiscard]] bool starts_from_file() const { return settings_.from != nullptr; }
     [[nodiscard]] std::string remark() const { return scene_->remark(); }
@@ -161,6 +180,29 @@ private:
 
     // The parts of a frame.
 
+    struct Frame {
+        unsigned steps = 0;
+        Target target;
+        Splatter* splatter = nullptr;
+        std::optional<Mapping> mapping;
+
+        [[nodiscard]] detail::Registration* texture() const {
+            return splatter != nullptr ? splatter->registration() : nullptr;
+        }
+        [[nodiscard]] Mapping& mapped() {
+            return mapping ? *mapping : throw InteropError("go on with the frame", "it has not been mapped");
+        }
+    };
+    Frame begin_frame(unsigned steps, const Target& target);
+    void map(Frame& frame);
+    void run_kernels(Frame& frame);
+    void unmap(Frame& frame);
+    void swap_sides(Frame& frame);
+    void draw(Frame& frame);
+    void finish_stepped_frame();
+    std::optional<MappedView<const Vec4>> misuse_while_mapped(Frame& frame);
+    void misuse_after_unmap(const MappedView<const Vec4>& kept);
+
     unsigned take_steps(unsigned steps, const Mapping& mapping, const splat::Job* splat);
     void take_step(const Mapping& mapping, const Parameters& parameters, const Hand& hand,
                    const splat::Job* splat = nullptr);
@@ -172,8 +214,8 @@ private:
     [[nodiscard]] bool step_can_splat(const splat::Job& job) const;
     std::size_t splat_to_screen(Splatter& splatter, bool is_marked, Side newest, const Mapping& mapping);
     void start_copy(bool through_host);
-    void draw(const Splatter* splatter, unsigned steps, const Target& target);
-    [[nodiscard]] PhaseTimer::Clock hand_over_clock(bool has_texture) const;
+    void render(const Splatter* splatter, unsigned steps, const Target& target);
+    [[nodiscard]] PhaseTimer::Clock hand_over_clock(const Frame& frame) const;
     [[nodiscard]] PhaseTimer::Clock worker_clock() const {
         return placement_.mode == Mode::cpu ? PhaseTimer::Clock::host : PhaseTimer::Clock::cuda;
     }
@@ -217,6 +259,11 @@ private:
     PhaseTimer timer_;
     FrameHistory history_;
     std::size_t bus_bytes_ = 0;
+
+    std::string refusal_;
+    SteppedFrame stepped_;
+    std::optional<GlFramebuffer> still_;
+    std::unique_ptr<Frame> open_frame_;  // last, so that its mapping ends first
 };
 
 }  // namespace mote::app

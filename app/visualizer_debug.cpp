@@ -58,6 +58,7 @@ void Visualizer::note_album() {
 }
 
 void Visualizer::set_paint(const Paint& paint) {
+    finish_stepped_frame();
     painter_.set(paint, moment());
     list_buffers_to_map();
 }

@@ -110,7 +110,7 @@ mote_sources(mote_engine
   WITHOUT_CUDA mote/inspect/run_without_cuda.cpp mote/splat/gpu_without_cuda.cpp)
 include(mote/sim/scenes.cmake)
 target_link_libraries(mote_engine PUBLIC mote::interop mote::watch fmt::fmt glm::glm 
-  PRIVATE nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PNG::PNG)
+  PRIVATE nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PNG::PNG ${CMAKE_DL_LIBS})
 
 target_compile_options(mote_engine PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${exact_maths}>")
 set_source_files_properties(mote/inspect/run_on_gpu.cu mote/sim/flow/gpu.cu mote/splat/gpu.cu

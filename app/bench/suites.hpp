@@ -12,6 +12,8 @@ void bench_bandwidth(Bench& bench);
 void bench_overhead(Bench& bench);
 /// The splat renderer beside the classic loop of map, kernel, unmap and GL_POINTS.
 void bench_render(Bench& bench);
+/// The frame by count, mode and block size, with and without drawing.
+void bench_sweep(Bench& bench);
 /// The `pinned` route beside cudaMemcpy and glBufferSubData.
 void bench_upload(Bench& bench);
 /// The library's wrappers beside the raw CUDA calls.

@@ -24,7 +24,7 @@ using detail::same_name;
 using detail::trimmed;
 constexpr std::size_t npos = std::string_view::npos;
 
-constexpr std::array<std::pair<std::string_view, RunOptions::Text RunOptions::*>, 22> text_options{{
+constexpr std::array<std::pair<std::string_view, RunOptions::Text RunOptions::*>, 24> text_options{{
     {"scene", &RunOptions::scene},
     {"count", &RunOptions::count},
     {"mode", &RunOptions::mode},
@@ -42,6 +42,8 @@ constexpr std::array<std::pair<std::string_view, RunOptions::Text RunOptions::*>
     {"resume", &RunOptions::resume},
     {"break", &RunOptions::condition},
     {"history", &RunOptions::history},
+    {"kernel", &RunOptions::kernel},
+    {"fault", &RunOptions::fault},
     {"style", &RunOptions::style},
     {"trails", &RunOptions::trails},
     {"palette", &RunOptions::palette},
@@ -246,7 +248,7 @@ std::vector<ConfigParameter> read_config(const std::filesystem::path& path, std:
     if (options.preset) stored.field.reset();
     if (options.count) stored.from.reset();
     if (options.from) stored.count.reset();
-    for (RunOptions::Text* file : {&stored.from, &stored.field, &stored.resume}) {
+    for (RunOptions::Text* file : {&stored.from, &stored.field, &stored.resume, &stored.kernel}) {
         if (*file && !(*file)->empty()) *file = (path.parent_path() / **file).string();
     }
     fill_gaps(options, stored);

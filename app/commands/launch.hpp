@@ -5,12 +5,14 @@
 #include <mote/gl/window.hpp>
 
 #include "commands/run_plan.hpp"
+#include "kernel_file.hpp"
 #include "visualizer.hpp"
 
 namespace mote::app {
 
 /// Chooses the mode and the count where they were left open, and says what it chose.
-std::unique_ptr<Visualizer> launch(const RunPlan& plan, const RunOptions& options, const Machine& machine);
+std::unique_ptr<Visualizer> launch(const RunPlan& plan, const RunOptions& options, const Machine& machine,
+                                   KernelFile* kernel_file = nullptr);
 
 Window open_window(const RunPlan& plan, const RunOptions& options);
 

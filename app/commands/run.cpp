@@ -18,8 +18,10 @@ namespace {
 constexpr std::uint64_t default_headless_steps = 100;
 constexpr std::uint64_t default_video_frames = 600;
 
-std::unique_ptr<Visualizer> start(const RunPlan& plan, const RunOptions& options, const Machine& machine) {
-    auto visualizer = launch(plan, options, machine);
+std::unique_ptr<Visualizer> start(const RunPlan& plan, const RunOptions& options, const Machine& machine,
+                                  std::optional<KernelFile>& kernel_file) {
+    if (options.kernel) kernel_file.emplace(*options.kernel);
+    auto visualizer = launch(plan, options, machine, kernel_file ? &*kernel_file : nullptr);
     if (options.save)
         std::ignore = visualizer->recording_in(*options.save);  // now, and not after a run of an hour
     return visualizer;
@@ -73,7 +75,8 @@ bool run_headless(const RunPlan& plan, const RunOptions& options) {
     const std::unique_ptr<Film> film = film_for(plan, steps);
     const Headless headless({.opengl = plan.drawn || plan.mode.value_or(Mode::interop) == Mode::interop,
                              .cuda = plan.mode != Mode::cpu});
-    const auto visualizer = start(plan, options, headless.machine());
+    std::optional<KernelFile> kernel_file;
+    const auto visualizer = start(plan, options, headless.machine(), kernel_file);
     // Trails build up in the frames, and would only be enlarged.
     const Extent size =
         !film && visualizer->shot({}).trails() > 0 ? plan.screenshot_size.value_or(plan.size) : plan.size;
@@ -100,14 +103,16 @@ bool run_headless(const RunPlan& plan, const RunOptions& options) {
 bool run_in_window(const RunPlan& plan, const RunOptions& options) {
     const std::unique_ptr<Film> film = film_for(plan, {});
     Window window = open_window(plan, options);
-    const auto visualizer = start(plan, options, probe_machine());
+    std::optional<KernelFile> kernel_file;
+    const auto visualizer = start(plan, options, probe_machine(), kernel_file);
     const DesktopResult result = run_desktop(window, *visualizer,
                                              {.substeps = plan.substeps,
                                               .steps = plan.steps,
                                               .ui_scale = options.ui_scale,
                                               .save_folder = options.save,
                                               .screenshot_size = options.screenshot_size.value_or(""),
-                                              .film = film.get()});
+                                              .film = film.get(),
+                                              .kernel_file = kernel_file ? &*kernel_file : nullptr});
     if (options.json) print_json(*visualizer, result.steps, result.ms_per_frame);
     const bool stopped = print_stop(*visualizer, stderr);
     save_screenshot(*visualizer, plan, options.size ? plan.size : result.last_size);

@@ -13,7 +13,8 @@ struct RunOptions {
     using Text = std::optional<std::string>;
 
     Text scene, count, mode, renderer, seed, preset, from, field, substeps, block_size, steps, size,
-        screenshot, config, save, resume, condition, history, style, trails, palette, video, screenshot_size;
+        screenshot, config, save, resume, condition, history, style, trails, palette, video, screenshot_size,
+        kernel, fault;
     FileOptions file;
     std::vector<std::string> assignments;
     std::optional<float> ui_scale;

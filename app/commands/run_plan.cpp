@@ -9,6 +9,7 @@
 #include <limits>
 
 #include <mote/core/detail/names.hpp>
+#include <mote/sim/live/kernel.hpp>
 
 #include "quantities.hpp"
 #include "visualizer.hpp"
@@ -40,6 +41,7 @@ void assign_from_config(Parameters& parameters, const ConfigParameter& line) {
 /// From the weakest say to the strongest: `parameters`, the preset, the config file, the command line.
 Parameters parameters_of(const SceneType& scene, Parameters parameters, const RunOptions& options,
                          const std::vector<ConfigParameter>& from_config) {
+    if (options.kernel) return parameters;
     const auto assign = [&](const std::vector<std::string>& assignments) {
         for (const std::string& assignment : assignments) parameters.assign(assignment);
     };
@@ -58,13 +60,22 @@ Parameters parameters_of(const SceneType& scene, Parameters parameters, const Ru
 }
 
 Opening fresh_opening(const RunOptions& options, const std::vector<ConfigParameter>& from_config) {
-    const SceneType& scene = options.scene ? scene_type(*options.scene) : scene_types().front();
+    static const SceneType awaiting_kernel = live::scene_type_with({});
+    const SceneType& named = options.scene ? scene_type(*options.scene) : scene_types().front();
+    Opening base = options.fault ? Opening::of_planted(planted_named(*options.fault))
+                                 : Opening{&named, {.parameters = named.parameters}, {}};
+    if (options.kernel) base = {&awaiting_kernel, {}, {}};
+    const SceneType& scene = *base.type;
+    if (options.scene && &named != &scene)
+        throw InputError(fmt::format("run {} with that fault", named.name), "it is one of " + scene.name);
     if (options.from && !scene.takes_points)
         throw InputError(fmt::format("start {} from a file", scene.name), "it takes no --from");
     if (options.field && !scene.takes_field)
         throw InputError(fmt::format("give {} a field", scene.name), "it takes no --field");
     if (options.from == "" || options.field == "") throw InputError("read a file", "its name is empty");
-    SceneSettings settings{.parameters = parameters_of(scene, scene.parameters, options, from_config)};
+    SceneSettings settings = base.settings;
+    settings.parameters = parameters_of(scene, settings.parameters, options, from_config);
+    if (scene.count_fixed_by(settings.parameters)) settings.count = 0;
     if (options.count) {
         settings.count = parse_count(*options.count);
         scene.require_valid(settings);
@@ -95,6 +106,10 @@ Opening resumed_opening(const std::string& folder, const RunOptions& options,
     require_same(!options.seed || parse_whole("the seed", *options.seed, 0, most_particles) == settings.seed,
                  "seed");
     require_same(!options.from && !options.field, "file");
+    if ((opening.type->name == live::scene_name) != options.kernel.has_value())
+        throw InputError(fmt::format("resume '{}'", folder),
+                         options.kernel ? "it is not a run of a live kernel"
+                                        : "it is a run of a live kernel; add --kernel FILE.cu");
     for (const Parameter& parameter : saved.list())
         require_same(!parameter.restarts || settings.parameters[parameter.name] == saved[parameter.name],
                      parameter.name);
@@ -136,6 +151,11 @@ void require_compatible(const RunOptions& options, const RunPlan& plan) {
     if (!plan.drawn && options.video) throw InputError("save a video", "--renderer none draws nothing");
     if (!plan.drawn && !options.headless)
         throw InputError("open a window", "--renderer none draws nothing; add --headless");
+    if (options.kernel && (options.scene || options.preset || options.fault))
+        throw InputError("use --kernel",
+                         "it is a scene of its own, and takes no other, no preset and no fault");
+    if (options.fault && options.resume)
+        throw InputError("plant a fault", "it starts a scene of its own, and takes no --resume");
     if (options.file.step && !options.resume && !options.from)
         throw InputError("use --step", "it chooses a step of a recording; --steps sets how many to run");
     if (options.write_combined && options.headless && plan.mode != Mode::zero_copy) {
@@ -172,6 +192,12 @@ Look look_named_in(const RunOptions& options) {
 
 }  // namespace
 
+Opening RunPlan::opening_with(std::shared_ptr<const live::Kernel> kernel) const {
+    Opening live = Opening::of_kernel(std::move(kernel), opening);
+    for (const ConfigParameter& line : kernel_assignments) assign_from_config(live.settings.parameters, line);
+    return live;
+}
+
 void RunPlan::apply_to(Look& look) const {
     look.style = named_look.style;
     look.trails = named_look.trails;
@@ -206,6 +232,9 @@ RunPlan::RunPlan(const RunOptions& options, const std::vector<ConfigParameter>& 
     opening = options.resume ? resumed_opening(*options.resume, options, from_config)
                              : fresh_opening(options, from_config);
     if (!options.substeps) substeps = opening.type->substeps;
+    kernel_assignments = from_config;
+    for (const std::string& assignment : options.assignments)
+        kernel_assignments.push_back({assignment, "--set"});
     warnings = warnings_about(options, *this);
 }
 

@@ -18,8 +18,11 @@ struct RunPlan {
     RunPlan(const RunOptions& options, const std::vector<ConfigParameter>& from_config);
 
     void apply_to(Look& look) const;
+    /// The opening, now that the sliders of `--kernel` are known.
+    [[nodiscard]] Opening opening_with(std::shared_ptr<const live::Kernel> kernel) const;
 
     Opening opening;  ///< a count of 0 is left to the machine
+    std::vector<ConfigParameter> kernel_assignments;
     std::optional<Mode> mode;
     bool drawn = true;
     std::optional<Renderer> renderer;

@@ -64,7 +64,8 @@ void print_text(Visualizer& visualizer, std::uint64_t steps, double ms_per_frame
 bool print_stop(Visualizer& visualizer, std::FILE* to) {
     const auto& stop = visualizer.stop();
     const auto& blow_up = visualizer.blow_up();
-    if (!stop && !blow_up) return false;
+    if (!visualizer.refusal().empty()) fmt::print(to, "refused: {}\n", visualizer.refusal());
+    if (!stop && !blow_up) return !visualizer.refusal().empty();
     if (stop) fmt::print(to, "stopped: {}\n", stop->sentence());
     if (blow_up) fmt::print(stderr, "mote: {}.\n", blow_up->sentence());
     if (const auto& culprit = visualizer.inspector().selection(); culprit && !culprit->values.empty()) {

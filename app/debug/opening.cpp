@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <mote/core/detail/names.hpp>
 #include <mote/sim/file/file_scene.hpp>
+#include <mote/sim/live/kernel.hpp>
 
 namespace mote::app {
 
@@ -31,6 +33,33 @@ void SavedState::restore(const Moment& moment) const {
     }
 }
 
+Planted planted_named(std::string_view name) {
+    return planted_faults.at(detail::find_name("fault", name, planted_faults, &PlantedInfo::name)).fault;
+}
+
+Opening Opening::of_planted(Planted fault) {
+    const PlantedInfo& info = info_of(fault);
+    const SceneType& type = scene_type(info.scene);
+    SceneSettings settings{
+        .count = info.count, .parameters = type.parameters_of(type.preset(info.preset)), .planted = fault};
+    if (fault == Planted::zero_distance) settings.parameters.set("softening", 0);
+    return {&type, settings, {}};
+}
+
+Opening Opening::of_kernel(std::shared_ptr<const live::Kernel> kernel, Opening base) {
+    base.type = &kernel->scene_type();
+    base.settings.parameters = base.type->parameters;
+    base.settings.kernel = std::move(kernel);
+    for (const std::string& assignment : base.saved ? base.saved->parameters : std::vector<std::string>()) {
+        try {
+            base.settings.parameters.assign(assignment);
+        } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the file has since lost or narrowed
+                                       // that slider
+        }
+    }
+    return base;
+}
+
 Opening Opening::of_table(Table table) {
     return {&file::scene_type(), {.from = std::make_shared<Table>(std::move(table))}, {}};
 }
@@ -43,7 +72,7 @@ Opening Opening::of_album(std::shared_ptr<const file::Album> album) {
 Opening Opening::of_folder(const std::filesystem::path& folder, const file::Album::Wish& wish,
                            const Progress& progress) {
     const auto series = std::make_shared<const Series>(Series::scan(folder));
-    if (!series->run()) {
+    if (series->run().value_or(Manifest::Run{live::scene_name}).scene == live::scene_name) {
         if (wish.position && !wish.drawn && series->tracks().size() > 1)
             throw InputError("use --position", "the folder has several buffers; name one with --buffer");
         return of_album(std::make_shared<file::Album>(file::Album::open(series, wish, nullptr, progress)));
@@ -56,9 +85,13 @@ Opening Opening::of_recording(const Recording& recording, std::optional<std::uin
                               const Progress& progress) {
     const Recording::Step& step = recording.step(step_number);
     const Recording::Run& run = recording.run();
-    const SceneType& type = scene_type(run.scene);
+    // A live kernel's sliders are known only once it is compiled.
+    static const SceneType awaiting_kernel = live::scene_type_with({});
+    const bool is_live = run.scene == live::scene_name;
+    const SceneType& type = is_live ? awaiting_kernel : scene_type(run.scene);
     Opening opening{&type, {run.count, run.seed, type.parameters}, {}};
-    for (const std::string& assignment : step.parameters) opening.settings.parameters.assign(assignment);
+    for (const std::string& assignment : is_live ? std::vector<std::string>() : step.parameters)
+        opening.settings.parameters.assign(assignment);
     if (auto from = recording.read_input("from"))
         opening.settings.from = std::make_shared<Table>(std::move(*from));
     if (auto field = recording.read_input("field"))
@@ -70,7 +103,7 @@ Opening Opening::of_recording(const Recording& recording, std::optional<std::uin
             tables[file.buffer] = recording.read(saved, file.buffer, {.progress = progress});
         return tables;
     };
-    auto saved = std::make_shared<SavedState>(SavedState{step.number, tables_of(step), {}});
+    auto saved = std::make_shared<SavedState>(SavedState{step.number, tables_of(step), {}, step.parameters});
     if (const Table& first = saved->now.at(step.files.front().buffer);
         first.count != run.count || run.count == 0)
         throw InputError(fmt::format("resume from '{}'", first.name),

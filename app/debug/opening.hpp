@@ -12,6 +12,7 @@ struct SavedState {
     std::uint64_t step = 0;
     std::map<std::string, Table> now;
     std::map<std::string, Table> before;  ///< none if that step was not saved
+    std::vector<std::string> parameters;
 
     /// Throws, having perhaps written some, if the tables are not what the scene's buffers need.
     void restore(const Moment& moment) const;
@@ -24,6 +25,8 @@ struct Opening {
     SceneSettings settings;
     std::shared_ptr<const SavedState> saved;
 
+    static Opening of_planted(Planted fault);
+    static Opening of_kernel(std::shared_ptr<const live::Kernel> kernel, Opening base = {});
     static Opening of_table(Table table);
     static Opening of_album(std::shared_ptr<const file::Album> album);
     /// A saved run, which can go on, unless the wish is for one buffer; any other folder is an album.
@@ -34,6 +37,8 @@ struct Opening {
     /// A file or a folder.
     static Opening of_path(const std::filesystem::path& path, const ReadOptions& options);
 };
+
+Planted planted_named(std::string_view name);
 
 /// None for a file, unless it is a recording's manifest.
 std::optional<std::filesystem::path> recording_at(const std::filesystem::path& path);

@@ -79,6 +79,10 @@ void Controls::step_back() {
 }
 
 void Controls::step_once() {
+    if (show_stepper) {
+        step_stage();
+        return;
+    }
     if (follower) {
         follower->move(1);
         return;

@@ -9,6 +9,8 @@
 #include "desktop/follower.hpp"
 #include "desktop/loader.hpp"
 #include "gallery.hpp"
+#include "lessons/walk.hpp"
+#include "sweep.hpp"
 #include "timed_run.hpp"
 
 namespace mote::app {
@@ -47,6 +49,11 @@ struct Controls {
     std::unique_ptr<Loader> loader;
     std::unique_ptr<Follower> follower;  ///< while a folder is being viewed
 
+    bool show_stepper = false;
+    std::optional<KernelFile> kernel_file;
+    std::optional<Walk> walk;
+    std::unique_ptr<Sweep> sweep;
+
     void notify(std::string text) { notice = {std::move(text), false, {}}; }
     /// Runs a command. If it is refused, the notice says why and the scene goes on as it was.
     void attempt(const std::function<void()>& command);
@@ -67,6 +74,14 @@ struct Controls {
     unsigned take_steps();
     void save_screenshot();
     void save_recording();
+
+    void toggle_stepper();
+    void step_stage();
+    void plant(std::optional<Planted> fault);
+    void turn_page();
+    void predict(std::string_view typed);
+    /// Once a frame: reloads the kernel, goes on with the sweep, and reports a planted misuse.
+    void tend_teaching();
 };
 
 }  // namespace mote::app

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "desktop/input.hpp"
+#include "desktop/lifeboat.hpp"
 #include "desktop/ui_context.hpp"
 #include "panels/panels.hpp"
 #include "quantities.hpp"
@@ -47,17 +48,30 @@ void record(Film& film, Extent size, Controls& controls) {
         controls.notice = {"The video has ended: " + failure->summary(), true, {}};
 }
 
-}  // namespace
-
-DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopOptions& options) {
-    Controls controls{visualizer, window};
+void set_up(Controls& controls, const DesktopOptions& options) {
     controls.substeps = options.substeps;
     controls.show_panels = options.show_panels;
     controls.paused = controls.show_dump = options.inspecting;
     controls.save_folder = options.save_folder;
     controls.screenshot_size = options.screenshot_size;
     controls.drifts = !options.inspecting;
-    controls.notify(visualizer.remark());
+    controls.notify(controls.visualizer.remark());
+    if (options.kernel_file != nullptr) controls.kernel_file = std::move(*options.kernel_file);
+    controls.walk = options.walk;
+    controls.turn_page();
+}
+
+void advance(Controls& controls, unsigned steps, Extent size) {
+    if (controls.show_stepper && steps == 0) {
+        controls.visualizer.show_still({0, size});
+    } else {
+        controls.visualizer.frame(steps, {0, size});
+    }
+}
+
+DesktopResult run_loop(Controls& controls, Lifeboat& lifeboat, const DesktopOptions& options) {
+    Window& window = controls.window;
+    Visualizer& visualizer = controls.visualizer;
     Input input(window);  // before ImGui, which passes events on to the callbacks it finds
     std::optional<UiContext> ui;
     Panels panels;
@@ -80,6 +94,8 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
         input.apply(controls);
         controls.finish_loading();
         controls.follow();
+        controls.tend_teaching();
+        if (controls.kernel_file) lifeboat.keep_up_with(visualizer, controls.kernel_file->path());
         panels.show(controls);
 
         unsigned steps = controls.take_steps();
@@ -87,7 +103,7 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
             steps = static_cast<unsigned>(std::min<std::uint64_t>(steps, *options.steps - result.steps));
         if (controls.drifts && !controls.paused) visualizer.camera().drift(seconds_of_frame(options));
         const std::uint64_t step_before = visualizer.step();
-        visualizer.frame(steps, {0, size});
+        advance(controls, steps, size);
         UiContext::end_frame();
         if (options.film != nullptr) record(*options.film, size, controls);
         window.present();
@@ -103,6 +119,20 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
     result.steps -= std::min(result.steps, step_before - visualizer.step());
     if (frames > 0) result.ms_per_frame = stopwatch.milliseconds() / static_cast<double>(frames);
     return result;
+}
+
+}  // namespace
+
+DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopOptions& options) {
+    Controls controls{visualizer, window};
+    set_up(controls, options);
+    Lifeboat lifeboat;
+    try {
+        return run_loop(controls, lifeboat, options);
+    } catch (const Error& error) {
+        if (!error.sticky() || !visualizer.kernel()) throw;
+        lifeboat.take_over(window, error, options.ui_scale.value_or(automatic_ui_scale(window)));
+    }
 }
 
 }  // namespace mote::app

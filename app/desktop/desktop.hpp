@@ -5,6 +5,7 @@
 
 #include <mote/gl/window.hpp>
 
+#include "lessons/walk.hpp"
 #include "video/film.hpp"
 #include "visualizer.hpp"
 
@@ -17,8 +18,10 @@ struct DesktopOptions {
     bool show_panels = true;
     bool inspecting = false;  ///< starts paused, with the inspector open
     std::optional<std::filesystem::path> save_folder;
-    std::string screenshot_size;  ///< as typed
-    Film* film = nullptr;         ///< gets what the window shows, panels and all
+    std::string screenshot_size;        ///< as typed
+    Film* film = nullptr;               ///< gets what the window shows, panels and all
+    KernelFile* kernel_file = nullptr;  ///< is moved from
+    std::optional<Walk> walk;
 };
 
 struct DesktopResult {

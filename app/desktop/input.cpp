@@ -34,8 +34,9 @@ void next_tool(Controls& controls, int /*key_offset*/) {
 }
 
 void next_scene(Controls& controls, int /*key_offset*/) {
-    const auto index = static_cast<std::size_t>(&controls.visualizer.scene_type() - scene_types().data());
-    controls.set_scene(scene_types()[(index + 1) % scene_types().size()]);
+    const std::vector<SceneType>& types = scene_types();
+    const auto current = std::ranges::find(types, controls.visualizer.scene_type().name, &SceneType::name);
+    controls.set_scene(current == types.end() || current + 1 == types.end() ? types.front() : current[1]);
 }
 
 constexpr std::array table{
@@ -50,7 +51,9 @@ constexpr std::array table{
     Binding{"P", "Show the gallery of presets", GLFW_KEY_P, 1,
             [](Controls& c, int) { c.show_gallery = !c.show_gallery; }},
     Binding{"Space", "Pause or resume", GLFW_KEY_SPACE, 1, [](Controls& c, int) { c.toggle_pause(); }},
-    Binding{"N", "Take one step", GLFW_KEY_N, 1, [](Controls& c, int) { c.step_once(); }},
+    Binding{"M", "Show the frame stepper", GLFW_KEY_M, 1, [](Controls& c, int) { c.toggle_stepper(); }},
+    Binding{"N", "Take one step, or one phase in the stepper", GLFW_KEY_N, 1,
+            [](Controls& c, int) { c.step_once(); }},
     Binding{"B", "Go back one step", GLFW_KEY_B, 1, [](Controls& c, int) { c.step_back(); }},
     Binding{"R", "Reset the scene", GLFW_KEY_R, 1, [](Controls& c, int) { c.visualizer.reset(); }},
     Binding{"1 to 7", "Switch the memory mode", GLFW_KEY_1, modes.size(), switch_mode},

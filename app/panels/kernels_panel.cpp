@@ -37,6 +37,14 @@ void show_kernel(const NamedKernel& kernel) {
 
 }  // namespace
 
+void show_compiler_errors(const KernelFile& file) {
+    text(colour::warning,
+         fmt::format("{} was not taken; the last good kernel runs on.", file.path().filename().string()));
+    push_font(Font::numbers);
+    wrapped_text(ImGui::GetStyleColorVec4(ImGuiCol_Text), std::string_view(file.errors()).substr(0, 4000));
+    ImGui::PopFont();
+}
+
 void show_kernels(Controls& controls) {
     Visualizer& visualizer = controls.visualizer;
     if (visualizer.placement().mode == Mode::cpu) {
@@ -57,6 +65,14 @@ void show_kernels(Controls& controls) {
                     block_count(visualizer.count(), visualizer.block_size()),
                     padded_thread_count(visualizer.count(), visualizer.block_size()) - visualizer.count()));
     for (const NamedKernel& kernel : visualizer.kernels()) show_kernel(kernel);
+    if (!controls.kernel_file || !visualizer.kernel()) return;
+    const float ms = visualizer.history()
+                         .last_in(visualizer.placement().mode)
+                         .value_or(ModeFigures{})
+                         .times.at(index_of(Phase::kernel));
+    text(fmt::format("{}: {:.3f} ms a frame", visualizer.kernel()->binary().file_name, ms));
+    if (const std::string& warnings = visualizer.kernel()->binary().warnings; !warnings.empty())
+        wrapped_text(colour::warning, std::string_view(warnings).substr(0, 1000));
 }
 
 }  // namespace mote::app

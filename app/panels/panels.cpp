@@ -47,10 +47,35 @@ void show_main_panel(Controls& controls, float margin, float width) {
         }
         show_renderers(controls);
         if (section("Scene", true)) show_scene(controls);
+        if (controls.kernel_file) ImGui::SetNextItemOpen(true, ImGuiCond_Once);
         if (section("Kernels", false)) show_kernels(controls);
         if (section("View", false)) show_view(controls);
+        if (section("Teaching", false)) show_teaching(controls);
     }
     ImGui::End();
+}
+
+/// A panel between `left` and `right` that grows upward from `bottom`. Returns its top.
+float show_above(const char* name, float left, float right, float bottom,
+                 const std::function<void()>& contents) {
+    const float width = std::clamp(right - left, em(14), em(46));
+    ImGui::SetNextWindowPos({(left + right) / 2, bottom}, ImGuiCond_Always, {0.5F, 1});
+    ImGui::SetNextWindowSizeConstraints({width, 0}, {width, std::max(0.6F * bottom, em(4))});
+    if (ImGui::Begin(name, nullptr,
+                     fixed_panel | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing))
+        contents();
+    const float top = bottom - ImGui::GetWindowHeight() - em(0.4F);
+    ImGui::End();
+    return top;
+}
+
+/// The lesson and the compiler's errors.
+float show_teaching_above(Controls& controls, float left, float right, float bottom) {
+    if (const std::optional<Walk> walk = controls.walk)
+        bottom = show_above("lesson", left, right, bottom, [&] { show_lesson(controls, *walk); });
+    if (const auto& file = controls.kernel_file; file && !file->errors().empty())
+        bottom = show_above("errors", left, right, bottom, [&] { show_compiler_errors(*file); });
+    return bottom;
 }
 
 void show_notice(const Notice& notice, float centre, float bottom) {
@@ -73,17 +98,22 @@ void Panels::show(Controls& controls) {
     const float screen_width = ImGui::GetIO().DisplaySize.x;
     const float margin = em(0.6F);
     const float main_width = controls.show_panels ? em(25) : 0;
-    const float dump_width = controls.show_panels && controls.show_dump ? em(28) : 0;
+    const float dump_width =
+        controls.show_panels && (controls.show_dump || controls.show_stepper) ? em(28) : 0;
 
     if (main_width > 0) show_main_panel(controls, margin, main_width);
     if (dump_width > 0) {
         ImGui::SetNextWindowPos({screen_width - margin - dump_width, margin});
         ImGui::SetNextWindowSize({dump_width, ImGui::GetIO().DisplaySize.y - (2 * margin)});
+    }
+    if (dump_width > 0 && controls.show_dump) {
         inspector_.show(controls);
         ring_selection(controls.visualizer);
     } else {
+        if (dump_width > 0) show_stepper(controls);
         InspectorPanel::hide(controls);
     }
+    if (controls.sweep) sweep_.show(controls, *controls.sweep);
     if (controls.show_gallery) gallery_.show(controls);
     if (controls.show_keys) show_keys(controls);
     if (controls.loader) show_loading(controls);
@@ -94,6 +124,8 @@ void Panels::show(Controls& controls) {
     if (controls.show_panels)
         bottom = show_readings(controls.visualizer, main_width + (2 * margin),
                                screen_width - dump_width - (2 * margin), bottom);
+    bottom = show_teaching_above(controls, main_width + (2 * margin),
+                                 screen_width - dump_width - (2 * margin), bottom);
     show_notice(controls.notice, (screen_width + main_width - dump_width) / 2, bottom);
     controls.visualizer.camera().set_margins(main_width / screen_width, dump_width / screen_width,
                                              1 - ((bottom + margin) / ImGui::GetIO().DisplaySize.y));

@@ -3,6 +3,7 @@
 #include "desktop/controls.hpp"
 #include "panels/gallery_panel.hpp"
 #include "panels/inspector/inspector_panel.hpp"
+#include "panels/sweep_panel.hpp"
 
 namespace mote::app {
 
@@ -14,6 +15,7 @@ public:
 private:
     InspectorPanel inspector_;
     GalleryPanel gallery_;
+    SweepPanel sweep_;
 };
 
 // The sections of the main panel.
@@ -23,7 +25,11 @@ void show_scene(Controls& controls);
 void show_kernels(Controls& controls);
 void show_renderers(Controls& controls);
 void show_view(Controls& controls);
+void show_teaching(Controls& controls);
 
+void show_stepper(Controls& controls);
+void show_lesson(Controls& controls, const Walk& walk);
+void show_compiler_errors(const KernelFile& file);
 void show_keys(Controls& controls);
 void show_time_panel(Controls& controls, float left, float right, float top);
 void show_series_time(Follower& follower);

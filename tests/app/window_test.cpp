@@ -112,6 +112,20 @@ protected:
         ASSERT_TRUE(title_has("20k particles"));
     }
 
+    void start_again_with(const Words& arguments) {
+        mote_.reset();
+        mote_.emplace(mote_command(arguments));
+    }
+
+    /// For a command that prints no report.
+    int quit() {
+        point_at(600, 20);
+        press("q");
+        const int code = mote_ ? mote_->wait().exit_code : -1;
+        mote_.reset();
+        return code;
+    }
+
     void TearDown() override {
         if (!mote_ || HasFatalFailure()) return;
         point_at(600, 20);
@@ -390,6 +404,62 @@ TEST_F(InWindow, ADroppedFolderIsFollowedAndItsSliderGoesBack) {
     write("p_11.npy", 0.3F);
     click(710, 59);
     EXPECT_TRUE(title_has("step 11\n"));
+}
+
+TEST_F(InWindow, TheStepperTakesOnePhaseAtATimeAndThePictureWaitsForTheDraw) {
+    pause();
+    press("r");
+    press("m");
+    point_at(600, 20);
+    const Image before = settled(scene_area);
+    for (int phase = 0; phase < 4; ++phase) {
+        const Image diagram = settled(dump_area);
+        click(870 + (85 * phase), 32);
+        EXPECT_TRUE(changes_from(dump_area, diagram)) << phase;
+        EXPECT_TRUE(title_has(phase == 0 ? "at step 0\n" : "at step 1\n"));
+        EXPECT_EQ(settled(scene_area).rgb, before.rgb) << phase;
+    }
+    press("n");
+    EXPECT_TRUE(changes_from(scene_area, before));
+}
+
+TEST_F(InWindow, ALessonTakesAPredictionAndGoesOn) {
+    start_again_with({"lesson", "2", "--size", "1280x720"});
+    ASSERT_TRUE(title_has("flow, 20k particles"));
+    constexpr Area lesson_area{500, 560, 600, 140};
+    const Image asked = settled(lesson_area);
+    click(1000, 688);
+    EXPECT_TRUE(changes_from(lesson_area, asked));
+    click(1000, 688);
+    EXPECT_TRUE(title_has("galaxy, 300 particles"));
+    EXPECT_EQ(quit(), 0);
+}
+
+TEST_F(InWindow, AFaultLeavesTheWindowUpAndOneClickStartsAgain) {
+    if (std::getenv("MOTE_TEST_FAULTS") == nullptr)
+        GTEST_SKIP() << "this makes a kernel fault, so it runs only with MOTE_TEST_FAULTS=1";
+    if (!can_use(Mode::pinned)) return;
+    const Scratch scratch;
+    const auto write = [&](const std::string& place) {
+        return scratch.write("k.cu",
+                             "__global__ void step(const float4* a, float4* b, size_t n, float) {\n size_t i "
+                             "= blockIdx.x * blockDim.x + threadIdx.x;\n if (i < n) b[" +
+                                 place + "] = a[i];\n}");
+    };
+    start_again_with({"--kernel", write("i"), "--mode",
+                      std::getenv("MOTE_FAULT_MODE") != nullptr ? std::getenv("MOTE_FAULT_MODE") : "interop",
+                      "--size", "1280x720"});
+    ASSERT_TRUE(title_has("kernel, 1M particles"));
+    write("i * 1000000");
+    ASSERT_TRUE(title_has("a kernel has faulted"));
+    EXPECT_TRUE(eventually([] { return lit_pixels(seen(scene_area)) > 20'000; }));
+    write("i");
+    click(110, 62);
+    ASSERT_TRUE(title_has("kernel, 1M particles"));
+    press("space");
+    EXPECT_TRUE(title_has("paused at step"));
+    EXPECT_GT(lit_pixels(seen(scene_area)), 20'000U);
+    EXPECT_EQ(quit(), 0);
 }
 
 TEST_F(InWindow, KeysHidePanelsListKeysAndSaveScreenshots) {

@@ -1,3 +1,4 @@
+#include <mote/core/detail/trace.hpp>
 #include <mote/cuda/copy.hpp>
 #include <mote/cuda/detail/allocation.hpp>
 #include <mote/cuda/detail/fill.hpp>
@@ -12,6 +13,7 @@ void copy_elements(void* destination, const void* source, std::size_t count, std
                    StreamRef stream, Caller caller) {
     const std::size_t bytes = detail::checked_bytes(count, element_size, caller);
     if (bytes == 0) return;
+    const detail::Traced traced("cudaMemcpyAsync(", destination, ", ", source, ", ", bytes, " bytes)");
     checked<CopyError>(
         [&] { return "copy " + detail::format_bytes(bytes); }, caller,
         [&] {

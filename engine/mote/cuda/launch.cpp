@@ -4,11 +4,21 @@
 #include <limits>
 
 #include <mote/core/detail/text.hpp>
+#include <mote/core/detail/trace.hpp>
 #include <mote/cuda/check.hpp>
+#include <mote/cuda/detail/nvtx.hpp>
 #include <mote/cuda/device.hpp>
 #include <mote/cuda/launch.hpp>
 
 namespace mote {
+
+void detail::push_range(const char* name) noexcept {
+    nvtxRangePushA(name);
+}
+
+void detail::pop_range() noexcept {
+    nvtxRangePop();
+}
 
 void detail::launch_kernel(const Launch& launch, const void* kernel, void** arguments) {
     const std::size_t blocks = block_count(launch.threads, launch.block_size, launch.caller);
@@ -27,11 +37,12 @@ void detail::launch_kernel(const Launch& launch, const void* kernel, void** argu
                 cudaDeviceSynchronize);
     }
     checked<LaunchError>(action, launch.caller, [&] {
-        nvtxRangePushA(launch.name);
+        const NvtxRange range(launch.name);
+        const Traced traced("cudaLaunchKernel(", launch.name, ", ", blocks, " blocks, ", launch.block_size,
+                            " threads)");
         const cudaError_t result =
             cudaLaunchKernel(kernel, dim3(static_cast<unsigned>(blocks)), dim3(launch.block_size), arguments,
                              launch.shared_bytes, launch.stream.handle());
-        nvtxRangePop();
         return result == cudaSuccess && synchronized ? cudaStreamSynchronize(launch.stream.handle()) : result;
     });
 }

@@ -1,3 +1,4 @@
+#include <mote/core/detail/trace.hpp>
 #include <mote/cuda/check.hpp>
 #include <mote/cuda/stream.hpp>
 
@@ -13,6 +14,7 @@ void detail::CudaDeleter::operator()(CUevent_st* event) const noexcept {
 }
 
 void StreamRef::synchronize(Caller caller) const {
+    const detail::Traced traced("cudaStreamSynchronize(", static_cast<const void*>(handle_), ')');
     checked("wait for a stream", caller, [&] { return cudaStreamSynchronize(handle_); });
 }
 

@@ -2,6 +2,7 @@
 #include <mote/cuda/copy.hpp>
 #include <mote/cuda/copy_2d.hpp>
 #include <mote/cuda/detail/allocation.hpp>
+#include <mote/cuda/detail/nvtx.hpp>
 #include <mote/cuda/detail/without_cuda.hpp>
 #include <mote/cuda/device.hpp>
 #include <mote/cuda/launch.hpp>
@@ -14,6 +15,9 @@
 namespace mote {
 
 using detail::refuse_without_cuda;
+
+void detail::push_range(const char*) noexcept {}
+void detail::pop_range() noexcept {}
 
 CudaVersions cuda_versions() noexcept {
     return {};

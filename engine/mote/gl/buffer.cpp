@@ -2,6 +2,7 @@
 
 #include <mote/core/detail/sizes.hpp>
 #include <mote/core/detail/text.hpp>
+#include <mote/core/detail/trace.hpp>
 #include <mote/gl/buffer.hpp>
 
 namespace mote {
@@ -60,7 +61,9 @@ GlBuffer GlBuffer::wrap(unsigned name, Caller caller) {
 // These change the buffer behind the name, so they are not const.
 // NOLINTBEGIN(readability-make-member-function-const)
 std::byte* GlBuffer::map(Caller caller) {
+    const detail::Traced traced("glMapNamedBufferRange(VBO ", name(), ", 0, ", bytes_, ')');
     void* address = glMapNamedBufferRange(name(), 0, signed_size(bytes_), map_flags(use_));
+    traced.gave(address);
     if (address == nullptr) {
         throw InteropError("map an OpenGL buffer of " + detail::format_bytes(bytes_),
                            detail::text("the driver refused (OpenGL error 0x", std::hex, glGetError(), ')'),
@@ -69,15 +72,20 @@ std::byte* GlBuffer::map(Caller caller) {
     return static_cast<std::byte*>(address);
 }
 
-bool GlBuffer::unmap() noexcept {
+bool GlBuffer::unmap() {
+    const detail::Traced traced("glUnmapNamedBuffer(VBO ", name(), ')');
     return glUnmapNamedBuffer(name()) == GL_TRUE;
 }
 
 void GlBuffer::upload(std::size_t offset, const void* source, std::size_t bytes) {
+    const detail::Traced traced("glNamedBufferSubData(VBO ", name(), ", ", offset, ", ", bytes, " bytes, ",
+                                source, ')');
     glNamedBufferSubData(name(), signed_size(offset), signed_size(bytes), source);
 }
 
 void GlBuffer::copy_from(const GlBuffer& source, std::size_t offset, std::size_t bytes) {
+    const detail::Traced traced("glCopyNamedBufferSubData(staging ", source.name(), ", VBO ", name(), ", ",
+                                bytes, " bytes)");
     glCopyNamedBufferSubData(source.name(), name(), signed_size(offset), signed_size(offset),
                              signed_size(bytes));
     glFlush();

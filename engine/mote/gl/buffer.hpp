@@ -24,7 +24,7 @@ public:
 
     [[nodiscard]] std::byte* map(Caller caller = Caller::here());
     /// False if the driver lost the contents meanwhile.
-    bool unmap() noexcept;
+    bool unmap();
 
     void upload(std::size_t offset, const void* source, std::size_t bytes);
     void download(std::size_t offset, void* destination, std::size_t bytes) const;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <mote/core/detail/trace.hpp>
 #include <mote/render/gl_renderer.hpp>
 
 namespace mote {
@@ -70,6 +71,7 @@ void GlRenderer::finish_light(const GlTexture& light, float gain, const Shot& sh
     glUniform1f(gain_location, exposure);
     shown.bind(0);
     Target{framebuffer, shot.size}.bind();
+    const detail::Traced traced("glDrawArrays(GL_TRIANGLES, 0, 3), the tone map");
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <mote/core/detail/trace.hpp>
 #include <mote/render/colours.hpp>
 #include <mote/render/sphere_pass.hpp>
 
@@ -36,6 +37,8 @@ void SpherePass::draw_particles(unsigned vbo, const Shot& shot, const Solids& so
         const std::size_t count = std::min(batch, shot.count - first);
         glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, vbo, static_cast<GLintptr>(first * sizeof(Vec4)),
                           static_cast<GLsizeiptr>(count * sizeof(Vec4)));
+        const detail::Traced traced("glDrawArrays(GL_TRIANGLES, 0, ", count * corners_per_quad, ") from VBO ",
+                                    vbo);
         glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(count) * corners_per_quad);
     }
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, 0);

@@ -1,5 +1,6 @@
 #include <GL/glew.h>
 
+#include <mote/core/detail/trace.hpp>
 #include <mote/render/splatter.hpp>
 #include <mote/splat/rasteriser.hpp>
 
@@ -77,6 +78,8 @@ void Splatter::upload(GlBuffer& buffer, StreamRef stream) {
     }
     const bool glows = style_ == Style::glow;
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer.name());
+    const detail::Traced traced("glTextureSubImage2D(texture ", texture_.name(), ", ", texture_.size().width,
+                                'x', texture_.size().height, ')');
     glTextureSubImage2D(texture_.name(), 0, 0, 0, texture_.size().width, texture_.size().height,
                         glows ? GL_RGBA : GL_RG_INTEGER, glows ? GL_HALF_FLOAT : GL_UNSIGNED_INT, nullptr);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <mote/core/detail/trace.hpp>
 #include <mote/render/colours.hpp>
 #include <mote/render/sprite_pass.hpp>
 
@@ -48,6 +49,8 @@ void SpritePass::draw(unsigned vbo, const Shot& shot) {
         const auto count = static_cast<GLsizei>(std::min(batch, shot.count - first));
         glVertexArrayVertexBuffer(layout_.name(), 0, vbo, static_cast<GLintptr>(first * sizeof(Vec4)),
                                   sizeof(Vec4));
+        const detail::Traced traced(quads ? "glDrawArraysInstanced(a quad, " : "glDrawArrays(GL_POINTS, 0, ",
+                                    count, ") from VBO ", vbo);
         if (quads) {
             glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
         } else {

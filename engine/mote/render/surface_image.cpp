@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <mote/core/detail/trace.hpp>
 #include <mote/render/surface_image.hpp>
 
 namespace mote {
@@ -20,6 +21,7 @@ void expose(const GlTexture& image, const Shot& shot, const Target& target) {
     glUniform1f(gain, std::exp2(shot.look.exposure / 2));  // the image holds the roots of its light
     image.bind(0);
     target.bind();
+    const detail::Traced traced("glDrawArrays(GL_TRIANGLES, 0, 3), the shading");
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 

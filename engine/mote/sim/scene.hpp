@@ -15,6 +15,7 @@
 #include <mote/sim/hand.hpp>
 #include <mote/sim/named_kernel.hpp>
 #include <mote/sim/parameters.hpp>
+#include <mote/sim/planted.hpp>
 #include <mote/sim/vitals.hpp>
 #include <mote/splat/job.hpp>
 
@@ -24,13 +25,19 @@ namespace file {
 struct Album;
 }
 
+namespace live {
+class Kernel;
+}
+
 struct SceneSettings {
     std::size_t count = 0;
     std::uint32_t seed = 1;
     Parameters parameters;
-    std::shared_ptr<const Table> from;         ///< points to start from, which then set the count
-    std::shared_ptr<const Table> field;        ///< a grid of velocities
-    std::shared_ptr<const file::Album> album;  ///< the step of a folder that is viewed
+    std::shared_ptr<const Table> from;           ///< points to start from, which then set the count
+    std::shared_ptr<const Table> field;          ///< a grid of velocities
+    std::shared_ptr<const file::Album> album;    ///< the step of a folder that is viewed
+    std::shared_ptr<const live::Kernel> kernel;  ///< of a live scene; it owns that scene's type
+    std::optional<Planted> planted;
 };
 
 /// Refuses a table without rows or positions, or whose positions are not all finite.
@@ -91,6 +98,8 @@ public:
 
     /// Acquires what steps will need with these parameters in this memory, so that a frame never has to.
     virtual void prepare(const Parameters& /*parameters*/, const Memory& /*memory*/) {}
+    /// For a live scene: another kernel, on the same particles.
+    virtual void use(const std::shared_ptr<const live::Kernel>& /*kernel*/) {}
     /// Puts the first state on the read sides.
     virtual void start(const StepContext& context) = 0;
     /// Computes the write sides from the read sides.

@@ -7,7 +7,7 @@ set(scenes
 )
 
 # A folder's .cu files are built with CUDA, its *without_cuda.cpp files without, and the rest always.
-foreach(folder IN LISTS scenes ITEMS file grid)
+foreach(folder IN LISTS scenes ITEMS file grid live)
   file(GLOB always CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/${folder}/*.cpp")
   file(GLOB with_cuda CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/${folder}/*.cu")
   set(without_cuda ${always})

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 
+#include <mote/core/detail/trace.hpp>
+
 /// Compiles a function for AVX2 as well as the baseline, with all that it calls; the loader picks one.
 #if defined(__x86_64__) && !defined(__clang__)
 #define MOTE_SIMD_CLONES __attribute__((flatten, target_clones("avx2", "default")))
@@ -17,6 +19,7 @@ namespace mote::detail {
 template <class Body>
 void parallel_for(std::size_t count, std::size_t chunk, const Body& body) {
     const std::size_t chunks = (count + chunk - 1) / chunk;
+    const Traced traced("omp parallel for (", count, " elements in ", chunks, " chunks)");
 #pragma omp parallel for schedule(guided) if (chunks > 1)
     for (std::size_t index = 0; index < chunks; ++index) {
         body(index * chunk, std::min(count, (index + 1) * chunk));

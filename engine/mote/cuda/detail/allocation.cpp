@@ -1,6 +1,7 @@
 #include <mote/core/detail/host_memory.hpp>
 #include <mote/core/detail/sizes.hpp>
 #include <mote/core/detail/text.hpp>
+#include <mote/core/detail/trace.hpp>
 #include <mote/cuda/check.hpp>
 #include <mote/cuda/detail/allocation.hpp>
 #include <mote/cuda/device.hpp>
@@ -91,6 +92,8 @@ void prefetch(const std::byte* managed, std::size_t bytes, Processor to, StreamR
     int device = cudaCpuDeviceId;
     if (to == Processor::device)
         checked("find the current CUDA device", caller, [&] { return cudaGetDevice(&device); });
+    const Traced traced("cudaMemPrefetchAsync(", static_cast<const void*>(managed), ", ", bytes,
+                        " bytes, to the ", to == Processor::device ? "device)" : "host)");
     checked<CopyError>("migrate managed memory", caller, [&] {
 #if CUDART_VERSION >= 13000
         const cudaMemLocation location{

@@ -3,6 +3,7 @@
 #include <cuda_gl_interop.h>
 
 #include <mote/core/detail/text.hpp>
+#include <mote/core/detail/trace.hpp>
 #include <mote/cuda/check.hpp>
 #include <mote/interop/detail/registration.hpp>
 
@@ -11,6 +12,7 @@ namespace mote::detail {
 Registration::Registration(unsigned name, Caller caller, Kind kind)
     : state_(std::make_shared<State>()), context_("register a VBO with CUDA", caller) {
     state_->kind = kind;
+    state_->name = name;
     const bool is_vbo = kind == Kind::vbo;
     try {
         checked<InteropError>(
@@ -47,7 +49,11 @@ void Registration::map(const std::vector<Registration*>& group, StreamRef stream
     const auto count = static_cast<int>(resources.size());
 
     checked<InteropError>([&] { return text("map ", count, " VBOs for CUDA"); }, caller,
-                          [&] { return cudaGraphicsMapResources(count, resources.data(), stream.handle()); });
+                          [&] {
+                              const Traced traced("cudaGraphicsMapResources(", count, " resources, stream ",
+                                                  static_cast<const void*>(stream.handle()), ')');
+                              return cudaGraphicsMapResources(count, resources.data(), stream.handle());
+                          });
     try {
         for (const Registration* member : group) {
             member->state_->mapped = true;
@@ -56,10 +62,12 @@ void Registration::map(const std::vector<Registration*>& group, StreamRef stream
             // The address may differ at every map. The size is not used: it is wrong from 2 GiB on.
             void* address = nullptr;
             std::size_t unreliable_size = 0;
+            const Traced traced("cudaGraphicsResourceGetMappedPointer(VBO ", member->state_->name, ')');
             checked<InteropError>("find a mapped VBO's address", caller, [&] {
                 return cudaGraphicsResourceGetMappedPointer(&address, &unreliable_size,
                                                             member->state_->resource);
             });
+            traced.gave(address);
             member->state_->address = static_cast<std::byte*>(address);
         }
     } catch (...) {
@@ -78,6 +86,7 @@ void Registration::unmap(const std::vector<Registration*>& group, Caller caller)
         member->state_->note_unmapped();
     }
     const auto count = static_cast<int>(resources.size());
+    const Traced traced("cudaGraphicsUnmapResources(", count, " resources)");
     checked<InteropError>([&] { return text("give ", count, " VBOs back to OpenGL"); }, caller,
                           [&] {
                               return cudaGraphicsUnmapResources(count, resources.data(),
@@ -91,6 +100,8 @@ void Registration::fill_texture(const void* texels, std::size_t row_bytes, std::
     checked<InteropError>("find a mapped texture's array", caller, [&] {
         return cudaGraphicsSubResourceGetMappedArray(&array, state_->resource, 0, 0);
     });
+    const Traced traced("cudaMemcpy2DToArrayAsync(texture ", state_->name, ", ", rows, " rows of ", row_bytes,
+                        " bytes)");
     checked<CopyError>("copy an image into a texture", caller, [&] {
         return cudaMemcpy2DToArrayAsync(array, 0, 0, texels, row_bytes, row_bytes, rows,
                                         cudaMemcpyDeviceToDevice, stream().handle());

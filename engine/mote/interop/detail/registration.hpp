@@ -42,6 +42,7 @@ private:
         std::byte* address = nullptr;
         StreamRef mapped_in;
         Kind kind = Kind::vbo;
+        unsigned name = 0;
         bool mapped = false;
 
         void note_unmapped() {

@@ -15,6 +15,7 @@ class FlowScene final : public Scene {
 public:
     FlowScene(const SceneSettings& settings, const Memory& memory)
         : seed_(settings.seed),
+          planted_(settings.planted),
           grid_is_from_file_(settings.field != nullptr),
           from_file_(settings.from ? read_start_points(*settings.from) : StartPoints{}),
           particles_(settings.from ? from_file_.points.size() : settings.count, memory) {
@@ -58,18 +59,23 @@ public:
         const Mapping& mapping = context.mapping;
         const AnyField field = field_of(context);
         const Clockwork clock = clockwork_at(context.parameters, particles_.size(), seed_, context.step + 1);
+        const std::size_t count = particles_.size();
+        const std::size_t covered =
+            planted_ == Planted::short_grid ? count / context.block_size * context.block_size : count;
+        const Span<const Vec4> before = mapping.read(particles_).span().subspan(0, covered);
+        const Span<Vec4> after = mapping.write(particles_).span();
         if (context.splat != nullptr) {
-            step_and_splat_on_gpu(field, clock, mapping.read(particles_), mapping.write(particles_),
-                                  *context.splat, mapping.stream());
+            step_and_splat_on_gpu(field, clock, before, after, *context.splat, mapping.stream());
         } else if (on_gpu()) {
-            step_on_gpu(field, clock, mapping.read(particles_), mapping.write(particles_), mapping.stream(),
-                        context.block_size);
+            step_on_gpu(field, clock, before, after, mapping.stream(), context.block_size);
         } else {
-            step_on_cpu(field, clock, mapping.read(particles_), mapping.write(particles_));
+            step_on_cpu(field, clock, before, after);
         }
     }
 
-    void swap() override { particles_.swap(); }
+    void swap() override {
+        if (planted_ != Planted::forgotten_swap) particles_.swap();
+    }
 
     [[nodiscard]] Appearance appearance(const Parameters& parameters) const override {
         Appearance appearance = appearance_of(parameters);
@@ -91,7 +97,7 @@ public:
     }
 
     [[nodiscard]] bool can_splat(const Parameters& parameters) const override {
-        return on_gpu() &&
+        return on_gpu() && !planted_ &&
                std::visit([]<class Field>(const Field&) { return is_cheap<Field>; }, field_at(parameters, 0));
     }
 
@@ -112,6 +118,7 @@ private:
     [[nodiscard]] bool on_gpu() const { return particles_.memory().uses_cuda(); }
 
     std::uint32_t seed_;
+    std::optional<Planted> planted_;
     bool grid_is_from_file_;
     StartPoints from_file_;
     PingPong<Vec4> particles_;

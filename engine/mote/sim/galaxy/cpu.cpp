@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include <mote/core/detail/parallel_for.hpp>
+#include <mote/sim/galaxy/in_place.hpp>
 #include <mote/sim/galaxy/steppers.hpp>
 
 namespace mote::galaxy {
@@ -58,6 +59,10 @@ MOTE_SIMD_CLONES double pull_on_lanes(const Step& step, Index first) {
 }  // namespace
 
 void step_on_cpu(const Step& step) {
+    if (step.in_place) {
+        step_in_place(step);
+        return;
+    }
     if (step.alarm.halted()) return;
     for (Index body = 0; body < step.padded_count; ++body) step.drift(body);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <mote/sim/galaxy/in_place.hpp>
 #include <mote/sim/galaxy/pairs.hpp>
 #include <mote/sim/galaxy/steppers.hpp>
 
@@ -42,6 +43,10 @@ __global__ __launch_bounds__(largest_block) void galaxy_kick(Step step) {
     for (int measure = 0; measure < potential; ++measure) add_measure(step, measure, shares[measure]);
 }
 
+__global__ void galaxy_in_place(Step step) {
+    step_in_place(step);
+}
+
 /// Shuffles need whole warps.
 unsigned in_warps(unsigned block_size) {
     return (block_size + warp - 1) / warp * warp;
@@ -53,6 +58,10 @@ unsigned pair_block(unsigned block_size) {
 }  // namespace
 
 void step_on_gpu(const Step& step, StreamRef stream, unsigned block_size) {
+    if (step.in_place) {
+        launch({"galaxy_in_place", 1, stream, 1}, galaxy_in_place, step);
+        return;
+    }
     const Schedule schedule(step.padded_count);
     launch({"galaxy_drift", step.padded_count, stream, block_size}, galaxy_drift, step);
     launch({"galaxy_pairs", schedule.tasks() * warp, stream, pair_block(block_size)},

@@ -102,6 +102,7 @@ struct Step {
     Vec4* new_positions;
     Vec3* new_velocities;
     Traits* new_traits;
+    bool in_place = false;  ///< a planted fault
 
     /// For `Pull::add`. A body gets fewer than one part for every 16 bodies.
     [[nodiscard]] MOTE_HOST_DEVICE float largest_part() const {

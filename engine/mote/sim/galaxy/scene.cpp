@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <mote/sim/galaxy/bodies.hpp>
+#include <mote/sim/galaxy/in_place.hpp>
 #include <mote/sim/galaxy/steppers.hpp>
 #include <mote/sim/simulation.hpp>
 
@@ -17,10 +18,11 @@ bool is_measured(std::uint64_t step, std::size_t count) {
 
 class GalaxyScene final : public Simulation {
 public:
-    GalaxyScene(Bodies first, bool is_from_file, const Memory& memory)
+    GalaxyScene(Bodies first, bool is_from_file, const Memory& memory, bool in_place = false)
         : Simulation(first.positions.size(), memory),
           first_(std::move(first)),
           is_from_file_(is_from_file),
+          in_place_(in_place),
           units_(first_.units()),
           velocities_(count(), memory),
           traits_(count(), memory),
@@ -73,7 +75,8 @@ public:
                         .accelerations = accelerations_.view().data(),
                         .new_positions = mapping.write(particles()).data(),
                         .new_velocities = mapping.write(velocities_).data(),
-                        .new_traits = mapping.write(traits_).data()};
+                        .new_traits = mapping.write(traits_).data(),
+                        .in_place = in_place_};
         if (on_gpu()) {
             step_on_gpu(step, mapping.stream(), context.block_size);
         } else {
@@ -131,6 +134,7 @@ private:
 
     Bodies first_;
     bool is_from_file_;
+    bool in_place_;
     Units units_;
     PingPong<Vec3> velocities_;
     PingPong<Traits> traits_;
@@ -146,6 +150,21 @@ Bodies first_bodies(const SceneSettings& settings) {
     if (start == "plummer")
         return plummer_sphere(settings.count, settings.seed, settings.parameters["softening"]);
     return colliding_discs(settings.count, settings.seed);
+}
+
+std::unique_ptr<Scene> create(const SceneSettings& settings, const Memory& memory) {
+    const bool in_place = settings.planted == Planted::update_in_place;
+    if (in_place && settings.count > most_bodies_in_place)
+        throw InputError(fmt::format("update {} bodies in place", settings.count),
+                         fmt::format("one thread does it, so the limit is {}", most_bodies_in_place));
+    Bodies bodies = first_bodies(settings);
+    if (settings.planted == Planted::zero_distance) {
+        const std::size_t first = bodies.positions.size() / 7;
+        const std::size_t second = bodies.positions.size() * 2 / 3;
+        bodies.positions[second] = bodies.positions[first];
+        bodies.velocities[second] = bodies.velocities[first];
+    }
+    return std::make_unique<GalaxyScene>(std::move(bodies), settings.from != nullptr, memory, in_place);
 }
 
 }  // namespace
@@ -181,9 +200,7 @@ SceneType scene_type() {
         .most_particles = 32'000'000,
         .state_bytes_per_particle = sizeof(Vec4) + sizeof(Vec3) + sizeof(Traits),
         .scratch_bytes_per_particle = sizeof(Vec3) + sizeof(Source) + sizeof(Pull),
-        .create = [](const SceneSettings& settings, const Memory& memory) -> std::unique_ptr<Scene> {
-            return std::make_unique<GalaxyScene>(first_bodies(settings), settings.from != nullptr, memory);
-        }};
+        .create = create};
 }
 
 }  // namespace mote::galaxy

@@ -1,0 +1,85 @@
+#include "commands/lesson.hpp"
+
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "commands/launch.hpp"
+#include "desktop/desktop.hpp"
+#include "headless.hpp"
+#include "lessons/walk.hpp"
+#include "quantities.hpp"
+
+namespace mote::app {
+namespace {
+
+/// At the end of the input, the answers are shown without predictions.
+void ask(Walk& walk, Classroom& room, const Lesson::Page& page) {
+    fmt::print("{}\n", page.question);
+    for (std::size_t i = 0; i < page.choices.size(); ++i)
+        fmt::print("  {}) {}\n", static_cast<char>('a' + i), page.choices[i]);
+    while (!walk.outcome()) {
+        fmt::print("Your prediction: ");
+        std::fflush(stdout);
+        std::string typed;
+        if (!std::getline(std::cin, typed)) typed.clear();
+        try {
+            walk.predict(room, typed);
+        } catch (const InputError& error) {
+            if (typed.empty()) throw;
+            fmt::print("mote {}\n", error.summary());
+        }
+    }
+    fmt::print("\n{}\n{}\n", walk.outcome().value_or(Walk::Outcome{}).sentence(), page.why);
+}
+
+void walk_in_terminal(Walk& walk, Visualizer& visualizer) {
+    std::optional<KernelFile> kernel_file;
+    Classroom room{visualizer, kernel_file};
+    fmt::print("{}\n", walk.lesson().title);
+    while (walk.turn_page(room)) {
+        const Lesson::Page& page = *walk.page();
+        fmt::print("\n[{}] {}{}", walk.place(), page.text, page.text.empty() ? "" : "\n");
+        if (!page.question.empty()) ask(walk, room, page);
+    }
+    fmt::print("\n{}\n", walk.summary());
+}
+
+}  // namespace
+
+void lesson(const LessonOptions& options) {
+    const std::vector<Lesson>& all = lessons();
+    if (!options.number) {
+        for (std::size_t i = 0; i < all.size(); ++i)
+            fmt::print("{}. {}{}\n", i + 1, all[i].title, all[i].needs_gpu ? " (needs a GPU)" : "");
+        return;
+    }
+    const Lesson& chosen = all[parse_whole("a lesson's number", *options.number, 1, all.size()) - 1];
+    const RunPlan plan(options.run, {});
+    // Between OpenGL and the kernels where that can be, since it is what the lessons are about.
+    const auto classroom_on = [&](const Machine& machine) {
+        const bool needs_cuda =
+            std::ranges::any_of(chosen.pages, &Lesson::Page::needs_gpu) || chosen.needs_gpu;
+        const Mode best = machine.best_mode(true);
+        const SceneType& flow = scene_types().front();
+        return std::make_unique<Visualizer>(
+            machine, flow, SceneSettings{1000, 1, flow.parameters},
+            Placement{best == Mode::interop || needs_cuda ? best : Mode::cpu});
+    };
+    if (options.run.headless) {
+        const Headless headless;
+        Walk walk(chosen, headless.machine());
+        walk_in_terminal(walk, *classroom_on(headless.machine()));
+        return;
+    }
+    if (!has_display())
+        throw Error("open a window", "there is no display; add --headless for the lesson in this terminal");
+    Window window = open_window(plan, options.run);
+    const Machine machine = probe_machine();
+    const Walk walk(chosen, machine);
+    const auto visualizer = classroom_on(machine);
+    visualizer->set_history_budget(plan.history_bytes);
+    run_desktop(window, *visualizer, {.ui_scale = options.run.ui_scale, .walk = walk});
+}
+
+}  // namespace mote::app

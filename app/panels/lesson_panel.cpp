@@ -1,0 +1,66 @@
+#include <fmt/core.h>
+
+#include "desktop/theme.hpp"
+#include "panels/panels.hpp"
+#include "panels/widgets.hpp"
+
+namespace mote::app {
+namespace {
+
+void show_question(Controls& controls, const Lesson::Page& page,
+                   const std::optional<Walk::Outcome>& outcome) {
+    const ImVec4 ink = ImGui::GetStyleColorVec4(ImGuiCol_Text);
+    wrapped_text(ink, page.question);
+    if (outcome) {
+        wrapped_text(outcome->is_right ? colour::changed : colour::warning, outcome->sentence());
+        wrapped_text(ink, page.why);
+        return;
+    }
+    const auto count = static_cast<int>(page.choices.size());
+    for (int i = 0; i < count; ++i) {
+        const std::string& choice = page.choices[static_cast<std::size_t>(i)];
+        if (shared_button(choice.c_str(), i, count)) controls.predict(choice);
+    }
+    if (count > 0) return;
+    ImGui::SetNextItemWidth(-1);
+    if (const auto typed = text_entry("##prediction", "", "Type a number, then Enter"))
+        controls.predict(*typed);
+}
+
+}  // namespace
+
+void show_lesson(Controls& controls, const Walk& walk) {
+    text(colour::accent, walk.lesson().title);
+    ImGui::SameLine();
+    right_aligned_text(dim_colour(), walk.place());
+    const Lesson::Page* page = walk.page();
+    if (page == nullptr) {
+        wrapped_text(ImGui::GetStyleColorVec4(ImGuiCol_Text), walk.summary());
+        if (shared_button("Close", 0, 1)) controls.walk.reset();
+        return;
+    }
+    if (!page->text.empty())
+        wrapped_text(page->question.empty() ? ImGui::GetStyleColorVec4(ImGuiCol_Text) : dim_colour(),
+                     page->text);
+    const std::optional<Walk::Outcome> outcome = walk.outcome();
+    if (!page->question.empty()) show_question(controls, *page, outcome);
+    if ((page->question.empty() || outcome) && shared_button("Next", 0, 1, true)) controls.turn_page();
+}
+
+void show_teaching(Controls& controls) {
+    if (shared_button("Frame stepper", 0, 2, controls.show_stepper)) controls.toggle_stepper();
+    if (shared_button("Sweep", 1, 2, controls.sweep != nullptr))
+        controls.sweep = controls.sweep ? nullptr : std::make_unique<Sweep>(controls.visualizer.machine());
+    tooltip("Times the frame by count, mode and block size, with and without drawing, and plots it.");
+    text(dim_colour(), "Plant a fault, in a scene that shows it");
+    const std::optional<Planted> planted = controls.visualizer.planted();
+    for (std::size_t i = 0; i < planted_faults.size(); ++i) {
+        const PlantedInfo& info = planted_faults.at(i);
+        if (shared_button(info.name, static_cast<int>(i % 2), 2, planted == info.fault))
+            controls.plant(planted == info.fault ? std::nullopt : std::optional(info.fault));
+        tooltip(info.hint);
+    }
+    if (planted) wrapped_text(dim_colour(), info_of(*planted).hint);
+}
+
+}  // namespace mote::app

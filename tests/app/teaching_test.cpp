@@ -1,0 +1,132 @@
+#include <gmock/gmock.h>
+
+#include <mote/render/canvas.hpp>
+
+#include "support/pictures.hpp"
+#include "support/scenes.hpp"
+
+namespace mote::test {
+namespace {
+
+using app::Stage;
+using app::Visualizer;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+constexpr Extent size{160, 100};
+
+class Teaching : public MachineTest, public ::testing::WithParamInterface<Mode> {
+protected:
+    void SetUp() override { static_cast<void>(can_use(GetParam())); }
+
+    [[nodiscard]] Visualizer flow() const {
+        return {machine(), scene_types().front(), flow_with(1000), {GetParam()}};
+    }
+    [[nodiscard]] Visualizer with(Planted fault) const {
+        return {machine(), app::Opening::of_planted(fault), {GetParam()}};
+    }
+
+    static std::string calls_in(const Visualizer& visualizer, Stage stage) {
+        std::string all;
+        for (const auto& call : visualizer.stepped().stages.at(static_cast<std::size_t>(stage)).calls)
+            all.append(call.text) += '\n';
+        return all;
+    }
+};
+INSTANTIATE_TEST_SUITE_P(, Teaching, ::testing::Values(Mode::cpu, Mode::interop),
+                         [](const auto& test) { return to_string(test.param); });
+
+TEST_P(Teaching, FivePhasesAreOneFrameAndTheBuffersReallyChangeHands) {
+    Visualizer stepped = flow();
+    const void* first_read = stepped.side_state(Side::read).identity;
+    const GlFramebuffer canvas = make_canvas(size);
+    for (std::size_t stage = 0; stage < 5; ++stage) {
+        stepped.step_stage(3, size);
+        EXPECT_EQ(stepped.side_state(Side::read).is_mapped, stage < 2);
+        EXPECT_EQ(stepped.side_state(Side::read).identity == first_read,
+                  stage == 0 || stage == 1 || stage == 2);
+        stepped.show_still(canvas.target());
+        EXPECT_GT(lit_pixels(read_pixels(canvas.target())), 100U);
+    }
+    const bool on_gpu = GetParam() == Mode::interop;
+    EXPECT_THAT(calls_in(stepped, Stage::map),
+                StartsWith(on_gpu ? "cudaGraphicsMapResources(2 resources" : "glMapNamedBufferRange(VBO"));
+    EXPECT_THAT(calls_in(stepped, Stage::kernel),
+                ::testing::ContainsRegex("flow_step, 4 blocks, 256 threads|omp parallel for .1000 elements"));
+    EXPECT_THAT(calls_in(stepped, Stage::unmap), HasSubstr("Unmap"));
+    EXPECT_EQ(calls_in(stepped, Stage::swap), "");
+    EXPECT_THAT(calls_in(stepped, Stage::draw), HasSubstr(" 1000) from VBO"));
+
+    Visualizer whole = flow();
+    advance(whole, 3);
+    EXPECT_EQ(stepped.checksum(), whole.checksum());
+}
+
+TEST_P(Teaching, ACommandInTheMiddleOfAFrameFinishesItFirst) {
+    const std::vector<std::function<void(Visualizer&)>> commands{
+        [](Visualizer& v) { v.set_mode(Mode::cpu); }, [](Visualizer& v) { v.set_renderer(Renderer::splat); },
+        [](Visualizer& v) { v.set_count(50); },       [](Visualizer& v) { v.reset(); },
+        [](Visualizer& v) { v.select_row(3); },       [](Visualizer& v) { v.set_paint({.filter = "x > 0"}); },
+        [](Visualizer& v) { v.set_checking(true); },  [](Visualizer& v) { std::ignore = v.picture({9, 9}); }};
+    Visualizer visualizer = flow();
+    for (const auto& command : commands) {
+        for (int phases = 1; phases < 5; ++phases) {
+            for (int i = 0; i < phases; ++i) visualizer.step_stage(1, size);
+            command(visualizer);
+            EXPECT_FALSE(visualizer.stepped().is_open());
+        }
+    }
+}
+
+TEST_P(Teaching, AForgottenSwapFreezesTheReadSide) {
+    Visualizer visualizer = with(Planted::forgotten_swap);
+    const float first = particles_of(visualizer)[5].x;
+    advance(visualizer, 7);
+    EXPECT_EQ(particles_of(visualizer)[5].x, first);
+    EXPECT_NE(particles_of(visualizer, Side::write)[5].x, first);
+    visualizer.plant({});
+    advance(visualizer, 1);
+    EXPECT_NE(particles_of(visualizer)[5].x, first);
+}
+
+TEST_P(Teaching, AnUpdateInPlaceLosesMomentum) {
+    Visualizer visualizer = with(Planted::update_in_place);
+    advance(visualizer, 30);
+    EXPECT_GT(visualizer.reading("momentum"), 1e-3);
+    EXPECT_REFUSED(visualizer.set_count(5000), InputError, "the limit is 1000");
+    visualizer.plant({});
+    advance(visualizer, 30);
+    EXPECT_LT(visualizer.reading("momentum"), 1e-6);
+}
+
+TEST_P(Teaching, AShortGridLeavesItsTailUnwritten) {
+    Visualizer visualizer = with(Planted::short_grid);
+    visualizer.set_checking(true);
+    advance(visualizer, 1);
+    const app::Stop stop = visualizer.stop().value_or(app::Stop{});
+    EXPECT_EQ(stop.sentence(), "step 1 never wrote element 9984 and 115 more of particles");
+}
+
+TEST_P(Teaching, MisusesGetTheLibrarysOwnErrorsAndTheFrameGoesOn) {
+    for (const auto& [fault, words] : {std::pair{Planted::view_past_unmap, "its Mapping has ended"},
+                                       {Planted::draw_while_mapped, "it is still mapped"}}) {
+        Visualizer visualizer = with(fault);
+        advance(visualizer, 2);
+        EXPECT_THAT(visualizer.refusal(), HasSubstr(words));
+        EXPECT_EQ(visualizer.step(), 2U);
+        visualizer.plant({});
+        advance(visualizer, 1);
+        EXPECT_EQ(visualizer.refusal(), "");
+    }
+}
+
+TEST_P(Teaching, AZeroDistanceBlowsUpInThatPair) {
+    Visualizer visualizer = with(Planted::zero_distance);
+    advance(visualizer, 5);
+    const BlowUp blow_up = visualizer.blow_up().value_or(BlowUp{});
+    EXPECT_EQ(std::tuple(blow_up.step, blow_up.id, blow_up.fault),
+              std::tuple(1U, 42U, Fault::force_not_finite));
+}
+
+}  // namespace
+}  // namespace mote::test
