@@ -26,7 +26,7 @@ struct Opening {
     std::shared_ptr<const SavedState> saved;
 
     static Opening of_planted(Planted fault);
-    static Opening of_kernel(std::shared_ptr<const live::Kernel> kernel, Opening base = {});
+    static Opening of_kernel(std::shared_ptr<const live::Kernel> kernel, Opening base);
     static Opening of_table(Table table);
     static Opening of_album(std::shared_ptr<const file::Album> album);
     /// A saved run, which can go on, unless the wish is for one buffer; any other folder is an album.

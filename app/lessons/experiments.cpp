@@ -266,7 +266,7 @@ void set_up(Classroom& room, std::string_view action) {
         }
         case kernel:
             visualizer.open(
-                Opening::of_kernel(room.kernel_file.emplace(rest).load(visualizer.machine(), true)));
+                Opening::of_kernel(room.kernel_file.emplace(rest).load(visualizer.machine(), true), {}));
             break;
         case stepper: room.wants_stepper = true; break;
         case inspector: room.wants_inspector = true; break;

@@ -21,11 +21,11 @@ template <class> struct mote_is_step { static constexpr bool value = false; };
 template <> struct mote_is_step<void (*)(const float4*, float4*, size_t, float)> { static constexpr bool value = true; };
 )";
 
-constexpr const char* postlude = R"(
+constexpr const char* postlude = R"cuda(
 
 #line 1 "what mote needs"
 static_assert(mote_is_step<decltype(&step)>::value, "write __global__ void step(const float4* before, float4* after, size_t count, float time)");
-)";
+)cuda";
 
 const Library& nvrtc() {
     static const Library library = [] {
