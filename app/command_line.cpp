@@ -211,8 +211,14 @@ ExitCode dispatch(std::vector<std::string>& arguments) {
     ExitCode outcome = done;
     add_run(app, run_options)->callback([&] { outcome = run(run_options) ? done : found_something; });
     add_view(app, view_options)->callback([&] { view(view_options); });
-    add_info(app, info_options)->callback([&] { info(info_options); });
-    add_dump(app, dump_options)->callback([&] { dump(dump_options); });
+    add_info(app, info_options)->callback([&] {
+        info_options.file = at_one_step(info_options.path, info_options.file);
+        info(info_options);
+    });
+    add_dump(app, dump_options)->callback([&] {
+        dump_options.file = at_one_step(dump_options.path, dump_options.file);
+        dump(dump_options);
+    });
     add_diff(app, diff_options)->callback([&] { outcome = diff(diff_options) ? done : found_something; });
     add_bench(app, bench_options)->callback([&] { bench(bench_options); });
     add_lesson(app, lesson_options)->callback([&] { lesson(lesson_options); });

@@ -23,6 +23,39 @@ std::vector<FileOptions::Text> buffers_to_compare(const DiffOptions& options) {
     return {names.begin(), names.end()};
 }
 
+/// Folders that are no saved runs end wherever their programs did, so they are compared at the last step that
+/// both have.
+FileOptions::Text common_step(const DiffOptions& options, const FileOptions::Text& buffer) {
+    const auto a = recording_at(options.a);
+    const auto b = recording_at(options.b);
+    if (options.file.step || options.other_step || !buffer || !a || !b) return options.file.step;
+    const Series first = Series::scan(*a);
+    const Series second = Series::scan(*b);
+    if (first.run() && second.run()) return std::nullopt;
+    const auto& steps = first.track(*buffer).entries;
+    const auto found = std::find_if(steps.rbegin(), steps.rend(),
+                                    [&theirs = second.track(*buffer).entries](const auto& entry) {
+                                        return theirs.contains(entry.first);
+                                    });
+    if (found == steps.rend())
+        throw InputError(fmt::format("compare '{}'", *buffer),
+                         "the two have no step of it in common; choose with --step and --other-step");
+    fmt::print(stderr, "mote: comparing {} at step {}.\n", *buffer, found->first);
+    return std::to_string(found->first);
+}
+
+void note_extra_buffers(Difference& total, const DiffOptions& options) {
+    const auto a = recording_at(options.a);
+    const auto b = recording_at(options.b);
+    if (options.file.buffer || !a || !b) return;
+    const Series first = Series::scan(*a);
+    const Series second = Series::scan(*b);
+    for (const Series::Track& track : second.tracks()) {
+        if (!second.run() && std::ranges::count(first.tracks(), track.name, &Series::Track::name) == 0)
+            total.remarks.push_back(fmt::format("only the second has the buffer {}", track.name));
+    }
+}
+
 Table read_side(const std::string& path, const std::string& other_path, FileOptions file) {
     if (!recording_at(path) && recording_at(other_path)) file.buffer = file.step = std::nullopt;
     return read_path(path, file);
@@ -81,11 +114,13 @@ bool diff(const DiffOptions& options) {
     for (const FileOptions::Text& buffer : buffers_to_compare(options)) {
         FileOptions file = options.file;
         file.buffer = buffer;
+        file.step = common_step(options, buffer);
         const Table a = read_side(options.a, options.b, file);
         if (options.other_step) file.step = options.other_step;
         const Table b = read_side(options.b, options.a, file);
         add(total, difference_of(bench, a.elements(), b.elements(), tolerance), buffer);
     }
+    note_extra_buffers(total, options);
     if (options.json) {
         const Json all{{"equal", !total.any()},           {"values", total.values},
                        {"differences", total.mismatches}, {"first", json_of(total.first)},

@@ -48,6 +48,25 @@ void print_remarks(const Table& table) {
     for (const std::string& remark : table.remarks) fmt::print(stderr, "mote: {}: {}.\n", table.name, remark);
 }
 
+FileOptions at_one_step(const std::string& path, FileOptions options) {
+    if (const auto folder = recording_at(path)) {
+        mention_later_run(*folder);
+        options.step = std::to_string(Series::scan(*folder).step_of(options.step_number(), options.buffer));
+    }
+    return options;
+}
+
+void mention_later_run(const std::filesystem::path& folder) {
+    const auto run_folder = [&](int run) { return folder / fmt::format("run-{}", run); };
+    int last = 1;
+    for (std::error_code unknown;
+         std::filesystem::exists(run_folder(last + 1) / Manifest::watch_marker, unknown);)
+        ++last;
+    if (last > 1)
+        fmt::print(stderr, "mote: this is the first run in that folder; the latest is in '{}'.\n",
+                   run_folder(last).string());
+}
+
 Table read_path(const std::string& path, const FileOptions& options) {
     if (const auto folder = recording_at(path)) {
         const Series series = Series::scan(*folder);

@@ -24,4 +24,10 @@ Table read_path(const std::string& path, const FileOptions& options);
 
 void print_remarks(const Table& table);
 
+/// With the step spelled out, so that several looks at a folder that is growing see the same one.
+FileOptions at_one_step(const std::string& path, FileOptions options);
+
+/// A watched program that is run again records in a folder inside the first.
+void mention_later_run(const std::filesystem::path& folder);
+
 }  // namespace mote::app

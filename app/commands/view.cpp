@@ -27,6 +27,7 @@ Opening opening_of(const ViewOptions& options) {
     const FileOptions& file = options.run.file;
     const auto folder = recording_at(options.path);
     if (!folder || file.layout) return Opening::of_table(read_path(options.path, file));
+    mention_later_run(*folder);
     if (!options.run.headless && has_display()) wait_for_a_step(*folder);
     return Opening::of_folder(*folder, {file.step_number(), file.buffer, file.position},
                               file.for_reading().progress);

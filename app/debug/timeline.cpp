@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <mote/core/detail/trace.hpp>
+
 namespace mote::app {
 namespace {
 
@@ -70,6 +72,7 @@ void Timeline::take_snapshot(const Moment& moment) {
         bytes = {};
         bytes = Buffer<std::byte>(size, memory, uninitialized);
     }
+    const detail::Traced traced("the debugger's history takes a snapshot:");
     std::byte* to = bytes.view().data();
     for (const std::size_t number : moment.state()) {
         const AnyBuffer& buffer = *moment.buffers[number].buffer;

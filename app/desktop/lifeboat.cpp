@@ -15,9 +15,12 @@ namespace mote::app {
 
 void Lifeboat::keep_up_with(Visualizer& visualizer, const std::filesystem::path& kernel_file) {
     shot_ = visualizer.shot({});
-    options_ = {"--mode",       to_string(visualizer.placement().mode),
-                "--renderer",   renderer_names.at(static_cast<std::size_t>(visualizer.placement().renderer)),
-                "--block-size", std::to_string(visualizer.block_size())};
+    // After a fault in one process, some drivers hang the next one in the hand-over to OpenGL.
+    const Mode mode = visualizer.placement().mode;
+    options_ = {
+        "--mode",       to_string(mode == Mode::interop || mode == Mode::device ? Mode::pinned : mode),
+        "--renderer",   renderer_names.at(static_cast<std::size_t>(visualizer.placement().renderer)),
+        "--block-size", std::to_string(visualizer.block_size())};
     parameters_ = visualizer.parameters().assignments();
     const bool is_another_run = generation_ != visualizer.generation() || visualizer.step() < step_;
     if (visualizer.stepped().is_open() ||

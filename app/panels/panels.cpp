@@ -47,8 +47,7 @@ void show_main_panel(Controls& controls, float margin, float width) {
         }
         show_renderers(controls);
         if (section("Scene", true)) show_scene(controls);
-        if (controls.kernel_file) ImGui::SetNextItemOpen(true, ImGuiCond_Once);
-        if (section("Kernels", false)) show_kernels(controls);
+        if (section("Kernels", controls.kernel_file.has_value())) show_kernels(controls);
         if (section("View", false)) show_view(controls);
         if (section("Teaching", false)) show_teaching(controls);
     }

@@ -50,7 +50,8 @@ void show_series_buffers(Follower& follower, const file::Album& album) {
         if (leaf == album.leaves.end()) continue;
         if (choice(leaf->name, id++, leaf == album.leaves.begin())) follower.draw(leaf->name);
         tooltip(
-            "Click to draw and inspect it. A buffer that lacks the chosen step shows its last one before.");
+            "Click to draw and inspect it. A buffer that lacks the chosen step shows its last one before, or "
+            "else its first.");
         ImGui::SameLine();
         right_aligned_text(
             leaf->now.step == album.step ? dim_colour() : colour::warning,

@@ -33,6 +33,11 @@ TEST(NumberedNames, AreReadAsPeopleWriteThem) {
               "pos@12 pos@9 Pos@10 pos@3 data@7 mesh@0 ");
     EXPECT_EQ(described({"step5_v2", "step10_v2", "5_rho", "t=6"}), "step_v2@5 step_v2@10 rho@5 t@6 ");
     EXPECT_EQ(described({"rank0_1", "rank0_2", "rank0_3", "rank1_1"}), "rank0@1 rank0@2 rank0@3 rank1@1 ");
+    EXPECT_EQ(described({"p_step3_loss0.207", "p_step4_loss0.19", "p", "p_0"}),
+              "p_step@3 p_step@4 p.npy@0 p@0 ");
+    EXPECT_EQ(described({"p_3_20261225_120021", "p_4_20261225_120029"}), "p@3 p@4 ");
+    EXPECT_EQ(described({"p_100_rank0", "p_100_rank1"}), "p_rank0@100 p_rank1@100 ");
+    EXPECT_REFUSED(described({"p_0.0", "p_0.1", "p_1.0"}), Malformed, "look like fractions");
     EXPECT_REFUSED(described({"t_0.5", "t_0.25"}), Malformed, "look like fractions");
     EXPECT_REFUSED(described({"a_99999999999999999999999"}), Malformed, "too large");
 }

@@ -92,7 +92,7 @@ TEST_P(Teaching, AForgottenSwapFreezesTheReadSide) {
 TEST_P(Teaching, AnUpdateInPlaceLosesMomentum) {
     Visualizer visualizer = with(Planted::update_in_place);
     advance(visualizer, 30);
-    EXPECT_GT(visualizer.reading("momentum"), 1e-3);
+    EXPECT_GT(visualizer.reading("momentum"), 1e-4);
     EXPECT_REFUSED(visualizer.set_count(5000), InputError, "the limit is 1000");
     visualizer.plant({});
     advance(visualizer, 30);

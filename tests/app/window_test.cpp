@@ -438,7 +438,7 @@ TEST_F(InWindow, ALessonTakesAPredictionAndGoesOn) {
 TEST_F(InWindow, AFaultLeavesTheWindowUpAndOneClickStartsAgain) {
     if (std::getenv("MOTE_TEST_FAULTS") == nullptr)
         GTEST_SKIP() << "this makes a kernel fault, so it runs only with MOTE_TEST_FAULTS=1";
-    if (!can_use(Mode::pinned)) return;
+    if (!can_use(Mode::interop)) return;
     const Scratch scratch;
     const auto write = [&](const std::string& place) {
         return scratch.write("k.cu",
@@ -446,16 +446,14 @@ TEST_F(InWindow, AFaultLeavesTheWindowUpAndOneClickStartsAgain) {
                              "= blockIdx.x * blockDim.x + threadIdx.x;\n if (i < n) b[" +
                                  place + "] = a[i];\n}");
     };
-    start_again_with({"--kernel", write("i"), "--mode",
-                      std::getenv("MOTE_FAULT_MODE") != nullptr ? std::getenv("MOTE_FAULT_MODE") : "interop",
-                      "--size", "1280x720"});
+    start_again_with({"--kernel", write("i"), "--size", "1280x720"});
     ASSERT_TRUE(title_has("kernel, 1M particles"));
     write("i * 1000000");
     ASSERT_TRUE(title_has("a kernel has faulted"));
     EXPECT_TRUE(eventually([] { return lit_pixels(seen(scene_area)) > 20'000; }));
     write("i");
     click(110, 62);
-    ASSERT_TRUE(title_has("kernel, 1M particles"));
+    ASSERT_TRUE(title_has("kernel, 1M particles, pinned"));
     press("space");
     EXPECT_TRUE(title_has("paused at step"));
     EXPECT_GT(lit_pixels(seen(scene_area)), 20'000U);

@@ -115,7 +115,9 @@ std::vector<NamedKernel> water::step_kernels(unsigned) {
 
 // The double serves one thread, and the watcher has its own. So it is told that all memory is the host's, as
 // it is.
-void watching::start_cuda() {}
+bool watching::has_cuda_started() {
+    return false;
+}
 watching::Place watching::place_of(const void*) {
     return {};
 }

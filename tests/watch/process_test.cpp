@@ -94,6 +94,19 @@ TEST_F(WatchedProgram, NumPyOpensItsFiles) {
         "17.0\n");
 }
 
+TEST_F(WatchedProgram, MayTrapFloatsOrExitFromASignal) {
+    EXPECT_EQ(run("trapping", {"MOTE_WATCH_CONDITION=value < 0"}).out, "done\n");
+    EXPECT_EQ(run("interrupted", {"MOTE_WATCH_EVERY=0"}).exit_code, 0);
+}
+
+TEST_F(WatchedProgram, TwoRunsAreComparedAtAStepThatBothHave) {
+    run("");
+    run("", {"MOTE_WATCH_EVERY=5"});
+    const Outcome outcome = Process(mote_command({"diff", folder(), folder() / "run-2"})).wait();
+    EXPECT_THAT(outcome.err, HasSubstr("comparing stamps at step 15"));
+    EXPECT_THAT(Process(mote_command({"info", folder()})).wait().err, HasSubstr("the latest is in"));
+}
+
 TEST_F(WatchedProgram, IsTurnedOff) {
     EXPECT_EQ(run("", {"MOTE_WATCH= Off\r"}).err, "");
     EXPECT_FALSE(fs::exists(folder()));

@@ -3,7 +3,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cfenv>
 #include <cmath>
+#include <csignal>
 #include <iostream>
 
 #include <mote/watch/watch.hpp>
@@ -13,6 +15,13 @@
 int main(int count, char** words) try {
     const std::string scenario = count > 1 ? words[1] : "";
     if (scenario.starts_with("gpu-")) return mote::test::run_on_gpu(scenario);
+    if (scenario == "trapping") feenableexcept(FE_INVALID);
+    if (scenario == "interrupted") {
+        std::signal(SIGALRM, [](int) { std::exit(0); });  // NOLINT(bugprone-signal-handler): as programs do
+        ualarm(100'000, 0);
+        const std::vector<float> large(4'000'000);
+        while (true) mote::watch("large", large);
+    }
     if (scenario == "small-disk") {
         const rlimit limit{100'000, 100'000};
         setrlimit(RLIMIT_FSIZE, &limit);

@@ -213,6 +213,29 @@ TEST_F(Watching, ASlowDiskDropsSnapshotsAndSaysSoUnlessAllAreToBeKept) {
     expect_true_stamps(series, "some", 10);
 }
 
+TEST_F(Watching, TheBadStepComesBeforeHistoryInBothBudgets) {
+    start({.disk_bytes = 20'000, .memory_bytes = 40'000});
+    for (std::uint64_t step = 0; step < 8; ++step)
+        take("a", stamps(step, 1000), {.condition = "step == 5", .keep_all = true});
+    EXPECT_THAT(finish().steps(), ElementsAre(5));
+    start({.every = 100, .memory_bytes = 13'000});
+    for (std::uint64_t step = 0; step < 8; ++step) take("a", stamps(step, 1000), {.condition = "step == 5"});
+    EXPECT_THAT(Series::scan(folder() / "run-2").steps(), ElementsAre(5));
+}
+
+TEST_F(Watching, TheOtherBuffersAtAFindingStayAndANewConditionIsChecked) {
+    start({.disk_bytes = 20'000});
+    for (std::uint64_t step = 0; step < 60; ++step) {
+        take("other", stamps(step, 100), {.keep_all = true});
+        const auto report = take("a", stamps(step, 100),
+                                 {.condition = step < 9 ? "step >= 3" : "step >= 20", .keep_all = true});
+        EXPECT_EQ(report.has_value(), step == 3 || step == 20);
+    }
+    const Series series = finish();
+    for (const std::uint64_t step : {2U, 3U, 19U, 20U, 59U})
+        EXPECT_THAT(series.buffers_at(step), ElementsAre("a", "other"));
+}
+
 TEST_F(Watching, ThreadsAndBuffersDoNotMix) {
     start();
     {

@@ -130,6 +130,9 @@ const Series::Track& Series::track(std::string_view buffer) const {
 
 std::uint64_t Series::step_of(std::optional<std::uint64_t> step,
                               const std::optional<std::string>& buffer) const {
+    if (std::error_code unknown; steps_.empty() && fs::exists(folder_ / Manifest::watch_marker, unknown))
+        throw InputError(fmt::format("read '{}'", folder_.string()),
+                         "the watched program has not written a step yet, or died before its first");
     if (steps_.empty()) {
         throw InputError(fmt::format("read '{}'", folder_.string()),
                          half_written_.empty()

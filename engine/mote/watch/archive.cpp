@@ -65,15 +65,35 @@ Archive::Entries::iterator Archive::retire(Entries::iterator entry) {
     return entries_.erase(entry);
 }
 
-bool Archive::make_room(std::size_t bytes) {
+bool Archive::retire_until_fits(std::size_t bytes, const std::function<bool(const Entry&)>& may_go) {
     const auto fits = [&] { return bytes_ + bytes <= budget_; };
     if (fits()) return true;
-    for (auto entry = entries_.begin(); entry != entries_.end() && !fits();) {
-        const bool stays = entry->is_evidence || steps_of_[entry->file.buffer].size() == 1;
-        entry = stays ? std::next(entry) : retire(entry);
-    }
+    for (auto entry = entries_.begin(); entry != entries_.end() && !fits();)
+        entry = may_go(*entry) ? retire(entry) : std::next(entry);
     if (!retired_.empty()) commit();
     return fits();
+}
+
+bool Archive::make_room(std::size_t bytes) {
+    return retire_until_fits(bytes, [&](const Entry& entry) {
+        return !is_wanted(entry) && steps_of_[entry.file.buffer].size() > 1;
+    });
+}
+
+bool Archive::make_room_for(const Snapshot& snapshot) {
+    const std::size_t bytes = snapshot.file_bytes();
+    if (bytes > budget_) return false;
+    return make_room(bytes) || retire_until_fits(bytes, [&](const Entry& entry) {
+               return snapshot.is_evidence ? !entry.is_evidence
+                                           : !is_wanted(entry) && entry.file.buffer == snapshot.name;
+           });
+}
+
+bool Archive::has_evidence_for(const Snapshot& snapshot) const {
+    const auto steps = steps_of_.find(snapshot.name);
+    if (snapshot.is_evidence || steps == steps_of_.end()) return false;
+    const auto earlier = steps->second.find(snapshot.label.step);
+    return earlier != steps->second.end() && is_wanted(*earlier->second);
 }
 
 std::string Archive::unused_name(const Snapshot& snapshot) const {
@@ -88,7 +108,7 @@ void Archive::write(const Snapshot& snapshot) {
     const Label& label = snapshot.label;
     auto& steps = steps_of_[snapshot.name];
     const auto earlier = steps.find(label.step);
-    if (earlier != steps.end() && earlier->second->is_evidence && !snapshot.is_evidence) return;
+    if (snapshot.is_evidence) evidence_steps_.insert(label.step);
 
     Manifest::File entry{snapshot.name, unused_name(snapshot), {}, {}};
     for (const Field& field : snapshot.layout->fields) entry.types.push_back(field.type);
@@ -105,10 +125,10 @@ void Archive::write(const Snapshot& snapshot) {
     steps[label.step] = entries_.insert(
         entries_.end(), {std::move(entry), label.step, snapshot.file_bytes(), snapshot.is_evidence});
     bytes_ += snapshot.file_bytes();
-    if (steps.size() > most_steps_of_a_buffer)
-        retire(std::ranges::find_if(entries_, [&](const Entry& old) {
-            return !old.is_evidence && old.file.buffer == snapshot.name;
-        }));
+    if (steps.size() <= most_steps_of_a_buffer) return;
+    const auto oldest = std::ranges::find_if(
+        entries_, [&](const Entry& old) { return !is_wanted(old) && old.file.buffer == snapshot.name; });
+    if (oldest != entries_.end()) retire(oldest);
 }
 
 void Archive::commit() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <set>
 
 #include <mote/io/manifest.hpp>
 #include <mote/watch/site.hpp>
@@ -35,6 +36,10 @@ public:
 
     /// Removes the oldest steps, but no buffer's newest. False if `bytes` more still do not fit.
     bool make_room(std::size_t bytes);
+    /// If need be, it also replaces its buffer's only step; evidence replaces all that is not evidence.
+    bool make_room_for(const Snapshot& snapshot);
+    /// Which an ordinary snapshot of the same step does not replace.
+    [[nodiscard]] bool has_evidence_for(const Snapshot& snapshot) const;
     void write(const Snapshot& snapshot);
     void note(Manifest::Finding finding) { findings_.push_back(std::move(finding)); }
     /// Makes what has been written part of the recording.
@@ -49,6 +54,9 @@ private:
     };
     using Entries = std::list<Entry>;
 
+    /// The other buffers at the steps of a finding are wanted too.
+    [[nodiscard]] bool is_wanted(const Entry& entry) const { return evidence_steps_.contains(entry.step); }
+    bool retire_until_fits(std::size_t bytes, const std::function<bool(const Entry&)>& may_go);
     Entries::iterator retire(Entries::iterator entry);
     [[nodiscard]] std::string unused_name(const Snapshot& snapshot) const;
 
@@ -57,6 +65,7 @@ private:
     std::size_t bytes_ = 0;
     Entries entries_;  // the oldest first
     std::map<std::string, std::map<std::uint64_t, Entries::iterator>> steps_of_;
+    std::set<std::uint64_t> evidence_steps_;
     std::vector<std::string> retired_;
     std::vector<Manifest::Finding> findings_;
 };

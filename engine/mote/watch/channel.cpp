@@ -67,6 +67,7 @@ std::optional<Report> Channel::take(const detail::Watched& what, StreamRef strea
     return guarded([&] {
         ++calls_;
         const Label label{calls_, options.step.value_or(calls_ - 1), what.count, what.width};
+        if (calls_ % 1024 == 0) refused_bytes_ = no_index;  // the shortage may have passed
         then_ = options.then;
         caller_ = caller;
         if (what.buffer == nullptr || what.buffer->empty()) {
@@ -103,10 +104,12 @@ void Channel::take_step(const detail::Watched& what, const void* data, StreamRef
 /// first.
 void Channel::adapt(const detail::Watched& what, const Place& place, const WatchOptions& options) {
     const bool is_new = !site_ || what.layout != type_ || place.device != device_ || !site_->is_alive();
-    if (!is_new && options.condition == asked_condition_) return;
+    const bool asks_anew = options.condition != asked_condition_;
+    if (!is_new && !asks_anew) return;
     if (site_) site_->wait();
     look_for_verdict();
-    if (is_new) {
+    if (is_new || has_held_) {  // a site that has held stays shut
+        has_held_ = has_held_ && !asks_anew;
         let_copies_go();
         for (auto& copy : std::exchange(for_snapshots_, {})) commons_.scribe.discard(std::move(copy));
         commons_.scribe.discard(std::move(site_));
@@ -130,23 +133,29 @@ void Channel::adapt(const detail::Watched& what, const Place& place, const Watch
 }
 
 void Channel::check(const Condition& condition, const Region& source, const Label& label, StreamRef stream) {
-    std::shared_ptr<Copy>& copy = recent_.at(checks_ % 2);
-    if (copy ? copy->capacity < source.bytes() : source.bytes() < refused_bytes_) {
-        const bool outgrew = copy != nullptr;
-        if (checks_ > 1) {  // the old one may hold evidence that the host has not heard of yet
-            site_->wait();
-            look_for_verdict();
-            if (has_held_) return;
-        }
-        commons_.scribe.discard(std::move(copy));
-        copy = make_copy(source.bytes(), outgrew);
+    for (auto& missing : recent_) {
+        if (!missing) missing = make_copy(source.bytes(), false);
     }
-    Check job{.source = source, .copy = copy ? copy->data() : nullptr, .now = label, .before = last_copied_};
+    // With room for one copy only, it goes to the newest step.
+    const std::size_t turn = recent_.at(1 - turn_) ? 1 - turn_ : turn_;
+    std::shared_ptr<Copy>& copy = recent_.at(turn);
+    if (copy && copy->capacity < source.bytes()) {
+        site_->wait();  // it may hold evidence that the host has not heard of yet
+        look_for_verdict();
+        if (has_held_) return;
+        commons_.scribe.discard(std::move(copy));
+        copy = make_copy(source.bytes(), true);
+    }
+    Check job{.source = source,
+              .copy = copy ? copy->data() : nullptr,
+              .turn = turn,
+              .now = label,
+              .before = turn != turn_ ? last_copied_ : Label{}};
     const bool is_pitched = !source.is_packed() && label.width != 0;
     if (is_pitched && !copy) throw Error("check pitched rows", "there is no room for a copy of them");
     condition.aim(job, is_pitched ? job.copy : source.data,
                   source.is_packed() || is_pitched ? source.element_size : source.pitch);
-    job.turn = checks_++ % 2;
+    turn_ = turn;
     site_->check(job, stream);
     last_copied_ = copy ? label : Label{};
 }
@@ -221,7 +230,6 @@ void Channel::take_snapshot(const Region& source, const Label& label, StreamRef 
 void Channel::let_copies_go() {
     for (auto& copy : recent_) commons_.scribe.discard(std::move(copy));
     last_copied_ = {};
-    checks_ = 0;
 }
 
 void Channel::look_for_verdict() {
@@ -239,7 +247,8 @@ void Channel::look_for_verdict() {
     evidence.clear();
 
     const std::string sentence = sentence_for(finding, *layout_, *verdict);
-    commons_.voice.say(fmt::format("{}. {}", sentence, sentence_for_saved(saved)));
+    commons_.voice.say(
+        fmt::format("{}. {}, and it is not checked again", sentence, sentence_for_saved(saved)));
     report_ = {WatchError(sentence, name_, finding.step, finding.index, caller_), then_};
     // They serve snapshots from now on. Freeing them would hold up the program's calls.
     for (auto& copy : recent_) {
@@ -256,7 +265,7 @@ std::optional<Report> Channel::flush() {
         // The last step is the one that people look for, whether or not it was due.
         if (last_copied_.call > last_call_posted_ && commons_.settings.every != 0 &&
             commons_.scribe.takes_snapshots()) {
-            const std::shared_ptr<Copy> copy = recent_.at((checks_ - 1) % 2);
+            const std::shared_ptr<Copy> copy = recent_.at(turn_);
             commons_.scribe.post({name_, layout_, last_copied_, copy});
             commons_.scribe.wait_until([&] { return !copy->is_queued; });
             if ((last_copied_.call - 1) % commons_.settings.every == 0 && dropped_ > 0) --dropped_;

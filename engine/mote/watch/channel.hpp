@@ -64,8 +64,8 @@ private:
     bool has_held_ = false;
     std::optional<Report> report_;
 
-    std::array<std::shared_ptr<Copy>, 2> recent_;  // by `checks_`, in turns
-    std::uint64_t checks_ = 0;
+    std::array<std::shared_ptr<Copy>, 2> recent_;  // used in turns
+    std::size_t turn_ = 0;                         // of the last check
     Label last_copied_;
     std::size_t refused_bytes_ = no_index;  // asking again for so much would only cost time
 

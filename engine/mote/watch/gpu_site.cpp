@@ -1,3 +1,7 @@
+#include <link.h>
+
+#include <cstring>
+
 #include <mote/watch/check_kernels.hpp>
 #include <mote/watch/guest.hpp>
 #include <mote/watch/site.hpp>
@@ -164,12 +168,17 @@ bool has_gpu() {
 
 }  // namespace
 
-void start_cuda() {
-    has_gpu();
+bool has_cuda_started() {
+    static std::atomic<bool> started;
+    const auto is_driver = [](dl_phdr_info* library, std::size_t, void*) {
+        return static_cast<int>(std::strstr(library->dlpi_name, "libcuda.so") != nullptr);
+    };
+    if (!started && dl_iterate_phdr(is_driver, nullptr) != 0) started = true;
+    return started;
 }
 
 Place place_of(const void* address) {
-    if (!has_gpu()) return {};
+    if (!has_cuda_started() || !has_gpu()) return {};
     cudaPointerAttributes attributes{};
     require(cudaPointerGetAttributes(&attributes, address), "find out where it is");
     if (attributes.type == cudaMemoryTypeUnregistered) return {};

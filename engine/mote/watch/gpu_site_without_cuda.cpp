@@ -3,7 +3,9 @@
 
 namespace mote::watching {
 
-void start_cuda() {}
+bool has_cuda_started() {
+    return false;
+}
 Place place_of(const void* /*address*/) {
     return {};
 }

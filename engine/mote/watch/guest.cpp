@@ -16,7 +16,7 @@ Visit::Visit(int device) : device_(device), earlier_device_(device) {
 }
 
 Visit::~Visit() {
-    if (earlier_device_ != device_) cudaSetDevice(earlier_device_);
+    if (earlier_device_ != device_ && !is_watchers_thread) cudaSetDevice(earlier_device_);
     cudaThreadExchangeStreamCaptureMode(&capture_mode_);
     if (pending_ == cudaSuccess) cudaGetLastError();  // which cannot clear a kernel's fault
 }

@@ -9,6 +9,7 @@
 #include <memory>
 
 #include <mote/core/error.hpp>
+#include <mote/watch/site.hpp>
 
 namespace mote::watching {
 
@@ -36,6 +37,7 @@ template <class Work>
 auto on_another_thread(int device, const Work& work) {
     return std::async(std::launch::async,
                       [&] {
+                          is_watchers_thread = true;
                           const Visit visit(device);
                           return work();
                       })

@@ -90,12 +90,18 @@ void Scribe::wait_for_what_was_posted() {
 }
 
 void Scribe::work() {
+    is_watchers_thread = true;
     std::unique_lock lock(mutex_);
     while (true) {
         is_busy_ = false;
         changed_.notify_all();
         changed_.wait(lock, [&] { return is_ending_ || !queue_.empty() || !errands_.empty(); });
         if (queue_.empty() && errands_.empty()) return;
+        // Not by waiting for its stream, which may itself be waiting for a thread that needs an errand done.
+        if (errands_.empty() && !queue_.front().copy->is_ready()) {
+            changed_.wait_for(lock, std::chrono::microseconds(200));
+            continue;
+        }
         is_busy_ = true;
         if (errands_.empty()) {
             lock.unlock();
@@ -137,7 +143,7 @@ std::vector<std::uint64_t> Scribe::write(const std::vector<Snapshot>& batch) {
         for (const Snapshot& snapshot : batch) bytes += snapshot.file_bytes();
         // Evidence that comes after the disk has filled takes the place of the history.
         if (!takes_snapshots_) archive_->make_room(archive_->budget());
-        if (bytes <= archive_->budget()) archive_->make_room(bytes);
+        if (bytes <= archive_->budget() / 2) archive_->make_room(bytes);
         for (const Snapshot& snapshot : batch) {
             if (write_one(*archive_, snapshot)) steps.push_back(snapshot.label.step);
         }
@@ -153,7 +159,8 @@ std::vector<std::uint64_t> Scribe::write(const std::vector<Snapshot>& batch) {
 
 /// Throws only if the disk has failed.
 bool Scribe::write_one(Archive& archive, const Snapshot& snapshot) {
-    if (snapshot.file_bytes() > archive.budget() || !archive.make_room(snapshot.file_bytes())) {
+    if (archive.has_evidence_for(snapshot)) return false;
+    if (!archive.make_room_for(snapshot)) {
         voice_->say_once(
             "budget " + snapshot.name,
             fmt::format("step {} of '{}' is dropped, and others may be: the disk budget of {} has no room. "

@@ -62,8 +62,11 @@ struct Place {
     bool host_can_write = true;
 };
 
-/// Does nothing where there is no GPU.
-void start_cuda();
+/// Until the program has started it, all memory is the host's. Starting it here would break a later fork.
+bool has_cuda_started();
+
+/// These have no device to go back to, and selecting the default one would create a context on it.
+inline thread_local bool is_watchers_thread = false;
 
 Place place_of(const void* address);
 

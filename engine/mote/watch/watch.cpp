@@ -1,6 +1,7 @@
 #include <pthread.h>
 
 #include <cerrno>
+#include <cfenv>
 #include <csignal>
 #include <cstdio>
 
@@ -15,12 +16,38 @@ using watching::Watcher;
 /// Never destroyed, since other threads and destructors may watch until the process ends.
 std::atomic<Watcher*> running;
 
+std::atomic<bool> is_forked;
+thread_local bool is_inside = false;
+
+/// Leaves the program's errno and floating-point traps as they were, and meanwhile lets a NaN be looked at.
+class Courtesy {
+public:
+    Courtesy() {
+        std::feholdexcept(&environment_);
+        is_inside = true;
+    }
+    Courtesy(const Courtesy&) = delete;
+    Courtesy& operator=(const Courtesy&) = delete;
+    ~Courtesy() {
+        is_inside = false;
+        std::fesetenv(&environment_);
+        errno = errno_;
+    }
+
+private:
+    int errno_ = errno;
+    std::fenv_t environment_{};
+};
+
 void say(const std::string& words) {
     std::fprintf(stderr, "mote watch: %s\n", words.c_str());
 }
 
 void flush_at_exit() {
+    if (is_inside) return;  // a signal's handler has called exit, and this thread holds the locks
+    const Courtesy courtesy;
     Watcher* const watcher = running.exchange(nullptr);
+
     const std::optional<Report> report = watcher != nullptr ? watcher->flush() : std::nullopt;
     if (report && report->then == Then::trap) std::raise(SIGTRAP);
 }
@@ -28,10 +55,11 @@ void flush_at_exit() {
 void start() try {
     watching::Settings settings = watching::Settings::from_environment(say);
     if (!settings.is_on) return;
-    watching::start_cuda();  // first, so that its own clean-up at exit comes after the flush
+    const Courtesy courtesy;
     running = new Watcher(std::move(settings), say);
     std::atexit(flush_at_exit);
-    pthread_atfork(nullptr, nullptr, [] { running = nullptr; });  // a child has no scribe
+    pthread_atfork(nullptr, nullptr,
+                   [] { is_forked = running.exchange(nullptr) != nullptr; });  // a child has no scribe
 } catch (const std::exception& error) {
     say(std::string("nothing is watched: ") + error.what());
 }
@@ -46,15 +74,24 @@ void react(const std::optional<Report>& report) {
 
 void detail::watch(std::string_view name, const Watched& what, StreamRef stream, const WatchOptions& options,
                    Caller caller) {
-    const int programs_errno = errno;
     static std::once_flag started;
     std::call_once(started, start);
     Watcher* const watcher = running;
-    if (watcher != nullptr) react(watcher->take(name, what, stream, options, caller));
-    errno = programs_errno;
+    if (watcher == nullptr) {
+        if (is_forked && is_forked.exchange(false))
+            say("a process that was forked after the first call is not watched");
+        return;
+    }
+    const Courtesy courtesy;
+    const std::optional<Report> report = watcher->take(name, what, stream, options, caller);
+    // Again, so that the flush comes before the clean-up that CUDA registered when it started.
+    static std::once_flag after_cuda;
+    if (watching::has_cuda_started()) std::call_once(after_cuda, [] { std::atexit(flush_at_exit); });
+    react(report);
 }
 
 void flush_watch() {
+    const Courtesy courtesy;
     if (Watcher* const watcher = running) react(watcher->flush());
 }
 
