@@ -203,6 +203,7 @@ void Visualizer::set_count(std::size_t count) {
 }
 
 void Visualizer::set_parameter(std::string_view name, double value) {
+    finish_stepped_frame();
     Parameters parameters = settings_.parameters;
     parameters.set(name, value);
     if (parameters.named(name).restarts) {
@@ -218,6 +219,7 @@ void Visualizer::set_block_size(unsigned block_size) {
         throw InputError(fmt::format("use blocks of {} threads", block_size),
                          fmt::format("the valid range is 1 to {}", largest_block_size));
     }
+    finish_stepped_frame();
     block_size_ = block_size;
 }
 

@@ -33,10 +33,10 @@ FileOptions::Text common_step(const DiffOptions& options, const FileOptions::Tex
     const Series second = Series::scan(*b);
     if (first.run() && second.run()) return std::nullopt;
     const auto& steps = first.track(*buffer).entries;
-    const auto found = std::find_if(steps.rbegin(), steps.rend(),
-                                    [&theirs = second.track(*buffer).entries](const auto& entry) {
-                                        return theirs.contains(entry.first);
-                                    });
+    const auto found = std::ranges::find_if(steps.rbegin(), steps.rend(),
+                                            [&theirs = second.track(*buffer).entries](const auto& entry) {
+                                                return theirs.contains(entry.first);
+                                            });
     if (found == steps.rend())
         throw InputError(fmt::format("compare '{}'", *buffer),
                          "the two have no step of it in common; choose with --step and --other-step");

@@ -78,7 +78,10 @@ struct Controls {
     void toggle_stepper();
     void step_stage();
     void plant(std::optional<Planted> fault);
-    void turn_page();
+    void turn_page() {
+        attempt([&] { turn_page_or_throw(); });
+    }
+    void turn_page_or_throw();
     void predict(std::string_view typed);
     /// Once a frame: reloads the kernel, goes on with the sweep, and reports a planted misuse.
     void tend_teaching();

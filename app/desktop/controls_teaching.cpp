@@ -26,16 +26,14 @@ void Controls::plant(std::optional<Planted> fault) {
     });
 }
 
-void Controls::turn_page() {
-    attempt([&] {
-        Classroom room{visualizer, kernel_file};
-        if (!walk || !walk->turn_page(room) || walk->page()->actions.empty()) return;
-        substeps = 1;
-        notice = {};
-        show_stepper = room.wants_stepper;
-        show_dump = room.wants_inspector || (show_dump && !show_stepper);
-        paused = show_stepper || visualizer.planted();  // or the fault would give the answer away
-    });
+void Controls::turn_page_or_throw() {
+    Classroom room{visualizer, kernel_file};
+    if (!walk || !walk->turn_page(room) || walk->page()->actions.empty()) return;
+    substeps = 1;
+    notice = {};
+    show_stepper = room.wants_stepper;
+    show_dump = room.wants_inspector || (show_dump && !show_stepper);
+    paused = show_stepper || visualizer.planted();  // or the fault would give the answer away
 }
 
 void Controls::predict(std::string_view typed) {

@@ -58,7 +58,7 @@ void set_up(Controls& controls, const DesktopOptions& options) {
     controls.notify(controls.visualizer.remark());
     if (options.kernel_file != nullptr) controls.kernel_file = std::move(*options.kernel_file);
     controls.walk = options.walk;
-    controls.turn_page();
+    if (controls.walk) controls.turn_page_or_throw();
 }
 
 void advance(Controls& controls, unsigned steps, Extent size) {

@@ -19,7 +19,7 @@ public:
 
 private:
     /// Returns why it could not.
-    std::string restart(const Window& window) const;
+    [[nodiscard]] std::string restart(const Window& window) const;
     bool show_notice(const Error& error, const std::string& problem, bool& quit) const;
 
     std::filesystem::path kernel_file_;

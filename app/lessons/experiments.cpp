@@ -92,9 +92,9 @@ Result motion_after_typo(const Experiment& it) {
     if (!file)
         throw InputError("go on with the lesson", "its kernel is no longer running; start the lesson again");
     const std::string source = live::read_source(file->path());
-    std::string spoiled = source;
-    if (const std::size_t last = spoiled.rfind(';'); last != std::string::npos) spoiled.erase(last, 1);
-    file->offer(spoiled, it.visualizer);
+    const Parameters usual = it.visualizer.scene_type().parameters;
+    for (const Parameter& slider : usual.list()) it.visualizer.set_parameter(slider.name, slider.value);
+    file->offer(source + "\n__device__ int unfinished = 1\n", it.visualizer);
     Result result = motion(it);
     result.evidence =
         fmt::format("{}; {}", file->errors().substr(0, file->errors().find('\n')), result.evidence);
@@ -185,6 +185,7 @@ Result survival(const Experiment& it) {
 }
 
 Result rows_where(const Experiment& it, bool wants_first) {
+    it.run(1);  // in case it was reset; after the blow-up this does nothing
     Result result;
     it.visualizer.look_inside([&](const Moment& now) {
         const Matches found(now.bench, compile_filter(it.argument, now.joined(0)));

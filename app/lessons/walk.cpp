@@ -39,9 +39,29 @@ Walk::Walk(const Lesson& lesson, const Machine& machine) : lesson_(&lesson) {
     }
 }
 
+/// The student may have tried anything meanwhile, and the question is about the lesson's own set-up.
+void Walk::restore(Classroom& room) {
+    Visualizer& visualizer = room.visualizer;
+    mode_ = mode_.value_or(visualizer.placement().mode);
+    visualizer.set_block_size(default_block_size);
+    if (visualizer.generation() != generation_) {
+        const SceneType& flow = scene_types().front();
+        visualizer.open({&flow, {1000, 1, flow.parameters}, {}});  // which every mode can take
+    }
+    visualizer.set_mode(mode_.value_or(Mode::cpu));
+    visualizer.set_renderer(Renderer::gl);
+    for (std::size_t page = 0;
+         page < std::min(turned_, pages_.size()) && visualizer.generation() != generation_; ++page) {
+        for (const std::string& action : pages_[page]->actions) set_up(room, action);
+    }
+    generation_ = visualizer.generation();
+}
+
 bool Walk::turn_page(Classroom& room) {
     if (turned_ < pages_.size()) {
+        restore(room);
         for (const std::string& action : pages_[turned_]->actions) set_up(room, action);
+        generation_ = room.visualizer.generation();
     }
     outcome_.reset();
     return ++turned_ <= pages_.size();
@@ -52,6 +72,7 @@ void Walk::predict(Classroom& room, std::string_view typed) {
     if (asked == nullptr || asked->question.empty() || outcome_) return;
     Outcome outcome;
     outcome.prediction = prediction_in(*asked, typed);
+    restore(room);
     outcome.result = measure(room, *asked);
     outcome.is_right = outcome.prediction == outcome.result.answer;
     if (asked->within > 0 && !outcome.prediction.empty()) {

@@ -34,8 +34,12 @@ public:
     [[nodiscard]] std::string summary() const;
 
 private:
+    void restore(Classroom& room);
+
     const Lesson* lesson_;
     std::vector<const Lesson::Page*> pages_;  // those that this machine can do
+    std::optional<Mode> mode_;                // that of the first page
+    std::size_t generation_ = 0;
     std::size_t turned_ = 0;
     std::optional<Outcome> outcome_;
     int predictions_ = 0;

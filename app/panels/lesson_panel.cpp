@@ -42,9 +42,11 @@ void show_lesson(Controls& controls, const Walk& walk) {
     if (!page->text.empty())
         wrapped_text(page->question.empty() ? ImGui::GetStyleColorVec4(ImGuiCol_Text) : dim_colour(),
                      page->text);
-    const std::optional<Walk::Outcome> outcome = walk.outcome();
+    const std::optional<Walk::Outcome>& outcome = walk.outcome();
     if (!page->question.empty()) show_question(controls, *page, outcome);
-    if ((page->question.empty() || outcome) && shared_button("Next", 0, 1, true)) controls.turn_page();
+    if (!page->question.empty() && !outcome) return;
+    if (shared_button("Leave the lesson", 0, 2)) controls.walk.reset();
+    if (shared_button("Next", 1, 2, true)) controls.turn_page();
 }
 
 void show_teaching(Controls& controls) {

@@ -91,41 +91,45 @@ std::string way_to_opengl(const Visualizer& visualizer) {
     return fmt::format("{}; {} across the bus", way, detail::format_bytes(visualizer.bus_bytes()));
 }
 
-void show_diagram(const Visualizer& visualizer) {
+bool is_last(const SteppedFrame& frame, Stage stage) {
+    return frame.stages.size() == static_cast<std::size_t>(stage) + 1;
+}
+
+void show_side(const Diagram& diagram, const Visualizer& visualizer, Side side, const Memory& memory) {
     const SteppedFrame& frame = visualizer.stepped();
-    const auto is_last = [&](Stage stage) {
-        return frame.stages.size() == static_cast<std::size_t>(stage) + 1;
-    };
-    const Memory memory = visualizer.buffers().front().buffer->memory();
-    const char* worker = memory.uses_cuda() ? "CUDA" : "the CPU";
     const ImVec4& kernel_ink = colour::phases.at(index_of(Phase::kernel));
     const ImVec4& gl_ink = colour::phases.at(index_of(Phase::draw));
-    const Diagram diagram;
+    const bool is_read = side == Side::read;
+    const bool is_first = is_read == std::less()(visualizer.side_state(Side::read).identity,
+                                                 visualizer.side_state(Side::write).identity);
+    const bool is_workers = visualizer.side_state(side).is_mapped || !memory.is_vbo();
+    const char* worker = memory.uses_cuda() ? "CUDA" : "the CPU";
+    const float x = is_first ? 24 : 76;
+    diagram.box(x, 50, 48, is_workers ? kernel_ink : gl_ink, true,
+                fmt::format("{} {}: {} side", memory.is_vbo() ? "VBO" : "buffer", is_first ? 'A' : 'B',
+                            is_read ? "read" : "write"),
+                fmt::format("owned by {}", is_workers ? worker : "OpenGL"));
+    diagram.arrow(x, is_read ? 38 : 24, is_read ? 24 : 38, kernel_ink, is_last(frame, Stage::kernel),
+                  is_read ? "reads" : "writes");
+    // A copy leaves in the kernel phase, from what has just been written.
+    if (!memory.is_vbo() || visualizer.placement().splats()) {
+        if (is_read == frame.has_run(Stage::swap))
+            diagram.arrow(x, 62, 76, gl_ink, is_last(frame, Stage::kernel), "goes to");
+    } else if (is_read) {
+        diagram.arrow(x, 62, 76, gl_ink, is_last(frame, Stage::draw), "is drawn by");
+    }
+}
 
-    diagram.box(50, 12, 100, kernel_ink, is_last(Stage::kernel),
+void show_diagram(const Visualizer& visualizer) {
+    const SteppedFrame& frame = visualizer.stepped();
+    const Memory memory = visualizer.buffers().front().buffer->memory();
+    const Diagram diagram;
+    diagram.box(50, 12, 100, colour::phases.at(index_of(Phase::kernel)), is_last(frame, Stage::kernel),
                 memory.uses_cuda() ? "CUDA kernels" : "CPU threads",
                 fmt::format("mode {}", to_string(visualizer.placement().mode)));
-    const bool read_is_first =
-        std::less()(visualizer.side_state(Side::read).identity, visualizer.side_state(Side::write).identity);
-    for (const Side side : {Side::read, Side::write}) {
-        const bool is_read = side == Side::read;
-        const bool is_first = is_read == read_is_first;
-        const bool is_workers = visualizer.side_state(side).is_mapped || !memory.is_vbo();
-        const float x = is_first ? 24 : 76;
-        diagram.box(x, 50, 48, is_workers ? kernel_ink : gl_ink, true,
-                    fmt::format("{} {}: {} side", memory.is_vbo() ? "VBO" : "buffer", is_first ? 'A' : 'B',
-                                is_read ? "read" : "write"),
-                    fmt::format("owned by {}", is_workers ? worker : "OpenGL"));
-        diagram.arrow(x, is_read ? 38 : 24, is_read ? 24 : 38, kernel_ink, is_last(Stage::kernel),
-                      is_read ? "reads" : "writes");
-        // A copy leaves in the kernel phase, from what has just been written.
-        const bool is_copied = !memory.is_vbo() || visualizer.placement().splats();
-        const bool leaves = is_copied ? is_read == frame.has_run(Stage::swap) : is_read;
-        if (leaves)
-            diagram.arrow(x, 62, 76, gl_ink, is_last(is_copied ? Stage::kernel : Stage::draw),
-                          is_copied ? "goes to" : "is drawn by");
-    }
-    diagram.box(50, 88, 100, gl_ink, is_last(Stage::draw), "OpenGL", way_to_opengl(visualizer));
+    for (const Side side : {Side::read, Side::write}) show_side(diagram, visualizer, side, memory);
+    diagram.box(50, 88, 100, colour::phases.at(index_of(Phase::draw)), is_last(frame, Stage::draw), "OpenGL",
+                way_to_opengl(visualizer));
 }
 
 void show_calls(const SteppedFrame::Seen& seen) {

@@ -2,6 +2,7 @@
 
 #include <mote/render/canvas.hpp>
 
+#include "lessons/walk.hpp"
 #include "support/pictures.hpp"
 #include "support/scenes.hpp"
 
@@ -126,6 +127,19 @@ TEST_P(Teaching, AZeroDistanceBlowsUpInThatPair) {
     const BlowUp blow_up = visualizer.blow_up().value_or(BlowUp{});
     EXPECT_EQ(std::tuple(blow_up.step, blow_up.id, blow_up.fault),
               std::tuple(1U, 42U, Fault::force_not_finite));
+}
+
+TEST_P(Teaching, ALessonAsksAboutItsOwnSceneWhateverTheStudentHasTried) {
+    Visualizer visualizer = flow();
+    std::optional<app::KernelFile> no_file;
+    app::Classroom room{visualizer, no_file};
+    app::Walk walk(app::lessons().at(1), machine());
+    for (const char* answer : {"they stand still", "it is kept", "it drifts"}) {
+        ASSERT_TRUE(walk.turn_page(room));
+        visualizer.open({&scene_type("water"), settings_of(scene_type("water"), "still", 500), {}});
+        walk.predict(room, answer);
+    }
+    EXPECT_THAT(walk.summary(), HasSubstr("3 of 3"));
 }
 
 }  // namespace

@@ -1,4 +1,6 @@
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -10,12 +12,15 @@ namespace mote {
 
 InputFile::InputFile(const std::filesystem::path& path, Progress progress)
     : file_(nullptr, std::fclose), progress_(std::move(progress)) {
-    std::error_code error;
-    size_ = std::filesystem::file_size(path, error);
-    if (error)
-        throw Malformed(error == std::errc::not_supported ? "it is not a regular file" : error.message());
-    file_.reset(std::fopen(path.c_str(), "rb"));
-    if (!file_) throw Malformed(std::strerror(errno));
+    // The size is that of the file that was opened: another may take its name at any moment. A FIFO must not
+    // block.
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor >= 0) file_.reset(fdopen(descriptor, "rb"));
+    struct stat status{};
+    if (!file_ || fstat(descriptor, &status) != 0) throw Malformed(std::strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        throw Malformed(S_ISDIR(status.st_mode) ? std::strerror(EISDIR) : "it is not a regular file");
+    size_ = static_cast<std::size_t>(status.st_size);
 }
 
 void InputFile::fetch(char* destination, std::size_t bytes) {
