@@ -79,6 +79,11 @@ bool KernelFile::poll(Visualizer& visualizer) {
     return false;
 }
 
+void KernelFile::catch_up(Visualizer& visualizer) {
+    if (std::string source = live::read_source(path_); source != source_)
+        offer(source_ = std::move(source), visualizer);
+}
+
 void KernelFile::offer(const std::string& source, Visualizer& visualizer) {
     since_look_ = {};
     adopt([&] { return live::compile(path_, source, compute_capability_); }, visualizer);

@@ -20,6 +20,8 @@ public:
 
     /// Call every frame. True if the visualizer has just been given a new kernel.
     bool poll(Visualizer& visualizer);
+    /// Takes a change now, and waits for the compiler.
+    void catch_up(Visualizer& visualizer);
     /// As if `source` had been saved.
     void offer(const std::string& source, Visualizer& visualizer);
 

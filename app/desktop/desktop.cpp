@@ -127,11 +127,18 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
     Controls controls{visualizer, window};
     set_up(controls, options);
     Lifeboat lifeboat;
+    const float ui_scale = options.ui_scale.value_or(automatic_ui_scale(window));
+    if (controls.kernel_file) {
+        lifeboat.keep_up_with(visualizer, controls.kernel_file->path());
+        if (!lifeboat.show_inherited_fault(window, ui_scale)) return {.last_size = window.size()};
+        // Before the first step, or the old kernel would fault again.
+        controls.kernel_file->catch_up(visualizer);
+    }
     try {
         return run_loop(controls, lifeboat, options);
     } catch (const Error& error) {
         if (!error.sticky() || !visualizer.kernel()) throw;
-        lifeboat.take_over(window, error, options.ui_scale.value_or(automatic_ui_scale(window)));
+        lifeboat.take_over(window, error, ui_scale);
     }
 }
 

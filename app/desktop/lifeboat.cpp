@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <thread>
+
 #include <mote/gl/buffer.hpp>
 #include <mote/sim/live/kernel.hpp>
 
@@ -12,15 +15,46 @@
 #include "quantities.hpp"
 
 namespace mote::app {
+namespace {
+
+constexpr const char* inherited_fault = "MOTE_INHERITED_FAULT";
+
+[[noreturn]] void become(std::vector<std::string> words, Mode mode, Renderer renderer) {
+    words.insert(words.end(), {"--mode", to_string(mode), "--renderer",
+                               renderer_names.at(static_cast<std::size_t>(renderer))});
+    std::vector<char*> arguments(words.size() + 1);
+    for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
+    std::fflush(nullptr);
+    std::error_code unknown;
+    execv(std::filesystem::read_symlink("/proc/self/exe", unknown).c_str(), arguments.data());
+    fmt::print(stderr, "mote: cannot start again: {}\n", std::strerror(errno));
+    std::_Exit(3);
+}
+
+/// Whether to start again, once the user has chosen.
+std::optional<bool> show_notice(const std::string& words, const std::string& advice) {
+    std::optional<bool> restarts;
+    ImGui::SetNextWindowPos({em(0.6F), em(0.6F)});
+    ImGui::SetNextWindowSizeConstraints({em(25), 0}, {em(25), em(60)});
+    if (ImGui::Begin("fault", nullptr, fixed_panel | ImGuiWindowFlags_AlwaysAutoResize)) {
+        push_font(Font::title);
+        text(colour::warning, "A kernel has faulted");
+        ImGui::PopFont();
+        if (shared_button("Start again", 0, 2, true)) restarts = true;
+        if (shared_button("Quit", 1, 2)) restarts = false;
+        wrapped_text(ImGui::GetStyleColorVec4(ImGuiCol_Text), words);
+        wrapped_text(dim_colour(), advice);
+    }
+    ImGui::End();
+    return restarts;
+}
+
+}  // namespace
 
 void Lifeboat::keep_up_with(Visualizer& visualizer, const std::filesystem::path& kernel_file) {
     shot_ = visualizer.shot({});
-    // After a fault in one process, some drivers hang the next one in the hand-over to OpenGL.
-    const Mode mode = visualizer.placement().mode;
-    options_ = {
-        "--mode",       to_string(mode == Mode::interop || mode == Mode::device ? Mode::pinned : mode),
-        "--renderer",   renderer_names.at(static_cast<std::size_t>(visualizer.placement().renderer)),
-        "--block-size", std::to_string(visualizer.block_size())};
+    placement_ = visualizer.placement();
+    block_size_ = visualizer.block_size();
     parameters_ = visualizer.parameters().assignments();
     const bool is_another_run = generation_ != visualizer.generation() || visualizer.step() < step_;
     if (visualizer.stepped().is_open() ||
@@ -39,82 +73,97 @@ void Lifeboat::keep_up_with(Visualizer& visualizer, const std::filesystem::path&
     age_ = {};
 }
 
-std::string Lifeboat::restart(const Window& window) const try {
+std::vector<std::string> Lifeboat::resuming_command(Extent size) const {
     const std::filesystem::path folder = unused_path(fmt::format("mote-fault-{}", step_), "");
-    Workbench bench;
-    const Elements elements{"particles", layout_of<Vec4>(),
-                            reinterpret_cast<const std::byte*>(particles_.data()), particles_.size()};
-    Recording::open_for(folder, {live::scene_name, particles_.size(), seed_, "files=none"})
-        .save(bench, step_, parameters_, {elements}, {});
-
-    std::vector<std::string> words{"mote",
-                                   "run",
-                                   "--kernel=" + kernel_file_.string(),
-                                   "--resume",
-                                   folder,
-                                   "--size",
-                                   fmt::format("{}x{}", window.size().width, window.size().height)};
-    words.insert(words.end(), options_.begin(), options_.end());
-    std::vector<char*> arguments(words.size() + 1);
-    for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
-    fmt::print(stderr, "mote: starting again from step {}, which is saved in '{}'.\n", step_,
-               folder.string());
-    std::fflush(nullptr);
-    execv(std::filesystem::read_symlink("/proc/self/exe").c_str(), arguments.data());
-    return fmt::format("Cannot start again: {}", std::strerror(errno));
-} catch (const std::exception& error) {
-    return error.what();
-}
-
-bool Lifeboat::show_notice(const Error& error, const std::string& problem, bool& quit) const {
-    bool restarts = false;
-    ImGui::SetNextWindowPos({em(0.6F), em(0.6F)});
-    ImGui::SetNextWindowSizeConstraints({em(25), 0}, {em(25), em(60)});
-    if (ImGui::Begin("fault", nullptr, fixed_panel | ImGuiWindowFlags_AlwaysAutoResize)) {
-        push_font(Font::title);
-        text(colour::warning, "A kernel has faulted");
-        ImGui::PopFont();
-        restarts = shared_button("Start again", 0, 2, true);
-        quit = shared_button("Quit", 1, 2);
-        const ImVec4 ink = ImGui::GetStyleColorVec4(ImGuiCol_Text);
-        wrapped_text(ink, fmt::format("mote {}.", error.summary()));
-        wrapped_text(
-            dim_colour(),
-            fmt::format(
-                "This error is sticky: CUDA stays unusable until the process starts again. The picture is "
-                "step {}, from a copy on the host. Mend {}, save it, and start again from there.",
-                step_, kernel_file_.filename().string()));
-        if (!problem.empty()) wrapped_text(colour::warning, problem);
+    std::vector<std::string> words{"mote", "run", "--kernel=" + kernel_file_.string(),
+                                   fmt::format("--size={}x{}", size.width, size.height),
+                                   fmt::format("--block-size={}", block_size_)};
+    try {
+        Workbench bench;
+        const Elements elements{"particles", layout_of<Vec4>(),
+                                reinterpret_cast<const std::byte*>(particles_.data()), particles_.size()};
+        Recording::open_for(folder, {live::scene_name, particles_.size(), seed_, "files=none"})
+            .save(bench, step_, parameters_, {elements}, {});
+        words.push_back("--resume=" + folder.string());
+        fmt::print(stderr, "mote: saved step {} in '{}'.\n", step_, folder.string());
+    } catch (const Error& error) {
+        fmt::print(stderr, "mote: {}; a new start will be from step 0.\n", error.summary());
     }
-    ImGui::End();
-    return restarts;
+    return words;
 }
 
-void Lifeboat::take_over(Window& window, const Error& error, float ui_scale) {
-    fmt::print(stderr, "mote: {}\n", error.summary());
+bool Lifeboat::show_fault(Window& window, const std::string& words, float ui_scale,
+                          const std::function<void()>& on_frame) const {
     window.set_title("mote: a kernel has faulted");
     // Fresh objects, of which CUDA has never heard.
     GlBuffer vbo("last snapshot", particles_.size() * sizeof(Vec4), GlBuffer::Use::gpu);
     vbo.upload(0, particles_.data(), vbo.size_bytes());
     GlRenderer renderer;
     const UiContext ui(window, ui_scale);
-    std::string problem;
-    shot_.count = particles_.size();
-    for (bool quit = false; !quit && window.poll();) {
+    Shot shot = shot_;
+    shot.count = std::min<std::size_t>(
+        particles_.size(), gl_info().is_software() ? 100'000 : 4'000'000);  // so that it answers at once
+    const std::string advice = fmt::format(
+        "This error is sticky: CUDA is unusable until the process starts again. The picture is step {}, from "
+        "a copy on the host. Mend {}, save it, and start again from there.",
+        step_, kernel_file_.filename().string());
+    std::optional<bool> restarts;
+    while (!restarts && window.poll()) {
         UiContext::begin_frame();
-        if (show_notice(error, problem, quit)) problem = restart(window);
+        restarts = show_notice(words, advice);
         if (const ImGuiIO& io = ImGui::GetIO(); !io.WantCaptureMouse) {
-            shot_.camera.zoom(io.MouseWheel);
+            shot.camera.zoom(io.MouseWheel);
             if (ImGui::IsMouseDragging(ImGuiMouseButton_Left))
-                shot_.camera.orbit(io.MouseDelta.x / io.DisplaySize.y, io.MouseDelta.y / io.DisplaySize.y);
+                shot.camera.orbit(io.MouseDelta.x / io.DisplaySize.y, io.MouseDelta.y / io.DisplaySize.y);
         }
-        shot_.size = window.size();
-        renderer.draw(vbo.name(), shot_, 0);
+        shot.size = window.size();
+        renderer.draw(vbo.name(), shot, 0);
         UiContext::end_frame();
         window.present();
+        finish_gl();
+        on_frame();
+    }
+    return restarts.value_or(false);
+}
+
+void Lifeboat::take_over(Window& window, const Error& error, float ui_scale) {
+    const std::string words = fmt::format("mote {}.", error.summary());
+    fmt::print(stderr, "mote: {}\n", error.summary());
+    const std::vector<std::string> command = resuming_command(window.size());
+
+    // On some cards the fault takes the driver's OpenGL with it, for every process, and a call never returns.
+    // CUDA does come back, so the way on is then a software OpenGL that is handed finished images.
+    std::atomic<int> frames = 0;
+    std::thread([&] {
+        constexpr int enough_frames = 10;
+        for (int seen = -1; frames < enough_frames; std::this_thread::sleep_for(std::chrono::seconds(3))) {
+            if (std::exchange(seen, frames.load()) != frames) continue;
+            fmt::print(stderr, "mote: OpenGL has hung too, so mote goes on with a software OpenGL.\n");
+            setenv("__GLX_VENDOR_LIBRARY_NAME", "mesa", 1);
+            setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+            setenv(inherited_fault,
+                   (words + " It has hung the driver's OpenGL too, so this is drawn in software.").c_str(),
+                   1);
+            become(command, Mode::pinned, Renderer::splat);
+        }
+    }).detach();
+
+    try {
+        if (show_fault(window, words, ui_scale, [&] { ++frames; }))
+            become(command, placement_.mode, placement_.renderer);
+    } catch (const std::exception& failure) {
+        fmt::print(stderr, "mote: {}\n", failure.what());
     }
     std::fflush(nullptr);
     std::_Exit(3);
+}
+
+bool Lifeboat::show_inherited_fault(Window& window, float ui_scale) const {
+    const char* inherited = std::getenv(inherited_fault);
+    if (inherited == nullptr) return true;
+    const std::string words = inherited;
+    unsetenv(inherited_fault);
+    return show_fault(window, words, ui_scale, [] {});
 }
 
 }  // namespace mote::app

@@ -17,17 +17,23 @@ public:
     /// process. The visualizer is never touched again: even its destruction would call into CUDA.
     [[noreturn]] void take_over(Window& window, const Error& error, float ui_scale);
 
+    /// In a process that `take_over` started because OpenGL had hung, shows the error first. False to quit.
+    [[nodiscard]] bool show_inherited_fault(Window& window, float ui_scale) const;
+
 private:
-    /// Returns why it could not.
-    [[nodiscard]] std::string restart(const Window& window) const;
-    bool show_notice(const Error& error, const std::string& problem, bool& quit) const;
+    /// Saves the snapshot, and returns the command that resumes it.
+    [[nodiscard]] std::vector<std::string> resuming_command(Extent size) const;
+    /// True for "Start again". `on_frame` is called whenever OpenGL has finished one.
+    bool show_fault(Window& window, const std::string& words, float ui_scale,
+                    const std::function<void()>& on_frame) const;
 
     std::filesystem::path kernel_file_;
     std::vector<Vec4> particles_;
     std::uint64_t step_ = 0;
     std::size_t generation_ = 0;
     std::vector<std::string> parameters_;
-    std::vector<std::string> options_;
+    Placement placement_;
+    unsigned block_size_ = default_block_size;
     std::uint32_t seed_ = 0;
     Shot shot_;
     Stopwatch age_;
