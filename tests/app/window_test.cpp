@@ -448,7 +448,7 @@ TEST_F(InWindow, AFaultLeavesTheWindowUpAndOneClickStartsAgain) {
     };
     start_again_with({"--kernel", write("i"), "--size", "1280x720"});
     ASSERT_TRUE(title_has("kernel, 1M particles"));
-    write("i * 1000000");
+    write("i - reinterpret_cast<size_t>(b) / 16");  // the null page
     ASSERT_TRUE(title_has("a kernel has faulted"));
     EXPECT_TRUE(eventually([] { return lit_pixels(seen(scene_area)) > 20'000; }));
     write("i");
