@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the pictures of the README and of the gallery. `render` needs a GPU with 32 GiB, and `shrink` needs ffmpeg.
+# Makes the pictures of the README and of the gallery. `render` needs a GPU with 8 GiB, and `shrink` needs ffmpeg.
 #
 #   docs/pictures/make.sh render FOLDER && docs/pictures/make.sh shrink FOLDER
 set -euo pipefail
