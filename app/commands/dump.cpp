@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <mote/core/detail/fields.hpp>
 #include <mote/core/detail/names.hpp>
 #include <mote/io/export.hpp>
 
@@ -26,7 +27,7 @@ std::vector<Table> companions_of(const DumpOptions& options, const Table& table)
 }
 
 std::size_t width_of(const Field& field, bool hex) {
-    const std::size_t size = size_of(field.type);
+    const std::size_t size = detail::size_of(field.type);
     const std::size_t decimal =
         detail::is_real(field.type) ? std::max<std::size_t>(13, 2 * size + 2) : 2 * size + 2;
     return std::max(excerpt(label_of(field)).size(), hex ? 2 * size + 2 : decimal);
@@ -47,7 +48,8 @@ void print_rows(Workbench& bench, const Elements& elements, const RowChoice& cho
                            text += fmt::format("{:>{}}", indices[row], index_width);
                            for (const Field& field : layout.fields)
                                text += fmt::format(
-                                   "  {:>{}}", format_field(field, &rows[row * layout.stride], options.hex),
+                                   "  {:>{}}",
+                                   detail::format_field(field, &rows[row * layout.stride], options.hex),
                                    width_of(field, options.hex));
                            text += '\n';
                        }

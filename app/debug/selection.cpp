@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <mote/core/detail/fields.hpp>
 #include <mote/inspect/matches.hpp>
 
 namespace mote::app {
@@ -37,8 +38,8 @@ void add_values(const Moment& moment, std::size_t buffer, Selection& selection) 
         before = moment.bench.rows(moment.elements(buffer, Side::write), selection.index_before, 1);
     for (const Field& field : named.layout.fields) {
         selection.values.push_back(
-            {named.name, label_of(field), before.empty() ? "" : format_field(field, before.data()),
-             format_field(field, now.data()), !std::isfinite(detail::load_real(field, now.data()))});
+            {named.name, label_of(field), before.empty() ? "" : detail::format_field(field, before.data()),
+             detail::format_field(field, now.data()), !std::isfinite(detail::load_real(field, now.data()))});
     }
 }
 

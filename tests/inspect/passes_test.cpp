@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include <mote/core/detail/fields.hpp>
 #include <mote/inspect/difference.hpp>
 #include <mote/inspect/heat_map.hpp>
 #include <mote/inspect/statistics.hpp>
@@ -65,7 +66,7 @@ TEST_P(Passes, MatchesAreListedFromAnyPlace) {
     EXPECT_EQ(specimen.passing("", 50'001, 9), (std::vector<std::size_t>{50'001, 50'002}));
     EXPECT_TRUE(specimen.passing("x < 0").empty());
     const auto bytes = gather_rows(specimen.bench, specimen.elements, {3, 4, 49'000});
-    EXPECT_EQ(format_field(specimen.elements.layout.fields[0], &bytes[2 * sizeof(Mixed)]), "49000");
+    EXPECT_EQ(detail::format_field(specimen.elements.layout.fields[0], &bytes[2 * sizeof(Mixed)]), "49000");
 }
 
 TEST_P(Passes, ADifferenceHasItsFirstAndItsWorstAndHeedsTolerances) {

@@ -2,6 +2,8 @@
 // rows.
 #include <fmt/core.h>
 
+#include <mote/core/detail/fields.hpp>
+
 #include "desktop/theme.hpp"
 #include "panels/inspector/inspector_panel.hpp"
 #include "panels/widgets.hpp"
@@ -12,7 +14,7 @@ namespace {
 
 float column_width(const Layout& layout, bool hex) {
     const bool is_wide = std::ranges::any_of(layout.fields, [&](const Field& field) {
-        return size_of(field.type) == 8 && (hex || !detail::is_real(field.type));
+        return detail::size_of(field.type) == 8 && (hex || !detail::is_real(field.type));
     });
     return ImGui::CalcTextSize("0").x * (is_wide ? 20.5F : 10.5F);
 }
@@ -21,16 +23,17 @@ void show_cell(const Field& field, const std::byte* element, const std::byte* on
     const double value = detail::load_real(field, element);
     const bool has_changed =
         on_other_side != nullptr &&
-        std::memcmp(element + field.offset, on_other_side + field.offset, size_of(field.type)) != 0;
+        std::memcmp(element + field.offset, on_other_side + field.offset, detail::size_of(field.type)) != 0;
     if (!std::isfinite(value))
         ImGui::TableSetBgColor(ImGuiTableBgTarget_CellBg, ImGui::GetColorU32(colour::bad_cell));
     const ImVec4& ink =
         has_changed && std::isfinite(value) ? colour::changed : ImGui::GetStyleColorVec4(ImGuiCol_Text);
-    right_aligned_text(
-        ink, hex || !detail::is_real(field.type) ? format_field(field, element, hex) : steady_text(value));
+    right_aligned_text(ink, hex || !detail::is_real(field.type) ? detail::format_field(field, element, hex)
+                                                                : steady_text(value));
     if (!ImGui::IsItemHovered()) return;
-    tooltip(fmt::format("{}\n{}{}", format_field(field, element), format_field(field, element, true),
-                        has_changed ? "\non the other side: " + format_field(field, on_other_side) : ""));
+    tooltip(fmt::format(
+        "{}\n{}{}", detail::format_field(field, element), detail::format_field(field, element, true),
+        has_changed ? "\non the other side: " + detail::format_field(field, on_other_side) : ""));
 }
 
 std::size_t selected_index(const Selection& selection, Side side) {

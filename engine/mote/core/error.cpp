@@ -13,7 +13,7 @@ std::string sentence(const std::string& action, const std::string& cause, Caller
 
 }  // namespace
 
-Error::Error(std::string action, std::string cause, Caller caller, CudaStatus status)
+Error::Error(std::string action, std::string cause, Caller caller, detail::CudaStatus status)
     : std::runtime_error(sentence(action, cause, caller)),
       words_(std::make_shared<Words>(Words{std::move(action), std::move(cause)})),
       caller_(caller),

@@ -16,6 +16,8 @@ struct Caller {
     }
 };
 
+namespace detail {
+
 /// What the CUDA runtime said. The codes are `cudaError_t` values; 0 means none.
 struct CudaStatus {
     int code = 0;          ///< returned by the call that failed
@@ -23,10 +25,12 @@ struct CudaStatus {
     bool sticky = false;   ///< CUDA is unusable until the process restarts
 };
 
-/// The base of everything mote throws. `what()` reads "cannot ACTION: CAUSE (FILE:LINE)".
+}  // namespace detail
+
+/// The base of mote's exceptions. `what()` reads "cannot ACTION: CAUSE (FILE:LINE)".
 class Error : public std::runtime_error {
 public:
-    Error(std::string action, std::string cause, Caller caller = {}, CudaStatus status = {});
+    Error(std::string action, std::string cause, Caller caller = {}, detail::CudaStatus status = {});
 
     [[nodiscard]] const std::string& action() const noexcept { return words_->action; }
     [[nodiscard]] const std::string& cause() const noexcept { return words_->cause; }
@@ -45,7 +49,7 @@ private:
     };
     std::shared_ptr<const Words> words_;  // shared, so that copying an exception cannot throw
     Caller caller_;
-    CudaStatus status_;
+    detail::CudaStatus status_;
 };
 
 /// Memory ran out, or a size overflowed.

@@ -2,6 +2,7 @@
 #include <charconv>
 #include <cstring>
 
+#include <mote/core/detail/fields.hpp>
 #include <mote/core/detail/number.hpp>
 #include <mote/core/layout.hpp>
 
@@ -24,7 +25,7 @@ std::string format_number(const std::byte* source, bool hex) {
 
 }  // namespace
 
-std::string format_field(const Field& field, const void* element, bool hex) {
+std::string detail::format_field(const Field& field, const void* element, bool hex) {
     const std::byte* source = static_cast<const std::byte*>(element) + field.offset;
     switch (field.type) {
         case Scalar::i8: return format_number<std::int8_t>(source, hex);

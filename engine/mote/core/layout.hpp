@@ -15,12 +15,6 @@ namespace mote {
 
 enum class Scalar : std::uint8_t { i8, u8, i16, u16, i32, u32, i64, u64, f32, f64, f16, bf16 };
 
-constexpr std::size_t size_of(Scalar type) {
-    if (type == Scalar::i8 || type == Scalar::u8) return 1;
-    if (type == Scalar::i16 || type == Scalar::u16 || type == Scalar::f16 || type == Scalar::bf16) return 2;
-    return type == Scalar::i32 || type == Scalar::u32 || type == Scalar::f32 ? 4 : 8;
-}
-
 /// One number inside an element.
 struct Field {
     std::string name;
@@ -33,9 +27,6 @@ struct Layout {
     std::vector<Field> fields;
     std::size_t stride = 0;
 };
-
-/// One field of the element at `element`: the shortest decimal that reads back exactly, or its bits in hex.
-std::string format_field(const Field& field, const void* element, bool hex = false);
 
 template <class T>
 Layout layout_of();

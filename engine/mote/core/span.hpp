@@ -10,6 +10,8 @@
 
 namespace mote {
 
+namespace detail {
+
 /// Elements that lie side by side: a std::vector, a std::array, a Span, a MappedView.
 template <class Range>
 concept Contiguous = requires(Range& range) {
@@ -17,10 +19,10 @@ concept Contiguous = requires(Range& range) {
     requires std::is_pointer_v<decltype(range.data())>;
 };
 
-namespace detail {
 template <Contiguous Range>
 using ElementOf = std::remove_pointer_t<decltype(std::declval<Range&>().data())>;
-}
+
+}  // namespace detail
 
 /// A pointer and a count, in any memory. It owns nothing, and is what kernels take.
 template <class T>
@@ -33,7 +35,7 @@ public:
         requires(std::is_same_v<const U, T> && !std::is_const_v<U>)
     MOTE_HOST_DEVICE constexpr Span(Span<U> other) : Span(other.data(), other.size()) {}
 
-    template <Contiguous Range>
+    template <detail::Contiguous Range>
         requires(!std::is_same_v<std::remove_cvref_t<Range>, Span> &&
                  !std::is_same_v<std::remove_cvref_t<Range>, Span<std::remove_const_t<T>>> &&
                  (std::is_same_v<detail::ElementOf<Range>, T> ||
@@ -58,7 +60,7 @@ private:
     std::size_t size_ = 0;
 };
 
-template <Contiguous Range>
+template <detail::Contiguous Range>
 Span(Range&&) -> Span<detail::ElementOf<Range>>;
 
 }  // namespace mote

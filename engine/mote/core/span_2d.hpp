@@ -67,7 +67,7 @@ private:
     std::size_t pitch_bytes_ = 0;
 };
 
-template <Contiguous Range>
+template <detail::Contiguous Range>
 Span2D(Range&&, Size2D) -> Span2D<detail::ElementOf<Range>>;
 
 }  // namespace mote

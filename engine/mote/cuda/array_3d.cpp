@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <mote/core/detail/fields.hpp>
 #include <mote/core/detail/text.hpp>
 #include <mote/cuda/array_3d.hpp>
 #include <mote/cuda/copy.hpp>
@@ -21,7 +22,7 @@ bool is_empty(Size3D size) {
 cudaChannelFormatDesc channel_format(const Layout& layout, Caller caller) {
     const std::size_t channels = layout.fields.size();
     const Scalar type = layout.fields.at(0).type;
-    const std::size_t bytes = size_of(type);
+    const std::size_t bytes = detail::size_of(type);
     const bool uniform =
         std::ranges::all_of(layout.fields, [&](const Field& field) { return field.type == type; });
     if (!uniform || bytes > 4 || channels == 3 || channels > 4 || channels * bytes != layout.stride) {

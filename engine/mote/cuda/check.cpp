@@ -43,7 +43,7 @@ detail::Failure detail::take_failure(cudaError_t result, cudaError_t pending_bef
     }
     if (failure.status.sticky) {
         failure.cause += "; this error is sticky, so CUDA is unusable until the process restarts";
-        if (!launches_are_synchronized()) {
+        if (!detail::launches_are_synchronized()) {
             failure.cause += "; an earlier kernel may have raised it: MOTE_SYNC_LAUNCHES=1 names which";
         }
     }
@@ -67,7 +67,7 @@ void check(cudaError_t result, std::string_view action, Caller caller) {
 
 void check_launch(std::string_view kernel, Caller caller) {
     cudaError_t result = cudaPeekAtLastError();
-    if (result == cudaSuccess && launches_are_synchronized()) result = cudaDeviceSynchronize();
+    if (result == cudaSuccess && detail::launches_are_synchronized()) result = cudaDeviceSynchronize();
     if (result == cudaSuccess) return;
     const auto failure = detail::take_failure(result, cudaSuccess);
     throw LaunchError(detail::text("run kernel '", kernel, '\''), failure.cause, caller, failure.status);

@@ -31,7 +31,7 @@ void detail::launch_kernel(const Launch& launch, const void* kernel, void** argu
         throw LaunchError(action(), text("a grid holds at most ", most_blocks, " blocks"), launch.caller);
     }
 
-    const bool synchronized = launches_are_synchronized();
+    const bool synchronized = detail::launches_are_synchronized();
     if (synchronized) {  // so that this kernel is not blamed for a fault of unchecked work before it
         checked([&] { return text("finish the work before kernel '", launch.name, '\''); }, launch.caller,
                 cudaDeviceSynchronize);

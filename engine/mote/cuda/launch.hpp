@@ -20,7 +20,6 @@ std::size_t padded_thread_count(std::size_t threads, unsigned block_size, Caller
 /// While on, every launch waits for its kernel, so that a fault is reported under that kernel's name.
 /// It starts on when the environment has MOTE_SYNC_LAUNCHES=1.
 void synchronize_launches(bool on) noexcept;
-bool launches_are_synchronized() noexcept;
 
 /// A one-dimensional launch. The name labels it in errors and in profilers (NVTX).
 struct Launch {
@@ -55,6 +54,7 @@ struct KernelInfo {
 };
 
 namespace detail {
+bool launches_are_synchronized() noexcept;
 void launch_kernel(const Launch& launch, const void* kernel, void** arguments);
 KernelInfo kernel_info(const void* kernel, unsigned block_size, std::size_t shared_bytes, Caller caller);
 }  // namespace detail

@@ -38,7 +38,7 @@ std::size_t padded_thread_count(std::size_t threads, unsigned block_size, Caller
 void synchronize_launches(bool on) noexcept {
     synchronized() = on;
 }
-bool launches_are_synchronized() noexcept {
+bool detail::launches_are_synchronized() noexcept {
     return synchronized();
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <mote/core/detail/fields.hpp>
 #include <mote/core/detail/names.hpp>
 #include <mote/inspect/difference.hpp>
 
@@ -66,8 +67,8 @@ Difference difference_of(Workbench& bench, const Elements& a, const Elements& b,
             const auto word = [](const Field& field, const auto& row) {
                 return detail::load_word(field.type, &row[field.offset]);
             };
-            return Mismatch{index, label_of(pair.first), format_field(pair.first, in_a.data()),
-                            format_field(pair.second, in_b.data()),
+            return Mismatch{index, label_of(pair.first), detail::format_field(pair.first, in_a.data()),
+                            detail::format_field(pair.second, in_b.data()),
                             job.gap(word(pair.first, in_a), word(pair.second, in_b))};
         };
         if (!difference.first || found.tally.first < difference.first->index)

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <mote/core/detail/fields.hpp>
 #include <mote/core/detail/number.hpp>
 
 namespace mote {
@@ -36,7 +37,7 @@ struct Elements {
     [[nodiscard]] Column column(const Field& field) const {
         const std::size_t misfit = (reinterpret_cast<std::uintptr_t>(data) + field.offset) | layout.stride;
         return {data == nullptr ? nullptr : data + field.offset, layout.stride, field.type,
-                misfit % size_of(field.type) == 0};
+                misfit % detail::size_of(field.type) == 0};
     }
 };
 

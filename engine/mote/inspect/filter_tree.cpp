@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 
+#include <mote/core/detail/fields.hpp>
 #include <mote/inspect/filter_tree.hpp>
 
 namespace mote::filter {
@@ -42,7 +43,7 @@ void suit(Node& constant, const Node& field) {
     if (!is_constant(constant) || field.instruction.op != Op::load) return;
     const Scalar type = field.instruction.type;
     const Word bits = constant.instruction.operand;
-    const std::size_t width = 8 * size_of(type);
+    const std::size_t width = 8 * detail::size_of(type);
     if (constant.kind == Kind::real && detail::is_real(type)) {
         constant = Node::real(rounded_to(type, same_bits<double>(bits)));
     } else if (constant.is_hex && detail::is_signed_integer(type) && bits >> (width - 1) == 1) {

@@ -1,3 +1,4 @@
+#include <mote/core/detail/fields.hpp>
 #include <mote/inspect/heat_map.hpp>
 
 namespace mote {
@@ -7,7 +8,7 @@ constexpr std::size_t most_pixels_a_side = 384;
 
 bool is_matrix(const Layout& layout) {
     const Scalar type = layout.fields.front().type;
-    return layout.fields.size() > 1 && layout.stride == layout.fields.size() * size_of(type) &&
+    return layout.fields.size() > 1 && layout.stride == layout.fields.size() * detail::size_of(type) &&
            std::ranges::all_of(layout.fields, [&](const Field& field) { return field.type == type; });
 }
 
@@ -28,7 +29,7 @@ std::optional<HeatMap> heat_map_of(Workbench& bench, const Elements& elements, c
     } else {
         map.values_per_element = map.width;
         column.first = elements.data;
-        column.stride = size_of(column.type);
+        column.stride = detail::size_of(column.type);
     }
 
     const auto parts = [](std::size_t size, std::size_t part) { return (size + part - 1) / part; };

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <set>
 
+#include <mote/core/detail/fields.hpp>
 #include <mote/core/detail/names.hpp>
 #include <mote/inspect/layout_text.hpp>
 
@@ -64,10 +65,10 @@ void add_item(ParsedLayout& parsed, std::string_view item) {
             is_array ? std::to_string(i) : std::string(1, std::string_view("xyzw")[i % 4]);
         const std::string whole =
             mark == npos ? name : fmt::format("{}{}{}", name, name.empty() ? "" : ".", part);
-        layout.fields.push_back({whole, scalar, layout.stride + (i * size_of(scalar))});
+        layout.fields.push_back({whole, scalar, layout.stride + (i * detail::size_of(scalar))});
         if (big_endian) parsed.big_endian.push_back(layout.fields.back());
     }
-    layout.stride += repeats * size_of(scalar);
+    layout.stride += repeats * detail::size_of(scalar);
 }
 
 }  // namespace
@@ -98,7 +99,7 @@ std::string layout_text(const Layout& layout) {
     for (const Field& field : layout.fields) {
         pad_to(field.offset);
         text += fmt::format(",{}{}{}", field.name, field.name.empty() ? "" : ":", to_string(field.type));
-        end = field.offset + size_of(field.type);
+        end = field.offset + detail::size_of(field.type);
     }
     pad_to(layout.stride);
     return text.substr(std::min<std::size_t>(text.size(), 1));

@@ -1,3 +1,4 @@
+#include <mote/core/detail/fields.hpp>
 #include <mote/inspect/statistics.hpp>
 
 namespace mote {
@@ -35,10 +36,11 @@ jobs::Bins histogram_of(Workbench& bench, const Elements& elements, const FieldS
 }
 
 std::string format_word(Scalar type, detail::Word word) {
-    if (!detail::is_real(type)) return format_field({"", type == Scalar::u64 ? type : Scalar::i64}, &word);
-    if (type == Scalar::f64) return format_field({"", type}, &word);
+    if (!detail::is_real(type))
+        return detail::format_field({"", type == Scalar::u64 ? type : Scalar::i64}, &word);
+    if (type == Scalar::f64) return detail::format_field({"", type}, &word);
     const auto narrow = static_cast<float>(detail::same_bits<double>(word));
-    return format_field({"", Scalar::f32}, &narrow);
+    return detail::format_field({"", Scalar::f32}, &narrow);
 }
 
 }  // namespace mote

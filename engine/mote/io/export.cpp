@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include <mote/core/detail/fields.hpp>
 #include <mote/core/detail/names.hpp>
 #include <mote/inspect/layout_text.hpp>
 #include <mote/io/export.hpp>
@@ -19,10 +20,10 @@ template <class IsKept>
 Layout packed(const Layout& layout, const IsKept& is_kept) {
     Layout result;
     for (const Field& field : layout.fields) {
-        const Scalar wider = size_of(field.type) == 2 ? Scalar::f32 : Scalar::f64;
+        const Scalar wider = detail::size_of(field.type) == 2 ? Scalar::f32 : Scalar::f64;
         const Scalar type = is_kept(field.type) ? field.type : wider;
         result.fields.push_back({field.name, type, result.stride});
-        result.stride += size_of(type);
+        result.stride += detail::size_of(type);
     }
     return result;
 }
@@ -36,12 +37,12 @@ Bytes repacked(const Bytes& rows, const Layout& from, const Layout& to) {
             const std::byte* source = &rows[(row * from.stride) + field.offset];
             std::byte* destination = &result[(row * to.stride) + to.fields[i].offset];
             if (field.type == to.fields[i].type) {
-                std::memcpy(destination, source, size_of(field.type));
+                std::memcpy(destination, source, detail::size_of(field.type));
                 continue;
             }
             const double value = detail::real_of(field.type, detail::load_word(field.type, source));
             const auto narrow = static_cast<float>(value);
-            if (size_of(field.type) == 2) {
+            if (detail::size_of(field.type) == 2) {
                 std::memcpy(destination, &narrow, sizeof narrow);
             } else if (std::abs(value) < 0x1p53) {
                 std::memcpy(destination, &value, sizeof value);
@@ -154,7 +155,8 @@ std::string csv_header(const Layout& layout) {
 std::string csv_rows(const Layout& layout, const Bytes& rows, bool hex) {
     std::string text;
     for (std::size_t at = 0; at < rows.size(); at += layout.stride) {
-        for (const Field& field : layout.fields) text.append(format_field(field, &rows[at], hex)) += ',';
+        for (const Field& field : layout.fields)
+            text.append(detail::format_field(field, &rows[at], hex)) += ',';
         text.back() = '\n';
     }
     return text;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <mote/core/detail/fields.hpp>
 #include <mote/io/npy_header.hpp>
 #include <mote/io/readers.hpp>
 
@@ -46,9 +47,9 @@ void make_last_axis_fields(Table& table) {
     const Scalar type = table.layout.fields.front().type;
     table.shape.pop_back();
     table.count /= width;
-    table.layout = {{}, width * size_of(type)};
+    table.layout = {{}, width * detail::size_of(type)};
     for (std::size_t column = 0; column < width; ++column)
-        table.layout.fields.push_back({"", type, column * size_of(type)});
+        table.layout.fields.push_back({"", type, column * detail::size_of(type)});
 }
 
 }  // namespace
@@ -76,7 +77,7 @@ Table read_npy(InputFile& file, const ReadOptions& options) {
     swap_byte_order(table, header.item.big_endian);
 
     const bool is_plain = table.layout.fields.size() == 1 && table.layout.fields.front().name.empty() &&
-                          table.layout.stride == size_of(table.layout.fields.front().type);
+                          table.layout.stride == detail::size_of(table.layout.fields.front().type);
     if (const std::size_t width = table.shape.size() < 2 ? 0 : table.shape.back();
         is_plain && width > 0 && !options.keeps_last_axis) {
         if (width <= (options.position ? most_fields : widest_usual_row)) {

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <set>
 
+#include <mote/core/detail/fields.hpp>
 #include <mote/io/npy_header.hpp>
 
 namespace mote {
@@ -60,7 +61,7 @@ private:
         ParsedLayout item;
         const auto add = [&](const char* name, Scalar type) {
             item.layout.fields.push_back({name, type, item.layout.stride});
-            item.layout.stride += size_of(type);
+            item.layout.stride += detail::size_of(type);
         };
         if (const auto* known = std::ranges::find(type_codes, code); known != type_codes.end()) {
             add("", static_cast<Scalar>(known - type_codes.begin()));
@@ -178,13 +179,13 @@ private:
 };
 
 std::string code_of(Scalar type) {
-    return fmt::format("'{}{}'", size_of(type) == 1 ? '|' : '<',
+    return fmt::format("'{}{}'", detail::size_of(type) == 1 ? '|' : '<',
                        type_codes.at(static_cast<std::size_t>(type)));
 }
 
 std::string description_of(const Layout& layout) {
     const Field& first = layout.fields.front();
-    if (layout.stride == size_of(first.type) && first.name.empty()) return code_of(first.type);
+    if (layout.stride == detail::size_of(first.type) && first.name.empty()) return code_of(first.type);
     std::string text = "[";
     std::size_t end = 0;
     const auto pad_to = [&](std::size_t offset) {
@@ -198,7 +199,7 @@ std::string description_of(const Layout& layout) {
             text += letter >= 0 && letter < ' ' ? ' ' : letter;
         }
         text += fmt::format("', {}), ", code_of(field.type));
-        end = field.offset + size_of(field.type);
+        end = field.offset + detail::size_of(field.type);
     }
     pad_to(layout.stride);
     return text + "]";

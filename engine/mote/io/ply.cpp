@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include <mote/core/detail/fields.hpp>
 #include <mote/core/detail/names.hpp>
 #include <mote/io/ply_header.hpp>
 #include <mote/io/readers.hpp>
@@ -16,7 +17,7 @@ Layout layout_of_scalars(const PlyElement& element) {
     for (const PlyProperty& property : element.properties) {
         if (property.length_type) continue;
         layout.fields.push_back({property.name, property.type, layout.stride});
-        layout.stride += size_of(property.type);
+        layout.stride += detail::size_of(property.type);
     }
     return layout;
 }
@@ -28,7 +29,7 @@ void require_plausible(const PlyHeader& header, const InputFile& file) {
     for (const PlyElement& element : header.elements) {
         std::size_t least = 0;
         for (const PlyProperty& property : element.properties)
-            least += is_text ? 2 : size_of(property.length_type.value_or(property.type));
+            least += is_text ? 2 : detail::size_of(property.length_type.value_or(property.type));
         if (least != 0 && element.count > room / least) {
             throw Malformed(
                 fmt::format("its header claims {} of the element '{}', at least {} bytes each, and the data "
@@ -58,18 +59,18 @@ void read_binary(InputFile& file, const PlyElement& element, bool big_endian, st
     for (std::size_t row = 0; row < element.count; ++row) {
         for (const PlyProperty& property : element.properties) {
             if (!property.length_type) {
-                take(size_of(property.type));
+                take(detail::size_of(property.type));
                 continue;
             }
             std::array<std::byte, 8> bytes{};
-            const std::size_t size = size_of(*property.length_type);
+            const std::size_t size = detail::size_of(*property.length_type);
             file.read(bytes.data(), size, what);
             if (big_endian) std::reverse(bytes.data(), bytes.data() + size);
             const detail::Word length = detail::load_word(*property.length_type, bytes.data());
             if (length > file.size())
                 throw Malformed(fmt::format("byte {}: a list in {} has an impossible length",
                                             file.offset() - size, what));
-            file.skip(length * size_of(property.type), what);
+            file.skip(length * detail::size_of(property.type), what);
         }
     }
 }
@@ -136,7 +137,7 @@ void read_text_row(const std::vector<std::string_view>& words, const PlyElement&
             take(property, property.type, &unkept);
         } else {
             take(property, property.type, to);
-            to += size_of(property.type);
+            to += detail::size_of(property.type);
         }
     }
     if (at != words.size())

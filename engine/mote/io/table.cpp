@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include <mote/core/detail/fields.hpp>
 #include <mote/core/detail/host_memory.hpp>
 #include <mote/core/detail/parallel_for.hpp>
 #include <mote/core/detail/sizes.hpp>
@@ -54,11 +55,11 @@ void swap_byte_order(Table& table, const std::vector<Field>& fields) {
                     std::memcpy(at, &word, sizeof word);
                 }
             };
-            if (size_of(field.type) == 2)
+            if (detail::size_of(field.type) == 2)
                 swap_all([](std::uint16_t word) { return __builtin_bswap16(word); });
-            if (size_of(field.type) == 4)
+            if (detail::size_of(field.type) == 4)
                 swap_all([](std::uint32_t word) { return __builtin_bswap32(word); });
-            if (size_of(field.type) == 8)
+            if (detail::size_of(field.type) == 8)
                 swap_all([](std::uint64_t word) { return __builtin_bswap64(word); });
         }
     });

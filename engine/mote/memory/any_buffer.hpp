@@ -82,12 +82,21 @@ public:
                            StreamRef stream = {}, Caller caller = Caller::here()) const;
 
 protected:
+    AnyBuffer(std::size_t element_size, detail::Sides sides);
+    ~AnyBuffer() = default;
+
+private:
+    template <class T>
+    friend class Buffer;
+    template <class T>
+    friend class PingPong;
+    friend const std::shared_ptr<detail::Storage>& detail::storage_of(const AnyBuffer& buffer, Side side);
+    friend void detail::move_groups(const std::vector<detail::Move>& groups, StreamRef stream, Caller caller);
+
     AnyBuffer(std::size_t element_size, Buffering buffering)
         : element_size_(element_size), buffering_(buffering) {}
-    AnyBuffer(std::size_t element_size, detail::Sides sides);
     AnyBuffer(AnyBuffer&& other) noexcept;
     AnyBuffer& operator=(AnyBuffer&& other) noexcept;
-    ~AnyBuffer() = default;
 
     void allocate(std::size_t count, const Memory& memory, Caller caller);
     void zero(Side side, StreamRef stream, Caller caller);
@@ -97,10 +106,6 @@ protected:
                          StreamRef stream, Caller caller);
     void fill_elements(Side side, const void* value, StreamRef stream, Caller caller);
     void copy_elements_from(const AnyBuffer& source, StreamRef stream, Caller caller);
-
-private:
-    friend const std::shared_ptr<detail::Storage>& detail::storage_of(const AnyBuffer& buffer, Side side);
-    friend void detail::move_groups(const std::vector<detail::Move>& groups, StreamRef stream, Caller caller);
 
     [[nodiscard]] detail::Sides new_sides(std::size_t count, const Memory& memory, Caller caller,
                                           std::size_t guard_count = 0) const;

@@ -1,3 +1,4 @@
+#include <mote/core/detail/fields.hpp>
 #include <mote/memory/dump.hpp>
 
 namespace mote {
@@ -12,7 +13,7 @@ void detail::append_element(std::string& out, std::size_t index, const std::vect
     out += std::to_string(index) + ']';
     for (const Field& field : layout.fields) {
         out += field.name.empty() ? " " : ' ' + field.name + '=';
-        out += format_field(field, element, hex);
+        out += detail::format_field(field, element, hex);
     }
     out += '\n';
 }

@@ -9,9 +9,12 @@
 
 namespace mote {
 
+class Memory;
+
 namespace detail {
 class Storage;
-}
+using Allocator = std::shared_ptr<Storage> (*)(const Memory&, std::size_t bytes, Caller);
+}  // namespace detail
 
 enum class MemoryKind : std::uint8_t {
     host,       ///< ordinary, pageable memory; needs no CUDA
@@ -28,9 +31,7 @@ const char* to_string(MemoryKind kind);
 /// Where a buffer lives. Make one with the functions below, or with `vbo_memory` from <mote/interop/vbo.hpp>.
 class Memory {
 public:
-    using Allocator = std::shared_ptr<detail::Storage> (*)(const Memory&, std::size_t bytes, Caller);
-
-    Memory(MemoryKind kind, HostFlags flags, Allocator allocator)
+    Memory(MemoryKind kind, HostFlags flags, detail::Allocator allocator)
         : kind_(kind), flags_(flags), allocator_(allocator) {}
 
     [[nodiscard]] MemoryKind kind() const { return kind_; }
@@ -47,7 +48,7 @@ private:
 
     MemoryKind kind_;
     HostFlags flags_;
-    Allocator allocator_;
+    detail::Allocator allocator_;
 };
 
 Memory host_memory();

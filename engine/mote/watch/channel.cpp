@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <mote/core/detail/fields.hpp>
 #include <mote/inspect/filter.hpp>
 #include <mote/inspect/layout_text.hpp>
 #include <mote/memory/detail/transfer.hpp>
@@ -16,7 +17,7 @@ Layout tidied(Layout layout) {
     Layout tidy{{}, layout.stride};
     for (const Field& field : layout.fields) {
         if (tidy.fields.empty() ||
-            field.offset >= tidy.fields.back().offset + size_of(tidy.fields.back().type))
+            field.offset >= tidy.fields.back().offset + detail::size_of(tidy.fields.back().type))
             tidy.fields.push_back(field);
     }
     if (tidy.fields.empty() || tidy.fields.size() > most_fields)

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <mote/core/detail/fields.hpp>
 #include <mote/inspect/filter.hpp>
 #include <mote/watch/condition.hpp>
 
@@ -19,7 +20,7 @@ Screen screen_for(const Layout& layout) {
     Screen screen{~0U, ~0U};
     for (const Field& field : layout.fields) {
         if (!detail::is_real(field.type)) continue;
-        const std::size_t size = size_of(field.type);
+        const std::size_t size = detail::size_of(field.type);
         if ((field.offset | layout.stride) % std::min<std::size_t>(size, 4) != 0) return {};
         screen.high_exponent &= exponent_of(field.type) << 16;
         if (size == 2) screen.low_exponent &= exponent_of(field.type);
@@ -44,7 +45,7 @@ void Condition::aim(Check& check, const std::byte* first, std::size_t stride) co
         if (load.op != filter::Op::load) continue;
         load.operand += reinterpret_cast<std::uintptr_t>(first) - reinterpret_cast<std::uintptr_t>(&stand_in);
         load.stride = static_cast<std::uint32_t>(stride);
-        load.direct = (load.operand | stride) % size_of(load.type) == 0;
+        load.direct = (load.operand | stride) % detail::size_of(load.type) == 0;
     }
 }
 

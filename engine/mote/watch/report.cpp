@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <mote/core/detail/fields.hpp>
 #include <mote/watch/condition.hpp>
 #include <mote/watch/report.hpp>
 
@@ -11,11 +12,11 @@ std::string sentence_for(const Manifest::Finding& finding, const Layout& layout,
     constexpr std::size_t most_good_values = 16;
     std::vector<std::string> values;
     for (const Field& field : layout.fields) {
-        if (field.offset + size_of(field.type) > Verdict::most_element_bytes) break;
+        if (field.offset + detail::size_of(field.type) > Verdict::most_element_bytes) break;
         if (values.size() < most_good_values ||
             !std::isfinite(detail::load_real(field, verdict.element.items)))
             values.push_back(
-                fmt::format("{} = {}", label_of(field), format_field(field, verdict.element.items)));
+                fmt::format("{} = {}", label_of(field), detail::format_field(field, verdict.element.items)));
     }
     const std::size_t width = verdict.now.width;
     return fmt::format(
