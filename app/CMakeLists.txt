@@ -10,25 +10,26 @@ add_library(mote_app STATIC)
 mote_configure(mote_app)
 mote_sources(mote_app
   ALWAYS
-    command_line.cpp frame.cpp frame_drawing.cpp frame_history.cpp gallery.cpp headless.cpp monitor.cpp quantities.cpp
+    command_line.cpp frame.cpp frame_drawing.cpp frame_timings.cpp gallery.cpp headless.cpp monitor.cpp quantities.cpp
     timed_run.cpp visualizer.cpp visualizer_debug.cpp visualizer_teaching.cpp kernel_file.cpp sweep.cpp
+    interrupt.cpp opening.cpp
     lessons/experiments.cpp lessons/lesson.cpp lessons/walk.cpp
     bench/bandwidth.cpp bench/bench.cpp bench/cpu.cpp bench/galaxy.cpp bench/inspect.cpp bench/load.cpp
     bench/modes.cpp bench/report.cpp bench/simd.cpp bench/spheres.cpp bench/sweep.cpp bench/watch.cpp bench/water.cpp
     commands/bench.cpp commands/config_file.cpp commands/diff.cpp commands/doctor.cpp commands/dump.cpp
     commands/file_options.cpp commands/info.cpp commands/launch.cpp commands/run.cpp commands/run_plan.cpp
     commands/lesson.cpp commands/run_report.cpp commands/view.cpp
-    debug/inspector.cpp debug/moment.cpp debug/opening.cpp debug/painter.cpp debug/selection.cpp
+    debug/inspector.cpp debug/moment.cpp debug/painter.cpp debug/selection.cpp
     debug/timeline.cpp debug/watchdog.cpp
     desktop/controls.cpp desktop/desktop.cpp desktop/follower.cpp desktop/input.cpp desktop/loader.cpp desktop/mouse.cpp
     desktop/controls_teaching.cpp desktop/lifeboat.cpp desktop/theme.cpp desktop/ui_context.cpp
     panels/kernels_panel.cpp panels/keys_panel.cpp panels/modes_panel.cpp panels/overlays.cpp panels/panels.cpp
     panels/readings_panel.cpp panels/scene_panel.cpp panels/time_panel.cpp panels/timing_panel.cpp
     panels/gallery_panel.cpp panels/series_panel.cpp panels/view_panel.cpp panels/widgets.cpp
-    panels/lesson_panel.cpp panels/stepper_panel.cpp panels/sweep_panel.cpp
+    panels/lesson_panel.cpp panels/stepper_panel.cpp panels/sweep_panel.cpp panels/teaching_panel.cpp
     panels/inspector/difference_tab.cpp panels/inspector/inspector_panel.cpp panels/inspector/map_tab.cpp
     panels/inspector/rows_tab.cpp panels/inspector/selection_card.cpp panels/inspector/statistics_tab.cpp
-    panels/inspector/tools_tab.cpp
+    panels/inspector/export_tab.cpp
     video/ffmpeg.cpp video/film.cpp video/picture_sequence.cpp
   WITH_CUDA
     bench/classic_loop.cpp bench/render.cpp

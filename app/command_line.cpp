@@ -146,9 +146,11 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
         ->type_name("N");
     run->add_option("--block-size", options.block_size, "Threads in each block of a kernel")->type_name("N");
     run->add_flag("--write-combined", options.write_combined, "Make zero-copy memory write-combined");
-    run->add_option("--steps", options.steps, "Stop after this many steps; 100 when headless")
+    run->add_option("--steps", options.steps,
+                    "Stop after this many steps; headless, 100, or 600 frames of video")
         ->type_name("N");
-    run->add_option("--save", options.save, "Save the last step, or those around a stop, as a recording")
+    run->add_option("--save", options.save,
+                    "Save the last step as a recording; headless, those around a stop")
         ->type_name("DIR");
     run->add_option("--resume", options.resume, "Go on from a recording")->type_name("DIR");
     run->add_option("--break", options.condition,

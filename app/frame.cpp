@@ -11,7 +11,7 @@ namespace mote::app {
 using Clock = PhaseTimer::Clock;
 using detail::NvtxRange;
 
-void Visualizer::frame(unsigned steps, const Target& target) {
+void Visualizer::frame(unsigned steps, const Target& target) try {
     finish_stepped_frame();
     Frame frame = begin_frame(steps, target);
     if (frame.steps > 0) timer_.begin_frame(stream(), placement_.drawn && !machine_.draws_in_software());
@@ -20,13 +20,16 @@ void Visualizer::frame(unsigned steps, const Target& target) {
     unmap(frame);
     swap_sides(frame);
     draw(frame);
+} catch (...) {
+    abandon_frame();  // the Mapping has unmapped already
+    throw;
 }
 
 /// 1. OpenGL hands every VBO over, in one call. Buffers in other memory pass straight through.
 void Visualizer::map(Frame& frame) {
     const NvtxRange range("map");
     timer_.start(Phase::map, hand_over_clock(frame));
-    frame.mapping.emplace(to_map_, stream(), frame.texture(), Caller::here());
+    frame.mapping.emplace(detail::map_with_texture(to_map_, frame.texture(), stream()));
     timer_.stop(Phase::map);
 }
 
@@ -59,18 +62,17 @@ void Visualizer::run_kernels(Frame& frame) {
 /// 3. The VBOs are OpenGL's again, and every view of them has ended.
 void Visualizer::unmap(Frame& frame) {
     const NvtxRange range("unmap");
-    const std::optional<MappedView<const Vec4>> kept =
-        misuse_while_mapped(frame);  // only a planted fault does
+    if (planted()) misuse_while_mapped(frame);
     timer_.start(Phase::unmap, hand_over_clock(frame));
     frame.mapped().unmap();
     timer_.stop(Phase::unmap);
-    if (kept) misuse_after_unmap(*kept);
+    if (planted()) misuse_after_unmap(frame);
 }
 
 /// 4. What was written becomes what is read. No bytes move.
-void Visualizer::swap_sides(Frame& frame) {
+void Visualizer::swap_sides(Frame& /*frame*/) {
     const NvtxRange range("swap");
-    if (frame.steps > 0) scene_->swap();
+    swap_if_stepped();
 }
 
 /// 5. OpenGL draws the read side, or its image.
@@ -92,7 +94,7 @@ unsigned Visualizer::take_steps(unsigned steps, const Mapping& mapping, const sp
     timeline_.record(moment(), settings_.parameters, hand_);
     unsigned taken = 0;
     for (bool goes_on = true; goes_on && taken < steps; ++taken) {
-        if (taken > 0) scene_->swap();
+        swap_if_stepped();
         if (watchdog_.is_armed()) {
             goes_on = take_watched_step(mapping);
         } else {
@@ -106,8 +108,21 @@ unsigned Visualizer::take_steps(unsigned steps, const Mapping& mapping, const sp
 
 void Visualizer::take_step(const Mapping& mapping, const Parameters& parameters, const Hand& hand,
                            const splat::Job* splat) {
-    scene_->step({mapping, parameters, step_++, block_size_, hand, splat});
-    knows_step_before_ = true;
+    scene_->step({mapping, parameters, step_, block_size_, hand, splat});
+    ++step_;
+    knows_step_before_ = owes_swap_ = true;
+}
+
+void Visualizer::swap_if_stepped() {
+    if (std::exchange(owes_swap_, false)) scene_->swap();
+}
+
+/// The steps that were taken stand, so that the run can go on from them.
+void Visualizer::abandon_frame() {
+    if (owes_swap_) timeline_.end_at(step_);
+    swap_if_stepped();
+    screen_is_stale_ = true;
+    timer_.discard();
 }
 
 Clock Visualizer::hand_over_clock(const Frame& frame) const {
@@ -126,7 +141,7 @@ void Visualizer::collect_results() {
     if (scene_) monitor_.poll(*scene_);
     if (!blow_up_) stop_at_blow_up();
     while (const auto times = timer_.take_finished())
-        history_.add(placement_.mode, {*times, bus_bytes_, count()});
+        timings_.add(placement_.mode, {*times, bus_bytes_, count()});
 }
 
 /// The steps queued since then did nothing, but they were counted, and their sides were swapped.

@@ -41,9 +41,8 @@ double Sweep::measure(const Case& each) {
     if (!visualizer_ || visualizer_->count() != each.count || visualizer_->placement().mode != each.mode ||
         visualizer_->placement().drawn != each.drawn) {
         visualizer_.reset();
-        const SceneType& flow = scene_types().front();
-        visualizer_ = std::make_unique<Visualizer>(
-            machine_, flow, SceneSettings{each.count, 1, flow.parameters}, Placement{each.mode, each.drawn});
+        visualizer_ = std::make_unique<Visualizer>(machine_, Opening::of_default(each.count),
+                                                   Placement{each.mode, each.drawn});
         warm_up(*visualizer_, target);
     }
     if (each.block_size != 0) visualizer_->set_block_size(each.block_size);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "interrupt.hpp"
+
 namespace mote::app {
 
 void warm_up(Visualizer& visualizer, const Target& target) {
@@ -10,11 +12,15 @@ void warm_up(Visualizer& visualizer, const Target& target) {
     visualizer.drain();
 }
 
+bool must_end(const Visualizer& visualizer) {
+    return visualizer.blow_up() || visualizer.stop() || Interrupt::has_come();
+}
+
 double time_frames(Visualizer& visualizer, std::uint64_t frames, const Target& target) {
     if (frames == 0) return 0;
     const Stopwatch stopwatch;
     std::uint64_t done = 0;
-    for (; done < frames && !visualizer.blow_up() && !visualizer.stop(); ++done) visualizer.frame(1, target);
+    for (; done < frames && !must_end(visualizer); ++done) visualizer.frame(1, target);
     visualizer.drain();
     return stopwatch.milliseconds() / static_cast<double>(std::max<std::uint64_t>(done, 1));
 }

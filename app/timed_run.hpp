@@ -20,8 +20,11 @@ private:
 /// Does what a first frame would otherwise pay for: loading kernels, compiling shaders, allocating images.
 void warm_up(Visualizer& visualizer, const Target& target);
 
-/// Runs `frames` frames of one step each, or until a stop or a blow-up. Returns the milliseconds of wall time
-/// a frame, the GPU drained.
+/// After a stop, a blow-up or an interrupt.
+bool must_end(const Visualizer& visualizer);
+
+/// Runs `frames` frames of one step each, or until it must end. Returns the milliseconds of wall time a
+/// frame, the GPU drained.
 double time_frames(Visualizer& visualizer, std::uint64_t frames, const Target& target);
 
 }  // namespace mote::app

@@ -46,8 +46,8 @@ std::size_t Visualizer::usual_count(const SceneType& type, const Parameters& par
     return default_count(type, parameters, machine_, choice_.applied_to(placement_, machine_, type, 0));
 }
 
-StreamRef Visualizer::stream_for(Mode mode) const {
-    return stream_ && mode != Mode::cpu ? StreamRef(*stream_) : StreamRef();
+StreamRef Visualizer::stream() const {
+    return stream_ && placement_.mode != Mode::cpu ? StreamRef(*stream_) : StreamRef();
 }
 
 void Visualizer::require_possible(const Placement& placement) const {
@@ -164,7 +164,7 @@ void Visualizer::note_new_buffers() {
     buffers_ = scene_->buffers();
     list_buffers_to_map();
     timer_.discard();
-    history_.start_new_series();
+    timings_.start_new_series();
 }
 
 void Visualizer::list_buffers_to_map() {

@@ -11,12 +11,12 @@
 #include <mote/sim/scene.hpp>
 
 #include "debug/inspector.hpp"
-#include "debug/opening.hpp"
 #include "debug/painter.hpp"
 #include "debug/timeline.hpp"
 #include "debug/watchdog.hpp"
-#include "frame_history.hpp"
+#include "frame_timings.hpp"
 #include "monitor.hpp"
+#include "opening.hpp"
 #include "renderer_choice.hpp"
 #include "stepper.hpp"
 
@@ -29,7 +29,7 @@ std::size_t default_count(const SceneType& type, const Parameters& parameters, c
                           const Placement& placement);
 
 /// Owns the simulation and the renderer. The window, headless runs and tests all drive this one object.
-/// A command that throws has changed nothing.
+/// A command that throws has changed nothing, except that `frame` and `seek` keep the steps they took.
 class Visualizer {
 public:
     /// The placement's renderer follows from `choice`.
@@ -101,7 +101,9 @@ public:
     void seek(std::uint64_t step);
     enum class Saving : std::uint8_t { alone, with_step_before, as_an_extra };
     void save(const std::filesystem::path& folder, Saving saving = Saving::alone);
-    /// Throws unless the run can be saved there.
+    /// What tells this run's recordings from others.
+    [[nodiscard]] Recording::Run identity() const;
+    /// Makes the folder, and throws unless the run can be saved there.
     [[nodiscard]] Recording recording_in(const std::filesystem::path& folder) const;
     /// Waits for the GPU and maps the buffers, for a single look outside the frames.
     void look_inside(const std::function<void(const Moment&)>& look);
@@ -139,14 +141,13 @@ public:
     [[nodiscard]] std::uint64_t step() const { return step_; }
     [[nodiscard]] std::uint32_t seed() const { return settings_.seed; }
     [[nodiscard]] unsigned block_size() const { return block_size_; }
-    [[nodiscard]] bool starts_from_file() const { return settings_.from != nullptr; }
     [[nodiscard]] std::string remark() const { return scene_->remark(); }
     [[nodiscard]] const std::vector<NamedBuffer>& buffers() const { return buffers_; }
     [[nodiscard]] std::vector<NamedKernel> kernels() const;
     [[nodiscard]] const Table* file() const { return settings_.from.get(); }
     /// Null unless a folder is being viewed.
     [[nodiscard]] const std::shared_ptr<const file::Album>& album() const { return settings_.album; }
-    [[nodiscard]] const FrameHistory& history() const { return history_; }
+    [[nodiscard]] const FrameTimings& timings() const { return timings_; }
     /// In the last frame that took a step.
     [[nodiscard]] std::size_t bus_bytes() const { return bus_bytes_; }
 
@@ -156,8 +157,7 @@ public:
     [[nodiscard]] Image picture(Extent size);
 
 private:
-    [[nodiscard]] StreamRef stream_for(Mode mode) const;
-    [[nodiscard]] StreamRef stream() const { return stream_for(placement_.mode); }
+    [[nodiscard]] StreamRef stream() const;
     void require_possible(const Placement& placement) const;
     void load(const SceneType& type, SceneSettings settings, const SavedState* saved = nullptr,
               bool is_same_subject = false);
@@ -185,6 +185,7 @@ private:
         Target target;
         Splatter* splatter = nullptr;
         std::optional<Mapping> mapping;
+        std::optional<MappedView<const Vec4>> kept_too_long;  ///< by a planted fault
 
         [[nodiscard]] detail::Registration* texture() const {
             return splatter != nullptr ? splatter->registration() : nullptr;
@@ -200,8 +201,10 @@ private:
     void swap_sides(Frame& frame);
     void draw(Frame& frame);
     void finish_stepped_frame();
-    std::optional<MappedView<const Vec4>> misuse_while_mapped(Frame& frame);
-    void misuse_after_unmap(const MappedView<const Vec4>& kept);
+    void swap_if_stepped();
+    void abandon_frame();
+    void misuse_while_mapped(Frame& frame);
+    void misuse_after_unmap(const Frame& frame);
 
     unsigned take_steps(unsigned steps, const Mapping& mapping, const splat::Job* splat);
     void take_step(const Mapping& mapping, const Parameters& parameters, const Hand& hand,
@@ -236,6 +239,7 @@ private:
     std::vector<NamedBuffer> buffers_;
     std::uint64_t step_ = 0;
     bool knows_step_before_ = false;
+    bool owes_swap_ = false;  ///< the newest state is on the write sides
     std::size_t generation_ = 0;
     Hand hand_;
     Monitor monitor_;
@@ -257,7 +261,7 @@ private:
     std::optional<Stop> stop_;
 
     PhaseTimer timer_;
-    FrameHistory history_;
+    FrameTimings timings_;
     std::size_t bus_bytes_ = 0;
 
     std::string refusal_;

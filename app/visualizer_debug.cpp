@@ -124,6 +124,8 @@ void Visualizer::seek(std::uint64_t step) {
     if (snapshot.on_gpu != on_gpu) step = snapshot.step;
 
     Mapping mapping(to_map_, stream());
+    stop_.reset();
+    screen_is_stale_ = true;
     // Going forward, the present state may be nearer than the snapshot.
     if (step < step_ || snapshot.step > step_ || snapshot.on_gpu != on_gpu || blow_up_) {
         Timeline::restore(snapshot, moment());
@@ -131,27 +133,24 @@ void Visualizer::seek(std::uint64_t step) {
         monitor_.forget_after(snapshot.step == step ? step : step - 1);
         step_ = snapshot.step;
         knows_step_before_ = false;
+        blow_up_.reset();
     }
     const auto adopt = [&](const Timeline::Inputs& inputs) {
-        settings_.parameters = inputs.parameters;
-        scene_->prepare(inputs.parameters, scene_->particles().memory());
+        scene_->prepare(*inputs.parameters, scene_->particles().memory());
+        settings_.parameters = *inputs.parameters;
     };
-    for (const Timeline::Inputs* adopted = nullptr; step_ < step; scene_->swap()) {
+    for (const Timeline::Inputs* adopted = nullptr; step_ < step; swap_if_stepped()) {
         const Timeline::Inputs& inputs = timeline_.inputs_at(step_);
         if (std::exchange(adopted, &inputs) != &inputs) adopt(inputs);
-        take_step(mapping, inputs.parameters, inputs.hand);
+        take_step(mapping, *inputs.parameters, inputs.hand);
     }
     adopt(timeline_.inputs_at(step_));
     mapping.unmap();
-    blow_up_.reset();
-    stop_.reset();
-    screen_is_stale_ = true;
     drain();
 }
 
-Recording Visualizer::recording_in(const std::filesystem::path& folder) const {
-    if (!type_->moves) throw InputError("save a recording", "a file does not move; export its rows instead");
-    std::string origin;
+Recording::Run Visualizer::identity() const {
+    std::string origin = settings_.planted ? origin_of(*settings_.planted) : "";
     for (const Parameter& parameter : settings_.parameters.list()) {
         if (parameter.restarts) origin += fmt::format("{}={} ", parameter.name, parameter.value);
     }
@@ -166,7 +165,12 @@ Recording Visualizer::recording_in(const std::filesystem::path& folder) const {
         }
     }
     origin += settings_.from || settings_.field ? "files=" + files.text() : "files=none";
-    return Recording::open_for(folder, {type_->name, count(), settings_.seed, origin});
+    return {type_->name, count(), settings_.seed, origin};
+}
+
+Recording Visualizer::recording_in(const std::filesystem::path& folder) const {
+    if (!type_->moves) throw InputError("save a recording", "a file does not move; export its rows instead");
+    return Recording::open_for(folder, identity());
 }
 
 void Visualizer::save(const std::filesystem::path& folder, Saving saving) {

@@ -37,6 +37,7 @@ void Visualizer::step_stage(unsigned substeps, Extent size) try {
     stepped_.stages.push_back(std::move(seen));
     if (stepped_.is_open()) open_frame_ = std::move(frame);
 } catch (...) {
+    abandon_frame();
     stepped_.stages.clear();
     throw;
 }
@@ -72,9 +73,10 @@ void Visualizer::plant(std::optional<Planted> fault) {
         set_mode(machine_.interop_problem ? Mode::cpu : Mode::interop);
 }
 
-std::optional<MappedView<const Vec4>> Visualizer::misuse_while_mapped(Frame& frame) {
-    if (!settings_.planted || frame.steps == 0) return std::nullopt;
-    if (settings_.planted == Planted::view_past_unmap) return frame.mapped().read(scene_->particles());
+void Visualizer::misuse_while_mapped(Frame& frame) {
+    if (frame.steps == 0) return;
+    if (settings_.planted == Planted::view_past_unmap)
+        frame.kept_too_long = frame.mapped().read(scene_->particles());
     try {
         if (settings_.planted == Planted::draw_while_mapped && renderer_ &&
             scene_->particles().memory().is_vbo())
@@ -82,12 +84,11 @@ std::optional<MappedView<const Vec4>> Visualizer::misuse_while_mapped(Frame& fra
     } catch (const InteropError& error) {
         refusal_ = error.summary();
     }
-    return std::nullopt;
 }
 
-void Visualizer::misuse_after_unmap(const MappedView<const Vec4>& kept) {
+void Visualizer::misuse_after_unmap(const Frame& frame) {
     try {
-        std::ignore = kept.span();
+        if (frame.kept_too_long) std::ignore = frame.kept_too_long->span();
     } catch (const InteropError& error) {
         refusal_ = error.summary();
     }
@@ -110,7 +111,7 @@ void Visualizer::set_kernel(std::shared_ptr<const live::Kernel> kernel) {
     settings_.parameters = std::move(parameters);
     settings_.kernel = std::move(kernel);
     timeline_.clear();  // its steps could not be run again
-    history_.start_new_series();
+    timings_.start_new_series();
 }
 
 }  // namespace mote::app

@@ -21,8 +21,8 @@ void main() {
 
     #ifdef GLOW
     // Near particles lie further apart on the screen. Brightening them makes up for that, and reads as depth.
-    float nearness = min(focus_distance / gl_Position.w, 3.0);
-    light = colour_of(particle.w) * nearness * nearness;
+    float brightening = min(focus_distance / gl_Position.w, 3.0);
+    light = colour_of(particle.w) * brightening * brightening;
 #else
     light = sqrt(colour_of(particle.w) / 1.5); // as the rasteriser stores it
 #endif

@@ -27,8 +27,10 @@ mote_sources(mote_common_tests
     inspect/filter_test.cpp inspect/passes_test.cpp
     io/hostile_files_test.cpp io/npy_test.cpp io/ply_test.cpp io/text_test.cpp io/writing_test.cpp
     sim/start_points_test.cpp sim/velocity_grid_test.cpp
+    stress/footprint.cpp stress/monkey.cpp stress/stress_test.cpp
     watch/watcher_test.cpp
-    app/debugger_test.cpp app/folders_test.cpp app/teaching_test.cpp app/renderers_test.cpp app/scenes_test.cpp app/visualizer_test.cpp
+    app/debugger_test.cpp app/folders_test.cpp app/teaching_test.cpp app/renderers_test.cpp
+    app/scenes_test.cpp app/visualizer_test.cpp
   WITH_CUDA
     support/spy.cpp cuda/runtime_test.cpp app/cuda_modes_test.cpp)
 target_link_libraries(mote_common_tests PUBLIC mote_test_support rapidcheck OpenMP::OpenMP_CXX)
@@ -49,10 +51,11 @@ mote_sources(mote_tests
     inspect/checksum_test.cpp
     sim/flow_test.cpp sim/galaxy_test.cpp sim/grid_test.cpp sim/parameters_test.cpp sim/spheres_test.cpp
     sim/water_test.cpp
-            splat/rasteriser_test.cpp watch/process_test.cpp
+    splat/rasteriser_test.cpp watch/process_test.cpp
     render/gl_renderer_test.cpp render/solid_renderer_test.cpp
     app/command_line_test.cpp app/config_file_test.cpp app/file_commands_test.cpp
-    app/quantities_test.cpp app/lessons_test.cpp app/live_kernel_test.cpp app/video_test.cpp app/window_test.cpp
+    app/quantities_test.cpp app/lessons_test.cpp app/live_kernel_test.cpp app/video_test.cpp
+    app/window_test.cpp app/window_tools_test.cpp
   WITH_CUDA
     cuda/kernels_test.cu sim/grid_sets.cu
   WITHOUT_CUDA

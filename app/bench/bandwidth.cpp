@@ -21,7 +21,7 @@ void bench_bandwidth(Bench& bench) {
     };
 
     for (const std::string field : {"lorenz", "aizawa", "curl", "grid"}) {
-        SceneSettings settings = flow_settings(bench.count.value_or(64'000'000));
+        SceneSettings settings = Opening::of_default(bench.count.value_or(64'000'000)).settings;
         settings.parameters.assign("field=" + field);
         const auto scene = scene_types().front().create(settings, device_memory());
         PingPong<Vec4>& particles = scene->particles();
@@ -43,7 +43,7 @@ void bench_bandwidth(Bench& bench) {
         const bool is_attractor = field == "lorenz" || field == "aizawa";  // the rest are not bound by memory
         bench.add(field,
                   {{"count", particles.size()},
-                   {"step_ms", times[0]},
+                   {"ms_per_step", times[0]},
                    {"step_gb_per_s", megabytes / times[0]},
                    {"copy_gb_per_s", megabytes / times[1]},
                    {"share_of_copy", times[1] / times[0]}},

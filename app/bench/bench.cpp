@@ -50,11 +50,4 @@ double time_whole_run(Visualizer& visualizer, std::uint64_t steps) {
     return ms;
 }
 
-SceneSettings flow_settings(std::size_t count) {
-    SceneSettings settings;
-    settings.count = count;
-    settings.parameters = scene_types().front().parameters;
-    return settings;
-}
-
 }  // namespace mote::app

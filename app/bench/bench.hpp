@@ -58,9 +58,6 @@ std::vector<double> race(const std::vector<std::function<double()>>& contenders,
 /// As `time_frames` with nothing drawn, but a blow-up is an error: halted steps would pass for fast ones.
 double time_whole_run(Visualizer& visualizer, std::uint64_t steps);
 
-/// The default scene with its default parameters.
-SceneSettings flow_settings(std::size_t count);
-
 void print_table(const Bench& bench);
 void print_json(const std::vector<Bench>& benches);
 void print_csv(const std::vector<Bench>& benches);

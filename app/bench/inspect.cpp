@@ -43,8 +43,7 @@ void bench_inspect(Bench& bench) {
     const Headless headless({.opengl = false});
     bench.use(headless.machine(), Placement{Mode::device, false});
     const std::size_t count = bench.count.value_or(100'000'000);
-    Visualizer visualizer(headless.machine(), scene_types().front(), flow_settings(count),
-                          {Mode::device, false});
+    Visualizer visualizer(headless.machine(), Opening::of_default(count), {Mode::device, false});
 
     // Each frame is waited for, as a window's is, so that every one of them fetches its rows.
     const auto frames_with = [&](const std::optional<Question>& question) {
@@ -59,7 +58,7 @@ void bench_inspect(Bench& bench) {
     const auto times =
         race({frames_with(Question{.rows = {0, Side::read, count / 2, 50}}), frames_with({})}, 7);
     bench.add("open table",
-              {{"frame_ms", times[0]}, {"closed_ms", times[1]}, {"added_ms", times[0] - times[1]}},
+              {{"ms_per_frame", times[0]}, {"closed_ms", times[1]}, {"added_ms", times[0] - times[1]}},
               Goal{"added_ms", 0.2, true});
     visualizer.look_inside([&](const Moment& now) { measure_passes(bench, now); });
 }

@@ -10,14 +10,14 @@ namespace mote::app {
 namespace {
 
 void measure(Bench& bench, const Machine& machine, Mode mode, std::size_t count, const Target& target) {
-    Visualizer visualizer(machine, scene_types().front(), flow_settings(count), {mode});
+    Visualizer visualizer(machine, Opening::of_default(count), {mode});
     warm_up(visualizer, target);
     constexpr double milliseconds_to_spend = 1500;
     const double frames = std::clamp(milliseconds_to_spend / time_frames(visualizer, 3, target), 5.0, 500.0);
     const double ms_per_frame = time_frames(visualizer, static_cast<std::uint64_t>(frames), target);
 
     std::vector<std::pair<std::string, double>> figures{{"count", count}, {"ms_per_frame", ms_per_frame}};
-    const PhaseTimes times = visualizer.history().last_in(mode).value_or(ModeFigures{}).times;
+    const PhaseTimes times = visualizer.timings().last_in(mode).value_or(ModeFigures{}).times;
     for (std::size_t i = 0; i < times.size(); ++i)
         figures.emplace_back(std::string(phase_names.at(i)) + "_ms", times.at(i));
     figures.emplace_back("bus_bytes_per_frame", visualizer.bus_bytes());

@@ -14,9 +14,8 @@ void bench_overhead(Bench& bench) {
     const Target target = canvas.target();
     for (const std::size_t count : bench.counts({64'000, 16'000'000})) {
         for (const bool drawn : {false, true}) {
-            Visualizer visualizer(headless.machine(), scene_types().front(), flow_settings(count),
-                                  {Mode::interop, drawn});
-            ClassicLoop bare(flow_settings(count));
+            Visualizer visualizer(headless.machine(), Opening::of_default(count), {Mode::interop, drawn});
+            ClassicLoop bare(Opening::of_default(count).settings);
             GlRenderer renderer;
             const Shot shot = visualizer.shot(target.size);
             const auto draw = [&](unsigned vbo) {

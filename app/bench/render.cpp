@@ -73,8 +73,7 @@ struct MoteTimes {
 MoteTimes time_mote(const Machine& machine, std::size_t count, const Target& target) {
     MoteTimes times;
 
-    Visualizer visualizer(machine, scene_types().front(), flow_settings(count), {Mode::interop},
-                          {Renderer::splat});
+    Visualizer visualizer(machine, Opening::of_default(count), {Mode::interop}, {Renderer::splat});
     visualizer.frame(settling_steps, target);
     const auto time = [&] {
         return time_of([&](std::uint64_t frames) { return time_frames(visualizer, frames, target); });
@@ -100,7 +99,7 @@ std::optional<Goal> goal_for(std::size_t count, Style style) {
 void measure(Bench& bench, const Machine& machine, std::size_t count, const Target& target,
              double free_at_first) {
     const MoteTimes mote = time_mote(machine, count, target);
-    ClassicLoop loop(flow_settings(count), settling_steps);
+    ClassicLoop loop(Opening::of_default(count).settings, settling_steps);
     const PlainPoints points;
     const double classic = time_of([&](std::uint64_t frames) {
         return loop.time_frames(frames, [&](unsigned vbo) { points.draw(vbo, mote.shot, target); });

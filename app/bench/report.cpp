@@ -1,10 +1,10 @@
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cstdio>
 
 #include "bench/bench.hpp"
+#include "json.hpp"
 
 namespace mote::app {
 namespace {
@@ -64,7 +64,6 @@ void print_table(const Bench& bench) {
 }
 
 void print_json(const std::vector<Bench>& benches) {
-    using Json = nlohmann::ordered_json;
     const auto text_or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
     Json suites = Json::object();
     for (const Bench& bench : benches) {
@@ -83,7 +82,7 @@ void print_json(const std::vector<Bench>& benches) {
         suites[bench.suite] = {
             {"gpu", text_or_null(bench.gpu)}, {"opengl", text_or_null(bench.opengl)}, {"rows", rows}};
     }
-    fmt::print("{}\n", suites.dump(2, ' ', false, Json::error_handler_t::replace));
+    print_object(suites);
 }
 
 void print_csv(const std::vector<Bench>& benches) {

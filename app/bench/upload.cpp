@@ -15,7 +15,7 @@ namespace mote::app {
 void bench_upload(Bench& bench) {
     const Headless headless;
     bench.use(headless.machine(), Placement{Mode::pinned});
-    const SceneSettings settings = flow_settings(bench.count.value_or(16'000'000));
+    const SceneSettings settings = Opening::of_default(bench.count.value_or(16'000'000)).settings;
     const auto scene = scene_types().front().create(settings, device_memory());
     const PingPong<Vec4>& particles = scene->particles();
     const std::size_t bytes = particles.size_bytes();
@@ -50,8 +50,8 @@ void bench_upload(Bench& bench) {
         throw Error("measure upload", "the wrong bytes reached OpenGL");
     bench.add(
         format_count(particles.size()),
-        {{"pinned_ms", times[0]}, {"memcpy_and_subdata_ms", times[1]}, {"speedup", times[1] / times[0]}},
-        Goal{"speedup", 3});
+        {{"pinned_ms", times[0]}, {"memcpy_and_subdata_ms", times[1]}, {"speed_up", times[1] / times[0]}},
+        Goal{"speed_up", 3});
 }
 
 }  // namespace mote::app

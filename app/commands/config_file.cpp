@@ -51,12 +51,13 @@ constexpr std::array<std::pair<std::string_view, RunOptions::Text RunOptions::*>
     {"screenshot-size", &RunOptions::screenshot_size},
 }};
 
-constexpr std::array<std::pair<std::string_view, FileOptions::Text FileOptions::*>, 6> file_options{{
+constexpr std::array<std::pair<std::string_view, FileOptions::Text FileOptions::*>, 7> file_options{{
     {"layout", &FileOptions::layout},
     {"position", &FileOptions::position},
     {"offset", &FileOptions::offset},
     {"shape", &FileOptions::shape},
     {"pitch", &FileOptions::pitch},
+    {"buffer", &FileOptions::buffer},
     {"step", &FileOptions::step},
 }};
 

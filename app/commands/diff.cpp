@@ -1,15 +1,13 @@
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <mote/inspect/difference.hpp>
 
 #include "commands/files.hpp"
-#include "debug/opening.hpp"
+#include "json.hpp"
+#include "opening.hpp"
 
 namespace mote::app {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 /// All of them where two recordings are compared whole; otherwise one, which may be left to the default.
 std::vector<FileOptions::Text> buffers_to_compare(const DiffOptions& options) {
@@ -125,7 +123,7 @@ bool diff(const DiffOptions& options) {
         const Json all{{"equal", !total.any()},           {"values", total.values},
                        {"differences", total.mismatches}, {"first", json_of(total.first)},
                        {"worst", json_of(total.worst)},   {"remarks", total.remarks}};
-        fmt::print("{}\n", all.dump(2, ' ', false, Json::error_handler_t::replace));
+        print_object(all);
     } else {
         print_text(total);
     }

@@ -1,7 +1,6 @@
 #include "commands/doctor.hpp"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <mote/core/detail/sizes.hpp>
 #include <mote/gl/window.hpp>
@@ -9,11 +8,10 @@
 #include <mote/render/sprite_pass.hpp>
 
 #include "headless.hpp"
+#include "json.hpp"
 
 namespace mote::app {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 struct Examination {
     Machine machine;
@@ -62,7 +60,7 @@ void print_json(const Examination& examination) {
     report["interop"] = to_json(machine.interop_problem);
     for (const ModeInfo& mode : modes) report["modes"][mode.name] = to_json(machine.obstacle({mode.mode}));
     report["auto"] = machine.gl ? Json(to_string(machine.best_mode(true))) : Json();
-    fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
+    print_object(report);
 }
 
 void print_row(std::string_view label, std::string_view text) {

@@ -5,7 +5,7 @@
 #include <mote/io/export.hpp>
 
 #include "commands/files.hpp"
-#include "debug/opening.hpp"
+#include "opening.hpp"
 #include "quantities.hpp"
 
 namespace mote::app {

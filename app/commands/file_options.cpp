@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "debug/opening.hpp"
+#include "opening.hpp"
 #include "quantities.hpp"
 #include "timed_run.hpp"
 

@@ -1,16 +1,15 @@
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <mote/inspect/layout_text.hpp>
 #include <mote/inspect/statistics.hpp>
 
 #include "commands/files.hpp"
-#include "debug/opening.hpp"
+#include "json.hpp"
+#include "opening.hpp"
 
 namespace mote::app {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using Statistics = std::vector<FieldStatistics>;
 
 /// Integers stay integers, and so exact.
@@ -47,8 +46,8 @@ Json recording_of(const InfoOptions& options) {
     Json found{{"scene", run ? Json(run->scene) : Json()},
                {"step", step},
                {"steps", series.steps()},
-               {"buffers", series.buffers_at(step)}};
-    if (!run) found["findings"] = Json::array();
+               {"buffers", series.buffers_at(step)},
+               {"findings", Json::array()}};
     for (const Manifest::Finding& each : series.findings())
         found["findings"].push_back({{"buffer", each.buffer},
                                      {"condition", each.condition},
@@ -77,7 +76,7 @@ void print_json(const Table& table, const Statistics& statistics, const Json& re
                    {"position", names_of(table.position)},
                    {"remarks", table.remarks},
                    {"recording", recording}};
-    fmt::print("{}\n", all.dump(2, ' ', false, Json::error_handler_t::replace));
+    print_object(all);
 }
 
 void print_fields(const Statistics& statistics) {

@@ -61,9 +61,8 @@ void lesson(const LessonOptions& options) {
         const bool needs_cuda =
             std::ranges::any_of(chosen.pages, &Lesson::Page::needs_gpu) || chosen.needs_gpu;
         const Mode best = machine.best_mode(true);
-        const SceneType& flow = scene_types().front();
         return std::make_unique<Visualizer>(
-            machine, flow, SceneSettings{1000, 1, flow.parameters},
+            machine, Opening::of_default(1000),
             Placement{best == Mode::interop || needs_cuda ? best : Mode::cpu});
     };
     if (options.run.headless) {

@@ -8,6 +8,7 @@
 #include "commands/run_report.hpp"
 #include "desktop/desktop.hpp"
 #include "headless.hpp"
+#include "interrupt.hpp"
 #include "quantities.hpp"
 #include "timed_run.hpp"
 #include "video/film.hpp"
@@ -45,6 +46,25 @@ void save_state(Visualizer& visualizer, const std::string& folder) {
     fmt::print(stderr, "mote: saved step {} in '{}'\n", visualizer.step(), folder);
 }
 
+/// Writes the video, the screenshot and the recording. One that fails does not cost the others.
+void write_results(Visualizer& visualizer, const RunPlan& plan, Extent size, Film* film,
+                   const std::function<void()>& save) {
+    if (Interrupt::has_come()) fmt::print(stderr, "\nmote: interrupted at step {}\n", visualizer.step());
+    std::exception_ptr first_failure;
+    const auto attempt = [&](const std::function<void()>& write) {
+        try {
+            write();
+        } catch (const Error& error) {
+            if (first_failure) fmt::print(stderr, "mote: {}\n", error.summary());
+            if (!first_failure) first_failure = std::current_exception();
+        }
+    };
+    attempt([&] { save_screenshot(visualizer, plan, size); });
+    attempt(save);
+    if (film != nullptr) attempt([&] { film->finish(); });
+    if (first_failure) std::rethrow_exception(first_failure);
+}
+
 std::unique_ptr<Film> film_for(const RunPlan& plan, std::optional<std::uint64_t> steps) {
     if (plan.video.empty()) return nullptr;
     return std::make_unique<Film>(
@@ -57,9 +77,7 @@ double time_filmed_frames(Visualizer& visualizer, Film& film, std::uint64_t step
                           const Target& target) {
     const Stopwatch stopwatch;
     std::uint64_t frames = 0;
-    for (; frames * substeps < steps && !visualizer.blow_up() && !visualizer.stop() &&
-           !Film::is_interrupted() && !film.failure();
-         ++frames) {
+    for (; frames * substeps < steps && !must_end(visualizer) && !film.failure(); ++frames) {
         visualizer.camera().drift(1.0F / video_frames_per_second);
         visualizer.frame(
             static_cast<unsigned>(std::min<std::uint64_t>(substeps, steps - (frames * substeps))), target);
@@ -90,13 +108,13 @@ bool run_headless(const RunPlan& plan, const RunOptions& options) {
     (options.json ? print_json : print_text)(*visualizer, visualizer->step() - first_step, ms_per_frame);
     const bool stopped = print_stop(*visualizer, options.json ? stderr : stdout);
     std::fflush(stdout);
-    save_screenshot(*visualizer, plan, plan.size);
-    if (stopped && (options.save || visualizer->watchdog().is_armed())) {
-        save_around_stop(*visualizer, options, target);
-    } else if (options.save) {
-        save_state(*visualizer, *options.save);
-    }
-    if (film) film->finish();
+    write_results(*visualizer, plan, plan.size, film.get(), [&] {
+        if (stopped && (options.save || visualizer->watchdog().is_armed())) {
+            save_around_stop(*visualizer, options, target);
+        } else if (options.save) {
+            save_state(*visualizer, *options.save);
+        }
+    });
     return !stopped;
 }
 
@@ -115,9 +133,9 @@ bool run_in_window(const RunPlan& plan, const RunOptions& options) {
                                               .kernel_file = kernel_file ? &*kernel_file : nullptr});
     if (options.json) print_json(*visualizer, result.steps, result.ms_per_frame);
     const bool stopped = print_stop(*visualizer, stderr);
-    save_screenshot(*visualizer, plan, options.size ? plan.size : result.last_size);
-    if (options.save) save_state(*visualizer, *options.save);
-    if (film) film->finish();
+    write_results(*visualizer, plan, options.size ? plan.size : result.last_size, film.get(), [&] {
+        if (options.save) save_state(*visualizer, *options.save);
+    });
     return !stopped;
 }
 
@@ -134,7 +152,11 @@ bool run(RunOptions options) {
         options.config ? read_config(*options.config, options) : std::vector<ConfigParameter>();
     const RunPlan plan(options, from_config);
     for (const std::string& warning : plan.warnings) fmt::print(stderr, "mote: {}.\n", warning);
-    return (options.headless ? run_headless : run_in_window)(plan, options);
+    std::optional<Interrupt> interrupt;
+    if (options.save || options.screenshot || options.video) interrupt.emplace();
+    const bool found_nothing = (options.headless ? run_headless : run_in_window)(plan, options);
+    Interrupt::pass_on();
+    return found_nothing;
 }
 
 }  // namespace mote::app

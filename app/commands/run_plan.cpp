@@ -60,11 +60,10 @@ Parameters parameters_of(const SceneType& scene, Parameters parameters, const Ru
 }
 
 Opening fresh_opening(const RunOptions& options, const std::vector<ConfigParameter>& from_config) {
-    static const SceneType awaiting_kernel = live::scene_type_with({});
     const SceneType& named = options.scene ? scene_type(*options.scene) : scene_types().front();
     Opening base = options.fault ? Opening::of_planted(planted_named(*options.fault))
                                  : Opening{&named, {.parameters = named.parameters}, {}};
-    if (options.kernel) base = {&awaiting_kernel, {}, {}};
+    if (options.kernel) base = {&live::awaiting_kernel(), {}, {}};
     const SceneType& scene = *base.type;
     if (options.scene && &named != &scene)
         throw InputError(fmt::format("run {} with that fault", named.name), "it is one of " + scene.name);
@@ -137,8 +136,11 @@ std::vector<std::string> warnings_about(const RunOptions& options, const RunPlan
         warnings.emplace_back("--screenshot-size has no effect without --screenshot");
     if (options.headless && options.history)
         warnings.emplace_back("--history has no effect: only a window can go back");
-    if (!options.from && (options.file.layout || options.file.position))
-        warnings.emplace_back("--layout and --position have no effect without --from");
+    if (const FileOptions& file = options.file;
+        !options.from &&
+        (file.layout || file.position || file.offset || file.shape || file.pitch || file.buffer))
+        warnings.emplace_back(
+            "--layout, --position, --offset, --shape, --pitch and --buffer have no effect without --from");
     return warnings;
 }
 

@@ -9,7 +9,7 @@
 
 #include "commands/config_file.hpp"
 #include "commands/run.hpp"
-#include "debug/opening.hpp"
+#include "opening.hpp"
 
 namespace mote::app {
 

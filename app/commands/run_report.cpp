@@ -1,10 +1,10 @@
 #include "commands/run_report.hpp"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <mote/core/detail/sizes.hpp>
 
+#include "json.hpp"
 #include "quantities.hpp"
 
 namespace mote::app {
@@ -18,40 +18,47 @@ const char* renderer_name(const Placement& placement) {
 }  // namespace
 
 void print_json(Visualizer& visualizer, std::uint64_t steps, double ms_per_frame) {
-    auto readings = nlohmann::ordered_json::object();
+    auto readings = Json::object();
     for (const Reading& reading : visualizer.readings()) readings[reading.name] = reading.value;
-    nlohmann::ordered_json blow_up;
+    Json blow_up;
     if (const auto& found = visualizer.blow_up())
         blow_up = {{"step", found->step}, {"id", found->id}, {"cause", found->cause()}};
-    nlohmann::ordered_json stop;
+    Json stop;
     if (const auto& found = visualizer.stop()) {
-        stop = {{"reason", found->reason_name()}, {"step", found->step},   {"buffer", found->buffer},
-                {"index", found->index},          {"count", found->count}, {"id", nullptr}};
+        stop = {{"reason", found->reason_name()},
+                {"step", found->step},
+                {"buffer", found->buffer},
+                {"index", found->index},
+                {"count", found->count},
+                {"id", nullptr},
+                {"condition", nullptr}};
+        if (found->reason == Stop::Reason::condition) stop["condition"] = found->condition;
         if (const auto& culprit = visualizer.inspector().selection()) stop["id"] = culprit->id;
     }
-    nlohmann::ordered_json phases;
-    const PhaseTimes times = visualizer.history().series_mean();
+    Json phases;
+    const PhaseTimes times = visualizer.timings().series_mean();
     for (std::size_t i = 0; i < times.size(); ++i) phases[phase_names.at(i)] = times.at(i);
-    const nlohmann::ordered_json result{{"scene", visualizer.scene_type().name},
-                                        {"count", visualizer.count()},
-                                        {"steps", steps},
-                                        {"mode", to_string(visualizer.placement().mode)},
-                                        {"renderer", renderer_name(visualizer.placement())},
-                                        {"checksum", visualizer.checksum()},
-                                        {"ms_per_frame", ms_per_frame},
-                                        {"phases_ms", phases},
-                                        {"bus_bytes_per_frame", visualizer.bus_bytes()},
-                                        {"readings", readings},
-                                        {"blow_up", blow_up},
-                                        {"stop", stop}};
-    fmt::print("{}\n", result.dump(2));
+    const Json result{{"scene", visualizer.scene_type().name},
+                      {"count", visualizer.count()},
+                      {"steps", steps},
+                      {"mode", to_string(visualizer.placement().mode)},
+                      {"renderer", renderer_name(visualizer.placement())},
+                      {"checksum", visualizer.checksum()},
+                      {"ms_per_frame", ms_per_frame},
+                      {"phases_ms", phases},
+                      {"bus_bytes_per_frame", visualizer.bus_bytes()},
+                      {"readings", readings},
+                      {"blow_up", blow_up},
+                      {"stop", stop},
+                      {"refusal", visualizer.refusal().empty() ? Json() : Json(visualizer.refusal())}};
+    print_object(result);
 }
 
 void print_text(Visualizer& visualizer, std::uint64_t steps, double ms_per_frame) {
     fmt::print("{}: {} particles, {} steps, mode {}, renderer {}\n{:.3f} ms a frame (",
                visualizer.scene_type().name, format_count(visualizer.count()), steps,
                to_string(visualizer.placement().mode), renderer_name(visualizer.placement()), ms_per_frame);
-    const PhaseTimes times = visualizer.history().series_mean();
+    const PhaseTimes times = visualizer.timings().series_mean();
     for (std::size_t i = 0; i < times.size(); ++i)
         fmt::print("{}{} {:.3f}", i == 0 ? "" : ", ", phase_names.at(i), times.at(i));
     fmt::print("), {} across the bus\nchecksum {}\n", detail::format_bytes(visualizer.bus_bytes()),

@@ -56,6 +56,9 @@ Paint paint_of(const ViewOptions& options, const Visualizer& visualizer) {
 }  // namespace
 
 void view(const ViewOptions& options) {
+    if (detail::same_name(options.run.renderer.value_or(""), "none"))
+        throw InputError("view with --renderer none",
+                         "it draws nothing; `mote info` and `mote dump` need no picture");
     RunOptions display = options.run;
     display.file = {};
     RunPlan plan(display, {});

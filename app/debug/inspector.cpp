@@ -72,10 +72,8 @@ std::size_t Inspector::fetch_rows(const Moment& moment, const Question& question
     const AnyBuffer& buffer = *moment.buffers[rows.buffer].buffer;
     rows.first = std::min(rows.first, buffer.size());
     rows.count = std::min(rows.count, buffer.size() - rows.first);
-    Answer answer{.question = question,
-                  .step = moment.step,
-                  .matches = buffer.size(),
-                  .indices = std::vector<std::size_t>(rows.count)};
+    Answer answer{
+        .question = question, .matches = buffer.size(), .indices = std::vector<std::size_t>(rows.count)};
     std::iota(answer.indices.begin(), answer.indices.end(), rows.first);
 
     const std::size_t sides = has_two_steps(moment, rows.buffer) ? 2 : 1;
@@ -105,7 +103,7 @@ void Inspector::publish(Answer answer) {
 }
 
 Answer Inspector::work_out(const Moment& moment, const Question& question) const {
-    Answer answer{question, moment.step};
+    Answer answer{question};
     const std::vector<Elements> sources = sources_of(moment, question);
     const Elements& shown = sources.front();
     const std::size_t field = std::min(question.field, shown.layout.fields.size() - 1);

@@ -31,7 +31,6 @@ struct Question {
 /// What was last found. Only the part for `question.kind` is filled in.
 struct Answer {
     Question question;
-    std::uint64_t step = 0;
     std::size_t serial = 0;  ///< differs from that of every earlier answer
 
     std::size_t matches = 0;

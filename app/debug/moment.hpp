@@ -26,7 +26,7 @@ struct Moment {
     /// The numbers of the buffers that are the state.
     [[nodiscard]] std::vector<std::size_t> state() const;
     /// Whether its rows are the particles.
-    [[nodiscard]] bool is_drawn(std::size_t buffer) const {
+    [[nodiscard]] bool has_particle_rows(std::size_t buffer) const {
         return buffers[buffer].buffer->size() == particles.size();
     }
     /// In the stream. Both ends are on the host, or `uses_cuda` is set.

@@ -10,7 +10,7 @@ std::vector<Elements> sources_of(const Moment& moment, const Paint& paint) {
 }  // namespace
 
 void Painter::set(const Paint& paint, const Moment& moment) {
-    if ((paint.filter.empty() && !paint.field) || !moment.is_drawn(paint.buffer)) {
+    if ((paint.filter.empty() && !paint.field) || !moment.has_particle_rows(paint.buffer)) {
         clear();
         paint_ = paint;
         return;

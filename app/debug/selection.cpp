@@ -62,7 +62,8 @@ Selection Selection::of_id(const Moment& moment, std::uint64_t id) {
         selection.position = position_at(moment, selection.index_before, Side::write);
     for (std::size_t buffer = 0; buffer < moment.buffers.size(); ++buffer) {
         // A file's own rows count as scratch.
-        if (moment.is_drawn(buffer) && moment.buffers[buffer].role == (is_live ? Role::state : Role::scratch))
+        if (moment.has_particle_rows(buffer) &&
+            moment.buffers[buffer].role == (is_live ? Role::state : Role::scratch))
             add_values(moment, buffer, selection);
     }
     return selection;

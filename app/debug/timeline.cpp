@@ -11,10 +11,8 @@ constexpr auto snapshot_interval = std::chrono::milliseconds(250);
 constexpr int longest_gap = 16;  // in intervals, so that no seek runs for more than about four seconds
 constexpr std::size_t most_snapshots = 1000;
 
-bool are_same(const Timeline::Inputs& logged, const Parameters& parameters, const Hand& hand) {
-    return logged.hand.tool == Tool::none && hand.tool == Tool::none &&
-           std::ranges::equal(logged.parameters.list(), parameters.list(), {}, &Parameter::value,
-                              &Parameter::value);
+bool are_same(const Parameters& a, const Parameters& b) {
+    return std::ranges::equal(a.list(), b.list(), {}, &Parameter::value, &Parameter::value);
 }
 
 }  // namespace
@@ -51,8 +49,11 @@ void Timeline::record(const Moment& moment, const Parameters& parameters, const 
             return;
         }
     }
-    if (inputs_.empty() || !are_same(inputs_.back(), parameters, hand))
-        inputs_.push_back({moment.step, parameters, hand});
+    if (inputs_.empty() || !are_same(*inputs_.back().parameters, parameters)) {
+        inputs_.push_back({moment.step, std::make_shared<Parameters>(parameters), hand});
+    } else if (hand.tool != Tool::none || inputs_.back().hand.tool != Tool::none) {
+        inputs_.push_back({moment.step, inputs_.back().parameters, hand});
+    }
     while (inputs_.size() > 1 && inputs_[1].from_step <= first_step()) inputs_.pop_front();
 }
 

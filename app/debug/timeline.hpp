@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <deque>
+#include <memory>
 
 #include "debug/moment.hpp"
 
@@ -13,7 +14,8 @@ class Timeline {
 public:
     struct Inputs {
         std::uint64_t from_step = 0;
-        Parameters parameters;
+        std::shared_ptr<const Parameters>
+            parameters;  ///< shared with the entry before, while only the hand moves
         Hand hand;
     };
 

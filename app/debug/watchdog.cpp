@@ -44,7 +44,7 @@ Matches find_words(const Moment& moment, Elements elements, const char* relation
 }  // namespace
 
 const char* Stop::reason_name() const {
-    constexpr std::array names{"condition", "never written", "overrun"};
+    constexpr std::array names{"condition", "never_written", "overrun"};
     return names.at(static_cast<std::size_t>(reason));
 }
 

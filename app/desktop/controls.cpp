@@ -49,7 +49,7 @@ void Controls::finish_loading() {
         visualizer.open(*opening);
         follower.reset();
         substeps = opening->type->substeps;
-        paused = show_dump = true;
+        paused = show_inspector = true;
         notice = {};
     });
 }
@@ -111,13 +111,13 @@ void Controls::save_recording() {
     });
 }
 
-unsigned Controls::take_steps() {
+unsigned Controls::steps_due() {
     const auto& stop = visualizer.stop();
     const auto& blow_up = visualizer.blow_up();
     const bool was_stopped = std::exchange(is_stopped, stop || blow_up);
     if (is_stopped && !was_stopped) {
         ++alarms;
-        paused = show_dump = true;
+        paused = show_inspector = true;
         if (stop) notice = {fmt::format("Paused, because {}.", stop->sentence()), true, {}};
     }
     if (blow_up) {

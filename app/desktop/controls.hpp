@@ -36,7 +36,7 @@ struct Controls {
     unsigned steps_requested = 0;
     bool quit = false;
     bool show_panels = true;
-    bool show_dump = false;
+    bool show_inspector = false;
     bool show_keys = false;
     bool show_gallery = false;
     bool drifts = true;           ///< the camera, until the next input
@@ -71,7 +71,7 @@ struct Controls {
     void step_once();
     void go_to_step(std::uint64_t step);
     /// The steps that the coming frame should take. A stop or a blow-up pauses.
-    unsigned take_steps();
+    unsigned steps_due();
     void save_screenshot();
     void save_recording();
 

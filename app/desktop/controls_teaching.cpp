@@ -9,7 +9,7 @@ void Controls::toggle_stepper() {
     show_stepper = !show_stepper && visualizer.scene_type().moves;
     if (show_stepper) {
         paused = true;
-        show_dump = false;
+        show_inspector = false;
     }
 }
 
@@ -32,7 +32,7 @@ void Controls::turn_page_or_throw() {
     substeps = 1;
     notice = {};
     show_stepper = room.wants_stepper;
-    show_dump = room.wants_inspector || (show_dump && !show_stepper);
+    show_inspector = room.wants_inspector || (show_inspector && !show_stepper);
     paused = show_stepper || visualizer.planted();  // or the fault would give the answer away
 }
 
@@ -54,7 +54,7 @@ void Controls::tend_teaching() {
     if (sweep) attempt([&] { sweep->measure_next(); });
     if (!visualizer.refusal().empty())
         notice = {fmt::format("The planted fault is refused: {}.", visualizer.refusal()), true, {}};
-    if (show_dump || !visualizer.scene_type().moves) show_stepper = false;
+    if (show_inspector || !visualizer.scene_type().moves) show_stepper = false;
 }
 
 }  // namespace mote::app

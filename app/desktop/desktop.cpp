@@ -9,6 +9,7 @@
 #include "desktop/input.hpp"
 #include "desktop/lifeboat.hpp"
 #include "desktop/ui_context.hpp"
+#include "interrupt.hpp"
 #include "panels/panels.hpp"
 #include "quantities.hpp"
 #include "timed_run.hpp"
@@ -31,8 +32,8 @@ std::string title_of(const Controls& controls) {
 }
 
 bool is_over(const DesktopOptions& options, const DesktopResult& result, const Visualizer& visualizer) {
-    if (options.film != nullptr && Film::is_interrupted()) return true;
-    return options.steps && (result.steps == options.steps || visualizer.blow_up() || visualizer.stop());
+    return Interrupt::has_come() ||
+           (options.steps && (result.steps >= options.steps || must_end(visualizer)));
 }
 
 /// A film's time passes by frames, and a hitch is no reason to jump.
@@ -51,7 +52,7 @@ void record(Film& film, Extent size, Controls& controls) {
 void set_up(Controls& controls, const DesktopOptions& options) {
     controls.substeps = options.substeps;
     controls.show_panels = options.show_panels;
-    controls.paused = controls.show_dump = options.inspecting;
+    controls.paused = controls.show_inspector = options.inspecting;
     controls.save_folder = options.save_folder;
     controls.screenshot_size = options.screenshot_size;
     controls.drifts = !options.inspecting;
@@ -61,12 +62,19 @@ void set_up(Controls& controls, const DesktopOptions& options) {
     if (controls.walk) controls.turn_page_or_throw();
 }
 
-void advance(Controls& controls, unsigned steps, Extent size) {
+/// Images are allocated when a frame first needs them, so a resize or a style may find the card full.
+void advance(Controls& controls, unsigned steps, Extent size) try {
     if (controls.show_stepper && steps == 0) {
         controls.visualizer.show_still({0, size});
     } else {
         controls.visualizer.frame(steps, {0, size});
     }
+} catch (const AllocationError& error) {
+    if (error.sticky()) throw;
+    Target{0, size}.clear();
+    controls.paused = true;
+    controls.notice = {
+        fmt::format("Paused: mote {}. Try fewer particles, or a smaller window.", error.summary()), true, {}};
 }
 
 DesktopResult run_loop(Controls& controls, Lifeboat& lifeboat, const DesktopOptions& options) {
@@ -98,7 +106,7 @@ DesktopResult run_loop(Controls& controls, Lifeboat& lifeboat, const DesktopOpti
         if (controls.kernel_file) lifeboat.keep_up_with(visualizer, controls.kernel_file->path());
         panels.show(controls);
 
-        unsigned steps = controls.take_steps();
+        unsigned steps = controls.steps_due();
         if (options.steps)
             steps = static_cast<unsigned>(std::min<std::uint64_t>(steps, *options.steps - result.steps));
         if (controls.drifts && !controls.paused) visualizer.camera().drift(seconds_of_frame(options));
@@ -116,7 +124,8 @@ DesktopResult run_loop(Controls& controls, Lifeboat& lifeboat, const DesktopOpti
     }
     const std::uint64_t step_before = visualizer.step();
     visualizer.drain();
-    result.steps -= std::min(result.steps, step_before - visualizer.step());
+    if (visualizer.step() < step_before)
+        result.steps -= std::min(result.steps, step_before - visualizer.step());
     if (frames > 0) result.ms_per_frame = stopwatch.milliseconds() / static_cast<double>(frames);
     return result;
 }
@@ -138,6 +147,7 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
         return run_loop(controls, lifeboat, options);
     } catch (const Error& error) {
         if (!error.sticky() || !visualizer.kernel()) throw;
+        if (options.film != nullptr && !options.film->failure()) options.film->finish();
         lifeboat.take_over(window, error, ui_scale);
     }
 }

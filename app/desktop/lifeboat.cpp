@@ -7,7 +7,6 @@
 #include <thread>
 
 #include <mote/gl/buffer.hpp>
-#include <mote/sim/live/kernel.hpp>
 
 #include "desktop/theme.hpp"
 #include "desktop/ui_context.hpp"
@@ -67,7 +66,7 @@ void Lifeboat::keep_up_with(Visualizer& visualizer, const std::filesystem::path&
                                                            particles_.size());
     kernel_file_ = kernel_file;
     step_ = visualizer.step();
-    seed_ = visualizer.seed();
+    run_ = visualizer.identity();
     generation_ = visualizer.generation();
     interval_ = std::max(500.0, 20 * cost.milliseconds());
     age_ = {};
@@ -82,8 +81,7 @@ std::vector<std::string> Lifeboat::resuming_command(Extent size) const {
         Workbench bench;
         const Elements elements{"particles", layout_of<Vec4>(),
                                 reinterpret_cast<const std::byte*>(particles_.data()), particles_.size()};
-        Recording::open_for(folder, {live::scene_name, particles_.size(), seed_, "files=none"})
-            .save(bench, step_, parameters_, {elements}, {});
+        Recording::open_for(folder, run_).save(bench, step_, parameters_, {elements}, {});
         words.push_back("--resume=" + folder.string());
         fmt::print(stderr, "mote: saved step {} in '{}'.\n", step_, folder.string());
     } catch (const Error& error) {

@@ -34,7 +34,7 @@ private:
     std::vector<std::string> parameters_;
     Placement placement_;
     unsigned block_size_ = default_block_size;
-    std::uint32_t seed_ = 0;
+    Recording::Run run_;
     Shot shot_;
     Stopwatch age_;
     double interval_ = 0;

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <future>
 
-#include "debug/opening.hpp"
+#include "opening.hpp"
 
 namespace mote::app {
 

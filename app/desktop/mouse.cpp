@@ -41,12 +41,8 @@ void draw_ring(ImVec2 centre, float radius, bool active) {
 
 /// Shows where the ball is, even when it is buried.
 void ring_ball(const Camera& camera, const Ball& ball, Extent size, bool held) {
-    const glm::vec4 clip =
-        camera.view_projection(size) * glm::vec4(ball.centre.x, ball.centre.y, ball.centre.z, 1);
-    if (clip.w <= 0) return;
-    const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    draw_ring({screen.x * (1 + clip.x / clip.w) / 2, screen.y * (1 - clip.y / clip.w) / 2},
-              ball.radius * camera.focal_length(size) / clip.w, held);
+    if (const auto disc = camera.disc_of(ball.centre, ball.radius, size))
+        draw_ring({disc->x, disc->y}, disc->radius, held);
 }
 
 }  // namespace
@@ -83,7 +79,7 @@ void Mouse::apply(Controls& controls) {
     }
     const bool is_click = ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
                           io.MouseDragMaxDistanceSqr[0] < 16 && pressed_in_scene_;
-    if (is_click && controls.show_dump && !has_tool)
+    if (is_click && controls.show_inspector && !has_tool)
         controls.attempt([&] { visualizer.pick(ray, em(0.8F) / camera.focal_length(size)); });
     move_camera(camera, !has_tool && !grip_);
 }

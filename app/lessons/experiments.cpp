@@ -36,7 +36,7 @@ struct Experiment {
     [[nodiscard]] PhaseTimes phases() const {
         const GlFramebuffer canvas = make_canvas(size);
         for (int frame = 0; frame < 20; ++frame) time_frames(visualizer, 1, canvas.target());
-        return visualizer.history().last_in(visualizer.placement().mode).value_or(ModeFigures{}).times;
+        return visualizer.timings().last_in(visualizer.placement().mode).value_or(ModeFigures{}).times;
     }
 };
 

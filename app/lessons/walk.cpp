@@ -44,10 +44,8 @@ void Walk::restore(Classroom& room) {
     Visualizer& visualizer = room.visualizer;
     mode_ = mode_.value_or(visualizer.placement().mode);
     visualizer.set_block_size(default_block_size);
-    if (visualizer.generation() != generation_) {
-        const SceneType& flow = scene_types().front();
-        visualizer.open({&flow, {1000, 1, flow.parameters}, {}});  // which every mode can take
-    }
+    if (visualizer.generation() != generation_)
+        visualizer.open(Opening::of_default(1000));  // which every mode can take
     visualizer.set_mode(mode_.value_or(Mode::cpu));
     visualizer.set_renderer(Renderer::gl);
     for (std::size_t page = 0;

@@ -66,7 +66,7 @@ void show_kernels(Controls& controls) {
                     padded_thread_count(visualizer.count(), visualizer.block_size()) - visualizer.count()));
     for (const NamedKernel& kernel : visualizer.kernels()) show_kernel(kernel);
     if (!controls.kernel_file || !visualizer.kernel()) return;
-    const float ms = visualizer.history()
+    const float ms = visualizer.timings()
                          .last_in(visualizer.placement().mode)
                          .value_or(ModeFigures{})
                          .times.at(index_of(Phase::kernel));

@@ -38,7 +38,7 @@ void show_heading() {
 void show_row(Controls& controls, const ModeInfo& mode) {
     Visualizer& visualizer = controls.visualizer;
     const auto problem = visualizer.machine().obstacle({mode.mode});
-    const auto& figures = visualizer.history().last_in(mode.mode);
+    const auto& figures = visualizer.timings().last_in(mode.mode);
     const bool other_count = figures && figures->count != visualizer.count();
 
     ImGui::TableNextRow();

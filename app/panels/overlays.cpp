@@ -9,12 +9,11 @@ void ring_selection(Visualizer& visualizer) {
     if (!selection || !is_finite(selection->position)) return;
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const Extent size{static_cast<int>(screen.x), static_cast<int>(screen.y)};
-    const auto [x, y, z] = selection->position;
-    const glm::vec4 clip = visualizer.camera().view_projection(size) * glm::vec4(x, y, z, 1);
-    if (clip.w <= 0) return;
-    const ImVec2 centre{screen.x * (1 + clip.x / clip.w) / 2, screen.y * (1 - clip.y / clip.w) / 2};
-    const float radius = em(0.5F) + (visualizer.appearance().solids.value_or(Solids{}).radius *
-                                     visualizer.camera().focal_length(size) / clip.w);
+    const auto disc = visualizer.camera().disc_of(
+        selection->position, visualizer.appearance().solids.value_or(Solids{}).radius, size);
+    if (!disc) return;
+    const ImVec2 centre{disc->x, disc->y};
+    const float radius = em(0.5F) + disc->radius;
     ImDrawList& canvas = *ImGui::GetBackgroundDrawList();
     canvas.AddCircle(centre, radius, IM_COL32(0, 0, 0, 200), 40, em(0.3F));
     canvas.AddCircle(centre, radius, ImGui::GetColorU32(colour::warning), 40, em(0.14F));

@@ -30,7 +30,8 @@ void show_header(Controls& controls) {
     if (shared_button("Step", 1, 5)) controls.step_once();
     if (shared_button("Reset", 2, 5)) controls.attempt([&] { visualizer.reset(); });
     ImGui::EndDisabled();
-    if (shared_button("Inspect", 3, 5, controls.show_dump)) controls.show_dump = !controls.show_dump;
+    if (shared_button("Inspect", 3, 5, controls.show_inspector))
+        controls.show_inspector = !controls.show_inspector;
     tooltip("Look inside the buffers.");
     if (shared_button("Keys", 4, 5, controls.show_keys)) controls.show_keys = !controls.show_keys;
 }
@@ -97,19 +98,19 @@ void Panels::show(Controls& controls) {
     const float screen_width = ImGui::GetIO().DisplaySize.x;
     const float margin = em(0.6F);
     const float main_width = controls.show_panels ? em(25) : 0;
-    const float dump_width =
-        controls.show_panels && (controls.show_dump || controls.show_stepper) ? em(28) : 0;
+    const float side_width =
+        controls.show_panels && (controls.show_inspector || controls.show_stepper) ? em(28) : 0;
 
     if (main_width > 0) show_main_panel(controls, margin, main_width);
-    if (dump_width > 0) {
-        ImGui::SetNextWindowPos({screen_width - margin - dump_width, margin});
-        ImGui::SetNextWindowSize({dump_width, ImGui::GetIO().DisplaySize.y - (2 * margin)});
+    if (side_width > 0) {
+        ImGui::SetNextWindowPos({screen_width - margin - side_width, margin});
+        ImGui::SetNextWindowSize({side_width, ImGui::GetIO().DisplaySize.y - (2 * margin)});
     }
-    if (dump_width > 0 && controls.show_dump) {
+    if (side_width > 0 && controls.show_inspector) {
         inspector_.show(controls);
         ring_selection(controls.visualizer);
     } else {
-        if (dump_width > 0) show_stepper(controls);
+        if (side_width > 0) show_stepper(controls);
         InspectorPanel::hide(controls);
     }
     if (controls.sweep) sweep_.show(controls, *controls.sweep);
@@ -117,16 +118,16 @@ void Panels::show(Controls& controls) {
     if (controls.show_keys) show_keys(controls);
     if (controls.loader) show_loading(controls);
     if (controls.show_panels)
-        show_time_panel(controls, main_width + (2 * margin), screen_width - dump_width - (2 * margin),
+        show_time_panel(controls, main_width + (2 * margin), screen_width - side_width - (2 * margin),
                         margin);
     float bottom = ImGui::GetIO().DisplaySize.y - margin;
     if (controls.show_panels)
         bottom = show_readings(controls.visualizer, main_width + (2 * margin),
-                               screen_width - dump_width - (2 * margin), bottom);
+                               screen_width - side_width - (2 * margin), bottom);
     bottom = show_teaching_above(controls, main_width + (2 * margin),
-                                 screen_width - dump_width - (2 * margin), bottom);
-    show_notice(controls.notice, (screen_width + main_width - dump_width) / 2, bottom);
-    controls.visualizer.camera().set_margins(main_width / screen_width, dump_width / screen_width,
+                                 screen_width - side_width - (2 * margin), bottom);
+    show_notice(controls.notice, (screen_width + main_width - side_width) / 2, bottom);
+    controls.visualizer.camera().set_margins(main_width / screen_width, side_width / screen_width,
                                              1 - ((bottom + margin) / ImGui::GetIO().DisplaySize.y));
 }
 

@@ -7,7 +7,7 @@
 
 namespace mote::app {
 
-/// Lays out all the panels. They read state and send commands; none of them touches a buffer.
+/// Lays out all the panels. They read the Visualizer, and change it only through its commands.
 class Panels {
 public:
     void show(Controls& controls);

@@ -11,7 +11,7 @@ namespace mote::app {
 namespace {
 
 void change_count(Controls& controls, std::size_t count) {
-    const bool was_from_file = controls.visualizer.starts_from_file();
+    const bool was_from_file = controls.visualizer.file() != nullptr;
     controls.visualizer.set_count(count);
     if (was_from_file)
         controls.notify("The scene now starts from its own particles, and no longer from the file's.");

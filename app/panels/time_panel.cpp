@@ -67,7 +67,7 @@ void show_break(Controls& controls) {
 void show_time_panel(Controls& controls, float left, float right, float top) {
     const Visualizer& visualizer = controls.visualizer;
     const std::optional<Legend> legend = visualizer.painter().legend();
-    const bool has_controls = controls.show_dump && visualizer.scene_type().moves;
+    const bool has_controls = controls.show_inspector && visualizer.scene_type().moves;
     if ((!has_controls && !legend && !controls.follower) || right - left < em(14)) return;
     const float width = std::min(right - left, em(has_controls || controls.follower ? 40 : 20));
     ImGui::SetNextWindowPos({(left + right) / 2, top}, ImGuiCond_Always, {0.5F, 0});

@@ -30,7 +30,7 @@ float scale_for(const std::deque<PhaseTimes>& frames) {
 }  // namespace
 
 void show_timing(const Visualizer& visualizer) {
-    const auto& frames = visualizer.history().recent();
+    const auto& frames = visualizer.timings().recent();
     const float scale = scale_for(frames);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 size{ImGui::GetContentRegionAvail().x, em(4)};
@@ -39,7 +39,7 @@ void show_timing(const Visualizer& visualizer) {
     canvas.AddRectFilled(corner, {corner.x + size.x, bottom}, ImGui::GetColorU32(ImGuiCol_FrameBg),
                          ImGui::GetStyle().FrameRounding);
 
-    const float bar_width = size.x / FrameHistory::length;
+    const float bar_width = size.x / FrameTimings::length;
     float left = corner.x + size.x - (bar_width * static_cast<float>(frames.size()));
     for (const PhaseTimes& times : frames) {
         float base = bottom;
@@ -61,9 +61,8 @@ void show_timing(const Visualizer& visualizer) {
                    label.c_str());
     ImGui::Dummy(size);
     tooltip(
-        "The phases of the last frames, stacked, in the colours of the table. They are timed on the GPU and "
-        "read "
-        "a few frames later, so that measuring holds nothing up.");
+        "The phases of the last frames, stacked, in the colours of the table. The GPU's times are read a few "
+        "frames later, so that measuring holds nothing up.");
 }
 
 }  // namespace mote::app

@@ -3,15 +3,11 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <atomic>
-
 #include <mote/core/detail/names.hpp>
 #include <mote/render/canvas.hpp>
 
 namespace mote::app {
 namespace {
-
-std::atomic<bool> interrupted;
 
 bool on_terminal() {
     return isatty(STDERR_FILENO) != 0;
@@ -24,26 +20,7 @@ Film::Film(const std::filesystem::path& path, Extent size, std::optional<std::ui
       size_(size),
       expected_frames_(expected_frames),
       video_(detail::same_name(path.extension().string(), ".png") ? open_picture_sequence(path)
-                                                                  : open_with_ffmpeg(path, size)) {
-    interrupted = false;
-    struct sigaction gently{};
-    gently.sa_handler = [](int) { interrupted = true; };
-    gently.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);  // a second one ends mote at once
-    for (std::size_t i = 0; i < ending_signals.size(); ++i) {
-        sigaction(ending_signals.at(i), nullptr, &usual_actions_.at(i));
-        if (usual_actions_.at(i).sa_handler != SIG_IGN || ending_signals.at(i) != SIGHUP)
-            sigaction(ending_signals.at(i), &gently, nullptr);  // nohup stays in force
-    }
-}
-
-Film::~Film() {
-    for (std::size_t i = 0; i < ending_signals.size(); ++i)
-        sigaction(ending_signals.at(i), &usual_actions_.at(i), nullptr);
-}
-
-bool Film::is_interrupted() {
-    return interrupted;
-}
+                                                                  : open_with_ffmpeg(path, size)) {}
 
 void Film::add(const Target& target) try {
     if (failure_) return;
@@ -76,7 +53,7 @@ void Film::finish() {
         return;
     }
     video_->finish();
-    fmt::print(stderr, "mote: {}saved {} frames as {}\n", interrupted ? "interrupted; " : "", frames_,
+    fmt::print(stderr, "mote: saved {} frames as {}\n", frames_,
                std::filesystem::absolute(path_).lexically_normal().string());
 }
 

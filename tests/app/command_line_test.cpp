@@ -1,20 +1,15 @@
 #include <gmock/gmock.h>
-#include <nlohmann/json.hpp>
 #include <png.h>
 
+#include "support/commands.hpp"
 #include "support/machine.hpp"
 #include "support/pictures.hpp"
-#include "support/process.hpp"
 
 namespace mote::test {
 namespace {
 
 using ::testing::HasSubstr;
-using Json = nlohmann::ordered_json;
-
-Outcome run_mote(const Words& arguments) {
-    return Process(mote_command(arguments)).wait();
-}
+using ::testing::UnorderedElementsAre;
 
 /// `changes` are as `env` takes them.
 Outcome run_with(Words changes, const Words& arguments) {
@@ -27,12 +22,6 @@ Words no_display() {
     return {"-u", "DISPLAY", "-u", "WAYLAND_DISPLAY"};
 }
 
-Json json_of(const Words& arguments) {
-    const Outcome outcome = run_mote(arguments);
-    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
-    return Json::parse(outcome.out);
-}
-
 Words keys_of(const Json& object) {
     Words keys;
     for (const auto& item : object.items()) keys.push_back(item.key());
@@ -42,12 +31,12 @@ Words keys_of(const Json& object) {
 using CommandLine = MachineTest;
 
 TEST_F(CommandLine, JsonHasTheContractsKeys) {
-    const Json result =
-        json_of({"run", "flow", "-n", "2k", "--headless", "--steps", "7", "--size", "64x48", "--json"});
-    EXPECT_EQ(keys_of(result),
-              (Words{"scene", "count", "steps", "mode", "renderer", "checksum", "ms_per_frame", "phases_ms",
-                     "bus_bytes_per_frame", "readings", "blow_up", "stop"}));
-    EXPECT_EQ(keys_of(result["phases_ms"]), (Words{"map", "kernel", "copy", "unmap", "draw"}));
+    const Json result = json_of({"run", "flow", "-n", "2k", "--headless", "--steps", "7", "--size", "64x48"});
+    EXPECT_THAT(
+        keys_of(result),
+        UnorderedElementsAre("scene", "count", "steps", "mode", "renderer", "checksum", "ms_per_frame",
+                             "phases_ms", "bus_bytes_per_frame", "readings", "blow_up", "stop", "refusal"));
+    EXPECT_THAT(keys_of(result["phases_ms"]), UnorderedElementsAre("map", "kernel", "copy", "unmap", "draw"));
     EXPECT_EQ(result["scene"], "flow");
     EXPECT_EQ(result["count"], 2000);
     EXPECT_EQ(result["steps"], 7);
@@ -59,7 +48,7 @@ TEST_F(CommandLine, JsonHasTheContractsKeys) {
 
 TEST_F(CommandLine, TheChecksumFollowsTheSimulationAndNothingElse) {
     const auto checksum = [](Words more) {
-        more.insert(more.end(), {"-n", "1000", "--headless", "--steps", "5", "--size", "32x32", "--json"});
+        more.insert(more.end(), {"-n", "1000", "--headless", "--steps", "5", "--size", "32x32"});
         return json_of(more)["checksum"];
     };
     const Json plain = checksum({});
@@ -73,9 +62,9 @@ TEST_F(CommandLine, AConfigFileDoesWhatItsOptionsDo) {
     const Scratch scratch;
     const std::string path = scratch.write(
         "orbit.ini", "[galaxy]\npreset = figure-eight\nsteps = 9\nsoftening = 0.1\nheadless\njson\n");
-    const Json stored = json_of({"--config", path});
-    const Json typed = json_of({"galaxy", "--preset", "figure-eight", "--steps", "9", "--set",
-                                "softening=0.1", "--headless", "--json"});
+    const Json stored = Json::parse(run_mote({"--config", path}).out);
+    const Json typed = json_of(
+        {"galaxy", "--preset", "figure-eight", "--steps", "9", "--set", "softening=0.1", "--headless"});
     EXPECT_EQ(stored["checksum"], typed["checksum"]);
     EXPECT_EQ(stored["count"], 3);
     EXPECT_EQ(keys_of(stored["readings"]),
@@ -110,8 +99,7 @@ TEST_F(CommandLine, AScreenshotIsAPngOfTheSizeAskedFor) {
 
 TEST_F(CommandLine, StartsFromThePublicSample) {
     if (!std::filesystem::exists(sample(""))) GTEST_SKIP() << "the sample files are absent";
-    EXPECT_EQ(json_of({"--from", sample("bcc_f64.npy"), "--headless", "--steps", "3", "--json"})["count"],
-              250);
+    EXPECT_EQ(json_of({"--from", sample("bcc_f64.npy"), "--headless", "--steps", "3"})["count"], 250);
 }
 
 TEST_F(CommandLine, BadInputExitsWithTwoAndSaysWhy) {
@@ -174,7 +162,7 @@ TEST_F(CommandLine, WhatTheMachineCannotDoExitsWithThree) {
 
 TEST_F(CommandLine, DoctorAndBenchAgreeWithTheProbe) {
     const Json doctor = Json::parse(run_with(no_display(), {"doctor", "--json"}).out);
-    const Json rows = json_of({"bench", "modes", "-n", "1000", "--json"})["modes"]["rows"];
+    const Json rows = json_of({"bench", "modes", "-n", "1000"})["modes"]["rows"];
     ASSERT_EQ(rows.size(), modes.size());
     for (const ModeInfo& mode : modes) {
         const bool works = !machine().obstacle({mode.mode});

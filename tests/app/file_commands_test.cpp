@@ -1,34 +1,17 @@
 #include <gmock/gmock.h>
-#include <nlohmann/json.hpp>
 
+#include <csignal>
 #include <fstream>
 #include <regex>
 #include <sstream>
 
+#include "support/commands.hpp"
 #include "support/machine.hpp"
-#include "support/process.hpp"
 
 namespace mote::test {
 namespace {
 
 using ::testing::HasSubstr;
-using Json = nlohmann::json;
-
-Outcome run_mote(const Words& arguments) {
-    return Process(mote_command(arguments)).wait();
-}
-
-Json json_of(Words arguments, int exit_code = 0) {
-    arguments.emplace_back("--json");
-    const Outcome outcome = run_mote(arguments);
-    EXPECT_EQ(outcome.exit_code, exit_code) << outcome.err;
-    return Json::parse(outcome.out, nullptr, false);
-}
-
-Words headless(Words arguments) {
-    arguments.insert(arguments.end(), {"--headless", "--renderer", "none"});
-    return arguments;
-}
 
 /// The columns of MANIFEST.tsv, for each sample.
 std::vector<Words> listed_samples() {
@@ -142,10 +125,11 @@ TEST_F(FileCommands, ABreakSavesTheStepsAroundItAndExitsWithOne) {
     const Scratch scratch;
     const std::string folder = scratch / "around";
     const Json stop =
-        json_of(headless({"spheres", "-n", "100", "--break", "vy < -1e-4", "--save", folder}), 1)["stop"];
+        json_of(undrawn({"spheres", "-n", "100", "--break", "vy < -1e-4", "--save", folder}), 1)["stop"];
     EXPECT_EQ(
         stop,
-        Json::parse(R"({"reason":"condition","step":7,"buffer":"velocities","index":0,"count":100,"id":0})"));
+        Json::parse(
+            R"({"reason":"condition","step":7,"buffer":"velocities","index":0,"count":100,"id":0,"condition":"vy < -1e-4"})"));
     EXPECT_EQ(
         json_of({"info", folder})["recording"],
         Json::parse(R"({"scene":"spheres","step":7,"steps":[6,7,8],"buffers":["positions","velocities"]})"));
@@ -153,7 +137,7 @@ TEST_F(FileCommands, ABreakSavesTheStepsAroundItAndExitsWithOne) {
               "x,y,z,tint\n");
     EXPECT_EQ(json_of({"diff", folder, folder, "--step", "6", "--other-step", "7"}, 1)["worst"]["field"],
               "positions.y");
-    EXPECT_THAT(run_mote(headless({"spheres", "-n", "100", "--break", "vy < -1e-4"})).out,
+    EXPECT_THAT(run_mote(undrawn({"spheres", "-n", "100", "--break", "vy < -1e-4"})).out,
                 HasSubstr("at step 7, in velocities, for element 0"));
 }
 
@@ -163,21 +147,21 @@ TEST_F(FileCommands, ARunFromAFileResumesWithoutIt) {
         scratch.write("bodies.txt", "m a b c vx vy vz\n1 0 0 0 0 0 0\n0.001 1 0 0 0 1 0\n");
     for (const std::string scene : {"galaxy", "flow"}) {
         const auto run_of = [&](const char* steps) {
-            return headless({scene, "--from", bodies, "--position", "a,b,c", "--steps", steps, "--save",
-                             scratch / (scene + steps)});
+            return undrawn({scene, "--from", bodies, "--position", "a,b,c", "--steps", steps, "--save",
+                            scratch / (scene + steps)});
         };
         const Json whole = json_of(run_of("30"));
         json_of(run_of("10"));
-        const Json rest = json_of(headless({"--resume", scratch / (scene + "10"), "--steps", "20"}));
+        const Json rest = json_of(undrawn({"--resume", scratch / (scene + "10"), "--steps", "20"}));
         EXPECT_EQ(rest["checksum"], whole["checksum"]);
         EXPECT_EQ(rest["steps"], 20);
     }
     EXPECT_NEAR(json_of({"info", scratch / "galaxy30"})["bounds"]["max"][1].get<double>(),
                 std::sin(30 * 0.008), 1e-3);
     const std::string others = scratch.write("others.txt", "x y z\n0 0 0\n5 5 5\n");
-    EXPECT_THAT(run_mote(headless({"--from", others, "--save", scratch / "flow10"})).err,
+    EXPECT_THAT(run_mote(undrawn({"--from", others, "--save", scratch / "flow10"})).err,
                 HasSubstr("another run"));
-    EXPECT_THAT(run_mote(headless({"--resume", scratch / "flow10", "-n", "5"})).err,
+    EXPECT_THAT(run_mote(undrawn({"--resume", scratch / "flow10", "-n", "5"})).err,
                 HasSubstr("the recording sets it"));
 }
 
@@ -186,7 +170,7 @@ TEST_F(FileCommands, AKillDuringASaveLeavesARecordingThatResumes) {
     const std::string folder = scratch / "run";
     const auto in_cpu_mode = [](Words arguments) {
         arguments.insert(arguments.end(), {"--mode", "cpu"});
-        return headless(arguments);
+        return undrawn(arguments);
     };
     const Json saved = json_of(in_cpu_mode({"spheres", "-n", "1M", "--steps", "0", "--save", folder}));
     // The shell kills it as soon as the first, and then the second, of its files is being written.
@@ -206,11 +190,33 @@ TEST_F(FileCommands, AKillDuringASaveLeavesARecordingThatResumes) {
     }
 }
 
+TEST_F(FileCommands, AnInterruptedRunSavesTheStepThatItReachedAndDiesOfTheSignal) {
+    for (const int signal : {SIGINT, SIGTERM}) {
+        Process mote(mote_command(undrawn({"-n", "5k", "--steps", "1e12", "--save", "saved", "--json"})));
+        mote.interrupt(signal);
+        const Outcome outcome = mote.wait();
+        EXPECT_EQ(outcome.signal, signal) << outcome.err;
+        const Json result = Json::parse(outcome.out);
+        const Json resumed = json_of(undrawn({"--resume", mote.folder() / "saved", "--steps", "0"}));
+        EXPECT_EQ(resumed["checksum"], result["checksum"]);
+    }
+}
+
+TEST_F(FileCommands, ARecordingKeepsItsPlantedFault) {
+    const Scratch scratch;
+    const std::string folder = scratch / "saved";
+    json_of(undrawn({"--fault", "update-in-place", "--steps", "2", "--save", folder}));
+    EXPECT_EQ(json_of(undrawn({"--resume", folder, "--steps", "2"}))["checksum"],
+              json_of(undrawn({"--fault", "update-in-place", "--steps", "4"}))["checksum"]);
+    const Json refused = json_of(undrawn({"--fault", "view-past-unmap", "--steps", "1"}), 1);
+    EXPECT_THAT(refused["refusal"].get<std::string>(), HasSubstr("cannot"));
+}
+
 TEST_F(FileCommands, NumPyReadsWhatMoteWrites) {
     if (Process({"env", "/usr/bin/python3", "-c", "import numpy"}).wait().exit_code != 0)
         GTEST_SKIP() << "NumPy is not installed";
     const Scratch scratch;
-    json_of(headless({"water", "-n", "50", "--steps", "0", "--save", scratch / "run"}));
+    json_of(undrawn({"water", "-n", "50", "--steps", "0", "--save", scratch / "run"}));
     run_mote({"dump", scratch.write("a.csv", "µ's,y\n1.5,2\n"), "-o", scratch / "named.npy"});
     run_mote({"dump", scratch.write("a.bin", "abcdef"), "--layout", "u8", "--shape", "2x3", "-o",
               scratch / "grid.npy"});

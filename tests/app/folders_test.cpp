@@ -118,6 +118,16 @@ TEST_P(Folders, AreFollowedWithTheInspectorAndTheCameraAsTheyWere) {
     EXPECT_EQ(visualizer.buffers().front().name, "a_velocity");
 }
 
+TEST(Album, APageIsReadAgainForOtherPositions) {
+    const Scratch scratch;
+    std::ignore = scratch.write("p_0.npy", points(5));
+    const auto series = std::make_shared<const Series>(Series::scan(scratch / ""));
+    const file::Album plain = file::Album::open(series, {}, nullptr, {});
+    const file::Album turned = file::Album::open(series, {.position = "2,1,0"}, &plain, {});
+    EXPECT_THAT(plain.leaves.front().now.table->position, ElementsAre(0, 1, 2));
+    EXPECT_THAT(turned.leaves.front().now.table->position, ElementsAre(2, 1, 0));
+}
+
 TEST_P(Folders, AWatchedProgramIsFollowedUpToWhatItFinds) {
     watching::Watcher watcher({.folder = scratch / ""}, [](const std::string&) {});
     std::vector<Vec3> data{{0, 0, 0}, {1, 1, 1}, {2, 0, 1}};

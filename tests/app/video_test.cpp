@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <csignal>
+
 #include <mote/io/png.hpp>
 
 #include "support/pictures.hpp"
@@ -87,8 +89,20 @@ TEST(Video, AnInterruptEndsItWithWholeFrames) {
     const Scratch scratch;
     mock_ffmpeg(scratch, "{ dd bs=1 count=9 status=none; kill -INT $PPID; cat; } > \"${last#file:}\"");
     Process mote(with_path(scratch / "", filming({"--video", "a.mp4", "--steps", "1e9"})));
-    EXPECT_THAT(mote.wait().err, HasSubstr("interrupted; saved"));
+    const Outcome outcome = mote.wait();
+    EXPECT_THAT(outcome.err, HasSubstr("interrupted at step"));
+    EXPECT_EQ(outcome.signal, SIGINT);
     EXPECT_EQ(fs::file_size(mote.folder() / "a.mp4") % (std::size_t{161} * 91 * 3), 0U);
+}
+
+TEST(Video, ASaveThatFailsDoesNotCostTheFilm) {
+    const Scratch scratch;
+    mock_ffmpeg(scratch, "touch saved; cat > \"${last#file:}\"");
+    Process mote(with_path(scratch / "", filming({"--video", "a.mp4", "--steps", "4", "--save", "saved"})));
+    const Outcome outcome = mote.wait();
+    EXPECT_NE(outcome.exit_code, 0);
+    EXPECT_THAT(outcome.err, HasSubstr("'saved'"));
+    EXPECT_EQ(fs::file_size(mote.folder() / "a.mp4"), 4U * 161 * 91 * 3);
 }
 
 TEST(Video, RealFfmpegMakesAFilmOfOddSize) {

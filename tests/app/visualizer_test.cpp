@@ -92,11 +92,11 @@ TEST_P(InMode, TheDumpFetchesJustTheRowsAskedForFromEitherSide) {
 TEST_P(InMode, TimesThePhasesThatItHas) {
     Visualizer visualizer = start();
     app::time_frames(visualizer, 10, target());
-    const PhaseTimes times = visualizer.history().series_mean();
+    const PhaseTimes times = visualizer.timings().series_mean();
     EXPECT_GT(times[index_of(Phase::kernel)], 0);
     EXPECT_GT(times[index_of(Phase::draw)], 0);
     EXPECT_EQ(times[index_of(Phase::copy)] > 0, GetParam() != Mode::interop && GetParam() != Mode::cpu);
-    EXPECT_EQ(visualizer.history().last_in(GetParam()).value_or(app::ModeFigures{}).count, 3000U);
+    EXPECT_EQ(visualizer.timings().last_in(GetParam()).value_or(app::ModeFigures{}).count, 3000U);
 }
 
 TEST_P(InMode, ParametersChangeLive) {

@@ -5,6 +5,7 @@
 #include <mote/memory/pitched_buffer.hpp>
 
 #include "double/state.hpp"
+#include "stress/monkey.hpp"
 #include "support/memories.hpp"
 #include "support/scenes.hpp"
 
@@ -179,6 +180,43 @@ TEST_F(FailingElsewhere, APictureCanBeTriedAgain) {
         EXPECT_GE(fail_each_call([&] { picture = visualizer.picture({64, 64}); }, [] {}), 3);
         EXPECT_EQ(picture.rgb, visualizer.picture({64, 64}).rgb);
     }
+}
+
+TEST_F(FailingElsewhere, TheStepsBeforeAFailureInAFrameStand) {
+    const GlFaults faults;
+    for (const Mode mode : {Mode::interop, Mode::device, Mode::pinned}) {
+        app::Visualizer unbroken(machine(), scene_types().front(), flow_with(50), {mode});
+        app::Visualizer broken(machine(), scene_types().front(), flow_with(50), {mode}, {Renderer::gl});
+        int failures = 0;
+        for (long turn = 0; turn < 8; ++turn) {
+            state().calls_until_failure = turn;
+            failures += throws<Error>([&] { broken.frame(3, {}); }, "cannot") ? 1 : 0;
+            state().calls_until_failure = -1;
+            advance(unbroken, static_cast<unsigned>(broken.step() - unbroken.step()));
+            EXPECT_EQ(broken.checksum(), unbroken.checksum()) << to_string(mode) << ", call " << turn;
+        }
+        EXPECT_GE(failures, 2) << to_string(mode);
+    }
+}
+
+TEST_F(FailingElsewhere, RandomActionsGoOnAfterAnyCallHasFailed) {
+    const GlFaults faults;
+    Monkey monkey(machine(), number_from_environment("MOTE_STRESS_SEED", 1), 300);
+    int failures = 0;
+    for (unsigned action = 0; action < number_from_environment("MOTE_STRESS_ACTIONS", 300); ++action) {
+        state().calls_until_failure = action % 23;
+        try {
+            monkey.act();
+        } catch (const Error& error) {
+            EXPECT_LT(state().calls_until_failure, 0) << error.what();
+            ++failures;
+            monkey.forget_checksums();
+        }
+        state().calls_until_failure = -1;
+        EXPECT_NO_THROW(monkey.act());
+        ASSERT_FALSE(HasFailure()) << "action " << action << ", after " << monkey.recent_actions();
+    }
+    EXPECT_GT(failures, 30);
 }
 
 }  // namespace

@@ -5,9 +5,9 @@
 
 namespace mote::test {
 
-unsigned fuzz_rounds() {
-    const char* text = std::getenv("MOTE_FUZZ_ROUNDS");
-    return text == nullptr ? 1 : static_cast<unsigned>(std::stoul(text));
+unsigned number_from_environment(const char* variable, unsigned otherwise) {
+    const char* text = std::getenv(variable);
+    return text == nullptr ? otherwise : static_cast<unsigned>(std::stoul(text));
 }
 
 void skip_or_fail(const char* demand, const std::string& reason) {

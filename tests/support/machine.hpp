@@ -14,8 +14,11 @@ namespace mote::test {
 /// Skips the running test, or fails it where the environment variable `demand` is set to 1.
 void skip_or_fail(const char* demand, const std::string& reason);
 
-/// 1, or what MOTE_FUZZ_ROUNDS says.
-unsigned fuzz_rounds();
+unsigned number_from_environment(const char* variable, unsigned otherwise);
+
+inline unsigned fuzz_rounds() {
+    return number_from_environment("MOTE_FUZZ_ROUNDS", 1);
+}
 
 /// A test with an OpenGL context, and the probe's findings.
 class MachineTest : public ::testing::Test {

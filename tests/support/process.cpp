@@ -37,7 +37,17 @@ Outcome Process::wait() {
     int status = 0;
     waitpid(std::exchange(id_, 0), &status, 0);
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(folder_ / "out"),
-            read_file(folder_ / "err")};
+            read_file(folder_ / "err"), WIFSIGNALED(status) ? WTERMSIG(status) : 0};
+}
+
+void Process::interrupt(int signal) const {
+    const auto is_caught = [&] {
+        const std::string status = read_file("/proc/" + std::to_string(id_) + "/status");
+        const auto caught = std::stoull(status.substr(status.find("SigCgt:") + 7), nullptr, 16);
+        return ((caught >> (signal - 1)) & 1) != 0;
+    };
+    for (int attempt = 0; attempt < 2000 && !is_caught(); ++attempt) usleep(10'000);
+    kill(id_, signal);
 }
 
 Words mote_command(const Words& arguments) {

@@ -15,6 +15,7 @@ struct Outcome {
     int exit_code = -1;
     std::string out;
     std::string err;
+    int signal = 0;  ///< that ended it, if one did
 };
 
 /// A child process, started without a shell in a folder of its own, and killed if it is still there at the
@@ -27,6 +28,8 @@ public:
     ~Process();
 
     Outcome wait();
+    /// Sends the signal once the process has a handler for it.
+    void interrupt(int signal) const;
     [[nodiscard]] const Scratch& folder() const { return folder_; }
 
 private:

@@ -39,8 +39,8 @@ void InspectorPanel::show(Controls& controls) {
         const float height = std::max(
             ImGui::GetContentRegionAvail().y - (selection ? selection_height(*selection) : 0), em(4));
         const float bottom = ImGui::GetCursorPosY() + height;
-        if (shows_tools_) {
-            show_tools(controls);
+        if (shows_export_) {
+            show_export(controls);
         } else if (question_.kind == Kind::rows) {
             show_rows(controls, answer, height);
         } else if (question_.kind == Kind::difference) {
@@ -55,7 +55,7 @@ void InspectorPanel::show(Controls& controls) {
         ImGui::Dummy({});
     }
     ImGui::End();
-    inspector.ask(shows_tools_ ? std::nullopt : std::optional(question_));
+    inspector.ask(shows_export_ ? std::nullopt : std::optional(question_));
     send_paint(controls);
 }
 
@@ -85,7 +85,7 @@ void InspectorPanel::follow_scene(Controls& controls) {
     choose_buffer(controls, named == buffers.end() ? 0 : static_cast<std::size_t>(named - buffers.begin()));
     question_.kind = Kind::rows;
     question_.rows.side = Side::read;
-    shows_tools_ = false;
+    shows_export_ = false;
     follows_ = true;
     if (const auto& stop = visualizer.stop();
         stop && !selection && stop->index < buffers.at(question_.rows.buffer).buffer->size())
@@ -188,11 +188,11 @@ void InspectorPanel::show_tabs() {
     constexpr std::array names{"Rows", "Statistics", "Diff", "Map", "Export"};
     constexpr auto count = static_cast<int>(names.size());
     for (int i = 0; i < count; ++i) {
-        const bool is_tools = i == count - 1;
-        const bool is_open = shows_tools_ ? is_tools : i == static_cast<int>(question_.kind);
+        const bool is_export = i == count - 1;
+        const bool is_open = shows_export_ ? is_export : i == static_cast<int>(question_.kind);
         if (!shared_button(names.at(static_cast<std::size_t>(i)), i, count, is_open)) continue;
-        shows_tools_ = is_tools;
-        if (!is_tools) question_.kind = static_cast<Kind>(i);
+        shows_export_ = is_export;
+        if (!is_export) question_.kind = static_cast<Kind>(i);
     }
     ImGui::Separator();
 }

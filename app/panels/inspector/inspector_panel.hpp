@@ -34,11 +34,11 @@ private:
     void show_difference(Controls& controls, const Answer* answer);
     // map_tab.cpp
     void show_map(Controls& controls, const Answer& answer, float height);
-    // tools_tab.cpp
-    void show_tools(Controls& controls);
+    // export_tab.cpp
+    void show_export(Controls& controls);
 
     Question question_;
-    bool shows_tools_ = false;
+    bool shows_export_ = false;
     Layout layout_;  ///< the buffer's, or the one that was typed
     std::size_t generation_ = 0;
     std::size_t alarms_seen_ = 0;

@@ -18,6 +18,12 @@ void Target::bind() const {
     glViewport(0, 0, size.width, size.height);
 }
 
+void Target::clear() const {
+    bind();
+    glClearColor(0, 0, 0, 0);
+    glClear(GL_COLOR_BUFFER_BIT);
+}
+
 GlFramebuffer::GlFramebuffer(const char* label, Extent size, unsigned format, Depth depth, Caller caller)
     : GlObject(
           GL_FRAMEBUFFER, label, create_framebuffer, [](GLuint name) { glDeleteFramebuffers(1, &name); },

@@ -13,6 +13,8 @@ struct Target {
     Extent size;
 
     void bind() const;
+    /// Binds it, and makes it black.
+    void clear() const;
 };
 
 /// An offscreen target, and the texture that it draws into.

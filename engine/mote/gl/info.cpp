@@ -17,7 +17,6 @@ GlInfo gl_info() {
     detail::require_context("describe OpenGL", {});
     const auto string = [](GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); };
     GlInfo info{string(GL_VENDOR), string(GL_RENDERER), string(GL_VERSION)};
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &info.max_image_size);
     std::array<float, 2> point_sizes{};
     glGetFloatv(GL_POINT_SIZE_RANGE, point_sizes.data());
     info.max_point_size = point_sizes[1];

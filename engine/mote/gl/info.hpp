@@ -8,7 +8,6 @@ struct GlInfo {
     std::string vendor;
     std::string renderer;
     std::string version;
-    int max_image_size = 0;
     float max_point_size = 0;
 
     [[nodiscard]] bool is_software() const;

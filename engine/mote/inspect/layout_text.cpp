@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <charconv>
 #include <set>
 
 #include <mote/core/detail/fields.hpp>
@@ -32,8 +31,7 @@ Scalar type_named(std::string_view name) {
 
 std::size_t repeats_in(std::string_view digits, std::string_view item, std::size_t most) {
     std::size_t repeats = 0;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), repeats);
-    if (error != std::errc{} || end != digits.end() || repeats == 0 || repeats > most)
+    if (!detail::parses(digits, repeats) || repeats == 0 || repeats > most)
         throw InputError(fmt::format("read '{}' in the layout", item),
                          fmt::format("its count must be from 1 to {}", most));
     return repeats;

@@ -4,11 +4,10 @@
 
 namespace mote {
 
-Matches::Matches(Workbench& bench, const Filter& filter, std::size_t first, std::size_t end)
+Matches::Matches(Workbench& bench, const Filter& filter, std::size_t first)
     : bench_(&bench), filter_(filter) {
-    end = std::min(end, filter.count);
     const jobs::Count job{filter.program};
-    split_ = bench.split(&job, filter.on_gpu, std::min(first, end), end);
+    split_ = bench.split(&job, filter.on_gpu, std::min(first, filter.count), filter.count);
     if (filter.program.length > 0) {
         parts_ = bench.partials(job, filter.on_gpu, split_);
     } else {

@@ -10,8 +10,8 @@ namespace mote {
 /// The elements that pass a filter. Only counts are kept, so a billion cost no more memory than a million.
 class Matches {
 public:
-    /// Looks at the indices from `first` up to `end`.
-    Matches(Workbench& bench, const Filter& filter, std::size_t first = 0, std::size_t end = no_index);
+    /// Looks at the indices from `first` on.
+    Matches(Workbench& bench, const Filter& filter, std::size_t first = 0);
 
     [[nodiscard]] std::size_t count() const { return total_.count; }
     /// Or `no_index`.

@@ -48,6 +48,11 @@ Mapping::Mapping(const BufferList& buffers, StreamRef stream, detail::Registrati
     VboStorage::map_all(surviving_vbos(*storages_), stream, caller, texture_);
 }
 
+Mapping detail::map_with_texture(const BufferList& buffers, Registration* texture, StreamRef stream,
+                                 Caller caller) {
+    return {buffers, stream, texture, caller};
+}
+
 Mapping::~Mapping() {
     if (storages_) VboStorage::abandon_all(surviving_vbos(*storages_), texture_);
 }

@@ -9,9 +9,15 @@
 
 namespace mote {
 
+class Mapping;
+
 namespace detail {
 
 class Registration;
+
+/// For mote's own renderer, whose texture is handed over in the same call. It may be null.
+Mapping map_with_texture(const BufferList& buffers, Registration* texture, StreamRef stream,
+                         Caller caller = Caller::here());
 
 using MappedStorages = std::vector<std::weak_ptr<Storage>>;
 
@@ -52,8 +58,6 @@ private:
 class Mapping {
 public:
     explicit Mapping(const BufferList& buffers, StreamRef stream = {}, Caller caller = Caller::here());
-    /// For mote's own renderer, whose texture is handed over in the same call.
-    Mapping(const BufferList& buffers, StreamRef stream, detail::Registration* texture, Caller caller);
     Mapping(Mapping&& other) noexcept = default;
     Mapping& operator=(Mapping&&) = delete;
     ~Mapping();
@@ -90,6 +94,10 @@ public:
     }
 
 private:
+    friend Mapping detail::map_with_texture(const BufferList& buffers, detail::Registration* texture,
+                                            StreamRef stream, Caller caller);
+    Mapping(const BufferList& buffers, StreamRef stream, detail::Registration* texture, Caller caller);
+
     [[nodiscard]] detail::Lease lease(const AnyBuffer& buffer, Side side, Caller caller) const;
 
     std::shared_ptr<detail::MappedStorages> storages_;  // null once ended

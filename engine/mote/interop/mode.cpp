@@ -21,8 +21,14 @@ void require_room(const Placement& placement, std::size_t state_bytes, std::size
     const bool copies_frames = placement.draws_from_vbo() && mode != Mode::interop && mode != Mode::cpu;
     std::size_t on_host = 0;
     std::size_t on_device = copies_frames ? drawn_bytes : 0;
-    (mode == Mode::cpu || mode == Mode::zero_copy ? on_host : on_device) += 2 * state_bytes;
-    (mode == Mode::cpu ? on_host : on_device) += scratch_bytes;
+    if (mode == Mode::cpu) {
+        on_host += (2 * state_bytes) + scratch_bytes;
+    } else if (mode == Mode::zero_copy) {
+        on_host += 2 * state_bytes;
+        on_device += scratch_bytes;
+    } else {
+        on_device += (2 * state_bytes) + scratch_bytes;
+    }
     // Ours and the one that OpenGL's driver makes while it uploads.
     if (copies_frames && mode != Mode::device) on_host += 2 * drawn_bytes;
 

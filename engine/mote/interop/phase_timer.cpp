@@ -97,6 +97,7 @@ std::optional<PhaseTimes> PhaseTimer::take_finished() {
 
 void PhaseTimer::discard() {
     taken_ = begun_;
+    timing_ = false;
 }
 
 }  // namespace mote

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include <mote/core/detail/fields.hpp>
 #include <mote/core/detail/names.hpp>
 #include <mote/io/ply_header.hpp>
@@ -75,18 +73,12 @@ void read_binary(InputFile& file, const PlyElement& element, bool big_endian, st
     }
 }
 
-template <class T>
-bool parses(std::string_view word, T& value) {
-    const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
-    return error == std::errc{} && end == word.end();
-}
-
 /// Also takes 255.0 for a byte, and 1e-50 or 1e50 for a float.
 template <class T>
 bool converts(std::string_view word, T& value) {
-    if (parses(word, value)) return true;
+    if (detail::parses(word, value)) return true;
     double wide = 0;
-    if (!parses(word, wide)) return false;
+    if (!detail::parses(word, wide)) return false;
     constexpr std::numeric_limits<T> limits;
     const bool fits =
         wide >= static_cast<double>(limits.lowest()) && wide < static_cast<double>(limits.max()) + 1;

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <charconv>
 
 #include <mote/core/detail/names.hpp>
 #include <mote/core/detail/number.hpp>
@@ -49,10 +48,7 @@ PlyHeader::Format format_in(const Words& words) {
 
 PlyElement element_in(const Words& words) {
     std::size_t count = 0;
-    if (words.size() == 3) {
-        const auto [end, error] = std::from_chars(words[2].begin(), words[2].end(), count);
-        if (error == std::errc{} && end == words[2].end()) return {excerpt(words[1]), count, {}};
-    }
+    if (words.size() == 3 && detail::parses(words[2], count)) return {excerpt(words[1]), count, {}};
     throw Malformed("an element takes a name and a count");
 }
 

@@ -1,8 +1,10 @@
 #include <png.h>
 
+#include <memory>
 #include <string>
 
 #include <mote/core/error.hpp>
+#include <mote/io/output_file.hpp>
 #include <mote/io/png.hpp>
 
 namespace mote {
@@ -14,17 +16,13 @@ void write_png(const std::filesystem::path& path, const Image& image) {
     png.height = static_cast<png_uint_32>(image.height);
     png.format = PNG_FORMAT_RGB;
 
-    const std::string partial = path.string() + ".partial";
-    if (png_image_write_to_file(&png, partial.c_str(), 0, image.rgb.data(), 0, nullptr) == 0) {
+    png_alloc_size_t bytes = PNG_IMAGE_PNG_SIZE_MAX(png);
+    const auto encoded = std::make_unique_for_overwrite<char[]>(bytes);  // NOLINT(modernize-avoid-c-arrays)
+    if (png_image_write_to_memory(&png, encoded.get(), &bytes, 0, image.rgb.data(), 0, nullptr) == 0)
         throw InputError("write " + path.string(), png.message);
-    }
-    std::error_code error;
-    std::filesystem::rename(partial, path, error);
-    if (error) {
-        const std::string cause = error.message();
-        std::filesystem::remove(partial, error);
-        throw InputError("write " + path.string(), cause);
-    }
+    OutputFile file(path);
+    file.write(encoded.get(), bytes);
+    file.commit();
 }
 
 Image decode_png(std::string_view bytes) {

@@ -4,23 +4,18 @@
 #include <cmath>
 #include <optional>
 
+#include <mote/core/detail/names.hpp>
 #include <mote/core/error.hpp>
 #include <mote/io/quantities.hpp>
 
 namespace mote {
 namespace {
 
-std::string_view without_spaces(std::string_view text) {
-    while (text.starts_with(' ')) text.remove_prefix(1);
-    while (text.ends_with(' ')) text.remove_suffix(1);
-    return text;
-}
-
 std::optional<double> number_with_suffix(std::string_view text) {
     double number = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
     if (error != std::errc{}) return std::nullopt;
-    const std::string_view suffix = without_spaces({end, text.end()});
+    const std::string_view suffix = detail::trimmed({end, text.end()});
     if (suffix.empty()) {
         // "1.000" is a thousand to half the world.
         const bool may_be_grouped = text.size() > 4 && text.ends_with(".000");
@@ -37,7 +32,7 @@ std::optional<double> number_with_suffix(std::string_view text) {
 std::uint64_t parse_whole(std::string_view what, std::string_view text, std::uint64_t least,
                           std::uint64_t most) {
     const std::string action = fmt::format("use '{}' as {}", text, what);
-    const std::optional<double> number = number_with_suffix(without_spaces(text));
+    const std::optional<double> number = number_with_suffix(detail::trimmed(text));
     // 1.1 times a million is not exactly whole in binary.
     if (!number || !std::isfinite(*number) ||
         std::abs(*number - std::round(*number)) > 1e-15 * std::abs(*number)) {
@@ -52,14 +47,14 @@ std::uint64_t parse_whole(std::string_view what, std::string_view text, std::uin
 }
 
 std::size_t parse_bytes(std::string_view text) {
-    std::string_view number = without_spaces(text);
+    std::string_view number = detail::trimmed(text);
     if (number.ends_with('B') || number.ends_with('b')) number.remove_suffix(1);
     const std::size_t power =
         number.size() > 2 && number.ends_with('i')
             ? std::string_view("KMG").find(static_cast<char>(std::toupper(number[number.size() - 2]))) + 1
             : 0;
     if (power > 0) number.remove_suffix(2);
-    const double bytes = number_with_suffix(without_spaces(number)).value_or(-1) * std::pow(1024, power);
+    const double bytes = number_with_suffix(detail::trimmed(number)).value_or(-1) * std::pow(1024, power);
     if (bytes >= 0 && bytes < 1e15) return static_cast<std::size_t>(bytes);
     throw InputError(fmt::format("use '{}' as a size in bytes", text), "write it as 0, 512M or 1.5GiB");
 }

@@ -23,7 +23,6 @@ public:
     /// Opens the one in `folder`, which must be of `run`, or else begins one.
     static Recording open_for(const std::filesystem::path& folder, const Run& run);
 
-    [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
     [[nodiscard]] Run run() const { return manifest_.run.value_or(Run{}); }
     [[nodiscard]] const std::map<std::uint64_t, Step>& steps() const { return manifest_.steps; }
     /// Without a number, the one that was last saved as the current one.

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include <mote/core/detail/names.hpp>
 #include <mote/inspect/layout_text.hpp>
 #include <mote/io/readers.hpp>
@@ -105,8 +103,7 @@ Places chosen_position(const Table& table, std::string_view text) {
             found = std::ranges::find_if(
                 names, [&](const std::string& name) { return detail::same_name(name, item); });
         auto place = static_cast<std::size_t>(found - names.begin());
-        if (found == names.end() && std::from_chars(item.begin(), item.end(), place).ptr != item.end())
-            place = names.size();
+        if (found == names.end() && !detail::parses(item, place)) place = names.size();
         if (item.empty() || place >= names.size() || std::ranges::count(places, place) > 0) {
             throw Malformed(fmt::format(
                 "--position cannot take '{}'; the columns are 0 to {}{}, each at most once", excerpt(item),

@@ -123,9 +123,7 @@ void Series::scan_files(const Series* earlier) {
 }
 
 const Series::Track& Series::track(std::string_view buffer) const {
-    const auto exact = std::ranges::find(tracks_, buffer, &Track::name);
-    return exact != tracks_.end() ? *exact
-                                  : tracks_[detail::find_name("buffer", buffer, tracks_, &Track::name)];
+    return tracks_[detail::find_name("buffer", buffer, tracks_, &Track::name)];
 }
 
 std::uint64_t Series::step_of(std::optional<std::uint64_t> step,

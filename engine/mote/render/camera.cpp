@@ -67,6 +67,14 @@ glm::vec3 Camera::backward() const {
     return level * std::cos(pitch_) + up_ * std::sin(pitch_);
 }
 
+std::optional<Disc> Camera::disc_of(Vec3 centre, float radius, Extent size) const {
+    const glm::vec4 clip = view_projection(size) * glm::vec4(centre.x, centre.y, centre.z, 1);
+    if (clip.w <= 0) return std::nullopt;
+    return Disc{static_cast<float>(size.width) * (1 + clip.x / clip.w) / 2,
+                static_cast<float>(size.height) * (1 - clip.y / clip.w) / 2,
+                radius * focal_length(size) / clip.w};
+}
+
 float Camera::focal_length(Extent size) const {
     const float free_width = static_cast<float>(size.width) * (1 - left_margin_ - right_margin_);
     return std::min(free_width / 1.3F, static_cast<float>(size.height) * (1 - bottom_margin_)) /

@@ -4,6 +4,8 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
+#include <optional>
+
 #include <mote/gl/extent.hpp>
 #include <mote/sim/appearance.hpp>
 
@@ -16,6 +18,13 @@ struct Ray {
     [[nodiscard]] Vec3 nearest_to(Vec3 point) const {
         return origin + direction * dot(point - origin, direction);
     }
+};
+
+/// In pixels, counted from the top left.
+struct Disc {
+    float x = 0;
+    float y = 0;
+    float radius = 0;
 };
 
 /// Orbits a point, and stays upright. Drags are given in heights of the view.
@@ -41,6 +50,8 @@ public:
     [[nodiscard]] glm::mat4 view_projection(Extent size) const { return projection(size) * view(); }
     /// From the eye through a pixel, counted from the top left.
     [[nodiscard]] Ray ray_through(float x, float y, Extent size) const;
+    /// Where a sphere is seen, unless it is behind the eye.
+    [[nodiscard]] std::optional<Disc> disc_of(Vec3 centre, float radius, Extent size) const;
     /// The pixels that one unit covers at a distance of one.
     [[nodiscard]] float focal_length(Extent size) const;
     /// The pixel that it looks straight at, counted from the bottom left.

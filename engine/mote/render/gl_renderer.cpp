@@ -11,13 +11,12 @@ void GlRenderer::draw(unsigned vbo, const Shot& shot, unsigned framebuffer) {
     if (shot.is_empty()) return;
     if (shot.style() == Style::glow) {
         const GlFramebuffer& light = light_image(shot);
-        light.target().bind();
-        glClearColor(0, 0, 0, 0);
-        glClear(GL_COLOR_BUFFER_BIT);
+        light.target().clear();
         sprites_.draw(vbo, shot);
         finish_light(light.texture(), shot.gain(), shot, framebuffer);
         return;
     }
+    light_.reset();
     surfaces_.begin(shot);
     if (const Solids* solids = shot.solids()) {
         no_attributes_.bind();
@@ -29,12 +28,13 @@ void GlRenderer::draw(unsigned vbo, const Shot& shot, unsigned framebuffer) {
 }
 
 void GlRenderer::present(const GlTexture& splatted, const Shot& shot, unsigned framebuffer) {
+    light_.reset();
     if (shot.style() == Style::glow) {
         finish_light(splatted, 1, shot, framebuffer);
         return;
     }
     no_attributes_.bind();
-    trails_.forget();
+    trails_.release();
     if (const Solids* solids = shot.solids()) {
         surfaces_.begin(shot);
         surfaces_.unpack_spheres(splatted, shot, *solids);
@@ -60,13 +60,16 @@ const GlFramebuffer& GlRenderer::light_image(const Shot& shot) {
 void GlRenderer::finish_light(const GlTexture& light, float gain, const Shot& shot, unsigned framebuffer) {
     no_attributes_.bind();
     const bool has_trails = shot.trails() > 0;
-    if (!has_trails) trails_.forget();
+    if (!has_trails) trails_.release();
     const GlTexture& shown = has_trails ? trails_.add(light, gain, shot) : light;
     const float exposure = (has_trails ? 1 : gain) * std::exp2(shot.look.exposure);
 
-    const bool blooms = shot.look.bloom > 0;
-    if (blooms) bloom_.blur(shown, exposure * shot.look.bloom).bind(1);
-    shaders_.use("screen", "tone_map", {blooms ? "WITH_BLOOM" : "PLAIN"});
+    if (shot.look.bloom > 0) {
+        bloom_.blur(shown, exposure * shot.look.bloom).bind(1);
+        shaders_.use("screen", "tone_map", {"WITH_BLOOM"});
+    } else {
+        shaders_.use("screen", "tone_map");
+    }
     constexpr GLint gain_location = 0;
     glUniform1f(gain_location, exposure);
     shown.bind(0);
@@ -77,7 +80,7 @@ void GlRenderer::finish_light(const GlTexture& light, float gain, const Shot& sh
 
 void GlRenderer::finish_surfaces(const Shot& shot, unsigned framebuffer) {
     no_attributes_.bind();
-    trails_.forget();
+    trails_.release();
     if (const Solids* solids = shot.solids()) spheres_.draw_ball_and_box(shot, *solids);
     surfaces_.finish(shot, {framebuffer, shot.size});
 }

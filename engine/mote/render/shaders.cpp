@@ -23,7 +23,7 @@ std::string source_of(std::string_view name, std::string_view ending, const std:
 
 void Shaders::use(std::string_view vertex, std::string_view fragment,
                   std::initializer_list<std::string_view> macros) {
-    std::string label(fragment);
+    std::string label = fmt::format("{} {}", vertex, fragment);
     for (const std::string_view macro : macros) label.append(" ").append(macro);
     auto found = programs_.find(label);
     if (found == programs_.end()) {

@@ -44,7 +44,7 @@ void SpritePass::draw(unsigned vbo, const Shot& shot) {
     const GLenum merging = glows ? GL_BLEND : GL_DEPTH_TEST;
     glEnable(merging);
     glBlendFunc(GL_ONE, GL_ONE);
-    constexpr std::size_t batch = std::size_t{1} << 26;  // a draw call counts in 32 bits
+    constexpr std::size_t batch = std::size_t{1} << 26;  // 1 GiB a binding, and well within a GLsizei
     for (std::size_t first = 0; first < shot.count; first += batch) {
         const auto count = static_cast<GLsizei>(std::min(batch, shot.count - first));
         glVertexArrayVertexBuffer(layout_.name(), 0, vbo, static_cast<GLintptr>(first * sizeof(Vec4)),

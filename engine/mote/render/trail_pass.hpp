@@ -16,6 +16,12 @@ public:
     /// The brighter of `light` times `gain` and what was there before. A vertex array must be bound.
     const GlTexture& add(const GlTexture& light, float gain, const Shot& shot);
     void forget() { last_shot_.reset(); }
+    /// Forgets, and frees its images too.
+    void release() {
+        forget();
+        last_.reset();
+        next_.reset();
+    }
 
 private:
     Shaders shaders_;

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cmath>
 #include <utility>
 
@@ -121,8 +120,7 @@ void Parameters::assign(std::string_view assignment) {
     }
     if (text.starts_with('+')) text.remove_prefix(1);
     double value = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-    if (error != std::errc{} || end != text.end()) {
+    if (!detail::parses(text, value)) {
         throw InputError(fmt::format("set {} to '{}'", parameter.name, text),
                          fmt::format("it takes a number from {} to {}, with a decimal point", parameter.min,
                                      parameter.max));

@@ -55,7 +55,7 @@ struct StepContext {
 
 enum class Role : std::uint8_t {
     state,    ///< a ping-pong pair. Their read sides are the whole state, and the memory mode governs them
-    scratch,  ///< worked out anew in each step; in `scratch_memory`
+    scratch,  ///< neither saved nor swapped; in `scratch_memory`
     alias,    ///< another buffer of the list, seen through another layout
 };
 
@@ -89,7 +89,7 @@ public:
 
     /// What is drawn: a position, and a value to colour it by.
     [[nodiscard]] virtual PingPong<Vec4>& particles() = 0;
-    /// Every buffer but the Vitals, the state first. One named "ids" marks storage that is sorted.
+    /// Every buffer but the Vitals. One named "ids" marks storage that is sorted.
     [[nodiscard]] virtual std::vector<NamedBuffer> buffers() = 0;
     /// Null for a scene that cannot blow up and measures nothing.
     [[nodiscard]] virtual Buffer<Vitals>* vitals() { return nullptr; }
@@ -107,7 +107,7 @@ public:
     virtual void swap() = 0;
 
     [[nodiscard]] virtual Appearance appearance(const Parameters& parameters) const = 0;
-    /// The kernels that a step launches. Needs a GPU.
+    /// The kernels that do the work of a step. Needs a GPU.
     [[nodiscard]] virtual std::vector<NamedKernel> kernels(const Parameters& parameters,
                                                            unsigned block_size) const = 0;
     /// Whether its GPU step can mark single pixels as it goes, which saves reading the particles again.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -23,9 +24,20 @@ inline std::string_view trimmed(std::string_view text) {
                                            : text.substr(first, text.find_last_not_of(" \t") - first + 1);
 }
 
-/// The index of the item called `name`, or an InputError that lists the names there are.
+/// Whether all of `word` is one number.
+template <class Number>
+bool parses(std::string_view word, Number& value) {
+    const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
+    return error == std::errc{} && end == word.end();
+}
+
+/// The index of the item called `name`, in just that letter case if there is one, or an InputError that lists
+/// the names there are.
 template <class Items, class NameOf = std::identity>
 std::size_t find_name(std::string_view kind, std::string_view name, const Items& items, NameOf name_of = {}) {
+    for (std::size_t index = 0; index < items.size(); ++index) {
+        if (std::invoke(name_of, items[index]) == name) return index;
+    }
     for (std::size_t index = 0; index < items.size(); ++index) {
         if (same_name(std::invoke(name_of, items[index]), name)) return index;
     }

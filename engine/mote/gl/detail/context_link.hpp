@@ -28,11 +28,11 @@ public:
 
     void on_release(std::function<void()> release);
     [[nodiscard]] bool is_alive() const noexcept;
-    [[nodiscard]] bool is_current() const noexcept;
     /// Tells a destroyed context, the wrong thread, another context and none apart.
     void require_current(const char* action, Caller caller) const;
 
 private:
+    [[nodiscard]] bool is_current() const noexcept;
     void release() noexcept;
 
     std::shared_ptr<ContextRecord> record_;

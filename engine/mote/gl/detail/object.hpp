@@ -14,7 +14,6 @@ public:
     [[nodiscard]] const ContextLink& context() const { return context_; }
 
 protected:
-    GlObject() = default;
     /// `label` shows in debuggers such as RenderDoc; `type` is the GL_BUFFER or the like that labelling
     /// needs.
     GlObject(unsigned type, const char* label, Create create, Destroy destroy, Caller caller);

@@ -12,7 +12,7 @@ struct cudaGraphicsResource;  // NOLINT(readability-identifier-naming)
 
 namespace mote::detail {
 
-/// A VBO or a 2D texture, registered with CUDA. Every cudaGraphics call that mote makes is behind this class.
+/// A VBO or a 2D texture, registered with CUDA. Every cudaGraphics call of the engine is behind this class.
 class Registration {
 public:
     enum class Kind : std::uint8_t { vbo, texture };

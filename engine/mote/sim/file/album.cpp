@@ -24,10 +24,11 @@ Album::Leaf leaf_of(const Series& series, const Series::Track& track, std::uint6
     const auto page_of = [&](const auto& entry) -> Album::Page {
         for (std::size_t i = 0; earlier != nullptr && i < earlier->leaves.size(); ++i) {
             for (const Album::Page* page : {&earlier->leaves[i].now, &earlier->leaves[i].before}) {
-                if (page->stamp == entry.second.stamp) return *page;
+                if (page->stamp == entry.second.stamp && page->position == options.position) return *page;
             }
         }
-        return {entry.first, entry.second.stamp, std::make_shared<Table>(series.read(entry.second, options))};
+        return {entry.first, entry.second.stamp, std::make_shared<Table>(series.read(entry.second, options)),
+                options.position};
     };
     const auto now = entry_for(track, step);
     Album::Leaf leaf{track.name, page_of(*now), {}};

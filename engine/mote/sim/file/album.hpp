@@ -11,6 +11,7 @@ struct Album {
         std::uint64_t step = 0;
         std::string stamp;
         std::shared_ptr<const Table> table;
+        std::optional<std::string> position;  ///< that it was read with
     };
     struct Leaf {
         std::string name;

@@ -168,7 +168,7 @@ const SceneType& scene_type() {
     static const SceneType type{
         .name = "file",
         .moves = false,
-        .state_bytes_per_particle = sizeof(Vec4) / 2,  // it has one side
+        .state_bytes_per_particle = sizeof(Vec4) / 2,  // it has one side, and room is sought for two
         .create = [](const SceneSettings& settings, const Memory& memory) -> std::unique_ptr<Scene> {
             return std::make_unique<FileScene>(settings, memory);
         }};

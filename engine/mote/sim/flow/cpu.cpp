@@ -31,7 +31,7 @@ MOTE_SIMD_CLONES void start_tile(const Field field, const Clockwork clock, Vec4*
         work.set(i, with_w(birthplace(field, first + i, age, clock), 0));
         strides[i] = warm_up_stride(age, clock);
     }
-    for (int stride = 0; stride < clock.warm_up_steps; ++stride) {
+    for (int step = 0; step < clock.warm_up_steps; ++step) {
         for (std::size_t i = 0; i < tile; ++i) work.set(i, advance(field, work.position(i), strides[i]));
     }
     for (std::size_t i = 0; i < count; ++i) particles[i] = with_w(work.position(i), work.speed[i]);

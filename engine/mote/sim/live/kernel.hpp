@@ -31,5 +31,7 @@ private:
 
 /// A ball of particles that `SceneSettings::kernel` steps.
 SceneType scene_type_with(Parameters sliders);
+/// Stands in until the kernel is compiled, and its sliders are known.
+const SceneType& awaiting_kernel();
 
 }  // namespace mote::live

@@ -21,13 +21,13 @@ public:
     }
 
     /// The arguments must have the function's very types.
-    template <class Result = int, class... Arguments>
-    Result call(const char* function, Arguments... arguments) const {
+    template <class... Arguments>
+    int call(const char* function, Arguments... arguments) const {
         void* address = dlsym(handle_, function);
         if (address == nullptr)
             throw Error("run a live kernel",
                         std::string("CUDA's libraries here are too old to have ") + function);
-        return reinterpret_cast<Result (*)(Arguments...)>(address)(arguments...);
+        return reinterpret_cast<int (*)(Arguments...)>(address)(arguments...);
     }
 
 private:

@@ -79,4 +79,9 @@ SceneType scene_type_with(Parameters sliders) {
             }};
 }
 
+const SceneType& awaiting_kernel() {
+    static const SceneType type = scene_type_with({});
+    return type;
+}
+
 }  // namespace mote::live

@@ -111,7 +111,7 @@ private:
         const float gravity = parameters["gravity"];
         const float side = box_.size().y;
         // Far more than a fall across the box, the hand or the ball can give. A bed so deep that its weight
-        // presses spheres into one another spits out much faster ones, as the reference does with millions.
+        // presses spheres into one another spits out much faster ones, as `reference` does with millions.
         const float usual_limit =
             (3 * std::sqrt(2 * (gravity + hand_strength) * side)) + (2 * diameter / time_step);
         const float layers = static_cast<float>(settings_.count) * (diameter / side) * (diameter / side);

@@ -1,10 +1,10 @@
-#include "frame_history.hpp"
+#include "frame_timings.hpp"
 
 #include <algorithm>
 
 namespace mote::app {
 
-void FrameHistory::add(Mode mode, const ModeFigures& frame) {
+void FrameTimings::add(Mode mode, const ModeFigures& frame) {
     recent_.push_back(frame.times);
     if (recent_.size() > length) recent_.pop_front();
     ++series_length_;
@@ -24,12 +24,12 @@ void FrameHistory::add(Mode mode, const ModeFigures& frame) {
     by_mode_.at(index_of(mode)) = smoothed;
 }
 
-void FrameHistory::start_new_series() {
+void FrameTimings::start_new_series() {
     series_sum_ = {};
     series_length_ = 0;
 }
 
-PhaseTimes FrameHistory::series_mean() const {
+PhaseTimes FrameTimings::series_mean() const {
     PhaseTimes mean{};
     const auto frames = static_cast<double>(std::max<std::size_t>(series_length_, 1));
     std::ranges::transform(series_sum_, mean.begin(),

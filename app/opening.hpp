@@ -25,6 +25,8 @@ struct Opening {
     SceneSettings settings;
     std::shared_ptr<const SavedState> saved;
 
+    /// The default scene, with its default parameters.
+    static Opening of_default(std::size_t count);
     static Opening of_planted(Planted fault);
     static Opening of_kernel(std::shared_ptr<const live::Kernel> kernel, Opening base);
     static Opening of_table(Table table);
@@ -32,13 +34,15 @@ struct Opening {
     /// A saved run, which can go on, unless the wish is for one buffer; any other folder is an album.
     static Opening of_folder(const std::filesystem::path& folder, const file::Album::Wish& wish,
                              const Progress& progress);
-    static Opening of_recording(const Recording& recording, std::optional<std::uint64_t> step_number = {},
-                                const Progress& progress = {});
+    static Opening of_recording(const Recording& recording, std::optional<std::uint64_t> step_number,
+                                const Progress& progress);
     /// A file or a folder.
     static Opening of_path(const std::filesystem::path& path, const ReadOptions& options);
 };
 
 Planted planted_named(std::string_view name);
+/// How a recording's `origin` begins if its run had that fault.
+std::string origin_of(Planted fault);
 
 /// None for a file, unless it is a recording's manifest.
 std::optional<std::filesystem::path> recording_at(const std::filesystem::path& path);

@@ -16,7 +16,7 @@ struct ModeFigures {
 };
 
 /// What the phase timer has measured.
-class FrameHistory {
+class FrameTimings {
 public:
     static constexpr std::size_t length = 180;
 

@@ -1,4 +1,4 @@
-#include "debug/opening.hpp"
+#include "opening.hpp"
 
 #include <fmt/core.h>
 
@@ -35,6 +35,15 @@ void SavedState::restore(const Moment& moment) const {
 
 Planted planted_named(std::string_view name) {
     return planted_faults.at(detail::find_name("fault", name, planted_faults, &PlantedInfo::name)).fault;
+}
+
+std::string origin_of(Planted fault) {
+    return fmt::format("fault={} ", info_of(fault).name);
+}
+
+Opening Opening::of_default(std::size_t count) {
+    const SceneType& type = scene_types().front();
+    return {&type, {.count = count, .parameters = type.parameters}, {}};
 }
 
 Opening Opening::of_planted(Planted fault) {
@@ -85,11 +94,12 @@ Opening Opening::of_recording(const Recording& recording, std::optional<std::uin
                               const Progress& progress) {
     const Recording::Step& step = recording.step(step_number);
     const Recording::Run& run = recording.run();
-    // A live kernel's sliders are known only once it is compiled.
-    static const SceneType awaiting_kernel = live::scene_type_with({});
     const bool is_live = run.scene == live::scene_name;
-    const SceneType& type = is_live ? awaiting_kernel : scene_type(run.scene);
+    const SceneType& type = is_live ? live::awaiting_kernel() : scene_type(run.scene);
     Opening opening{&type, {run.count, run.seed, type.parameters}, {}};
+    for (const PlantedInfo& info : planted_faults) {
+        if (run.origin.starts_with(origin_of(info.fault))) opening.settings.planted = info.fault;
+    }
     for (const std::string& assignment : is_live ? std::vector<std::string>() : step.parameters)
         opening.settings.parameters.assign(assignment);
     if (auto from = recording.read_input("from"))

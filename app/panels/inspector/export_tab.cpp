@@ -10,7 +10,7 @@
 
 namespace mote::app {
 
-void InspectorPanel::show_tools(Controls& controls) {
+void InspectorPanel::show_export(Controls& controls) {
     Visualizer& visualizer = controls.visualizer;
     wrapped_text(dim_colour(), "Writes the rows that pass the filter, as .npy, .csv or .ply.");
     row_label("from index");
@@ -53,7 +53,7 @@ void InspectorPanel::show_tools(Controls& controls) {
         question_ = plain;
         layout_.fields = typed->empty() ? named.layout.fields : parse_layout(*typed).layout.fields;
         colour_field_.reset();
-        shows_tools_ = false;
+        shows_export_ = false;
     });
 }
 

@@ -1,0 +1,65 @@
+#include "stress/footprint.hpp"
+
+#include <GL/glew.h>
+
+#include <gtest/gtest.h>
+#include <malloc.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include <mote/core/detail/sizes.hpp>
+
+namespace mote::test {
+namespace {
+
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
+std::size_t count_gl_objects() {
+    // OpenGL has no list of them, but drivers count names up from 1.
+    constexpr GLuint names_to_try = 1 << 19;
+    std::size_t count = 0;
+    for (const auto is_one :
+         {glIsBuffer, &glIsTexture, glIsFramebuffer, glIsVertexArray, glIsProgram, glIsQuery}) {
+        for (GLuint name = 1; name < names_to_try; ++name) count += is_one(name);
+    }
+    return count;
+}
+
+std::size_t resident_bytes_now() {
+    malloc_trim(0);
+    std::size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    return pages * static_cast<std::size_t>(getpagesize());
+}
+
+}  // namespace
+
+Footprint Footprint::measure(const Machine& machine) {
+    const DeviceMemoryUse gpu = machine.device ? device_memory_use() : DeviceMemoryUse{};
+    const auto heap = mallinfo2();
+    return {
+        heap.uordblks + heap.hblkhd, resident_bytes_now(), gpu.total_bytes - gpu.free_bytes,
+        count_gl_objects(),
+        static_cast<std::size_t>(std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}))};
+}
+
+void Footprint::expect_no_more_than(const Footprint& before) const {
+    EXPECT_LE(gl_objects, before.gl_objects);
+    EXPECT_LE(open_files, before.open_files);
+    EXPECT_LE(gpu_bytes, before.gpu_bytes + (16 * mebibyte));
+#ifndef __SANITIZE_ADDRESS__  // it holds freed memory back, and looks for leaks itself
+    EXPECT_LE(heap_bytes, before.heap_bytes + (8 * mebibyte));
+    EXPECT_LE(resident_bytes, before.resident_bytes + (32 * mebibyte));
+#endif
+}
+
+std::ostream& operator<<(std::ostream& out, const Footprint& footprint) {
+    return out << "heap " << detail::format_bytes(footprint.heap_bytes) << ", resident "
+               << detail::format_bytes(footprint.resident_bytes) << ", GPU "
+               << detail::format_bytes(footprint.gpu_bytes) << ", " << footprint.gl_objects
+               << " OpenGL objects, " << footprint.open_files << " open files";
+}
+
+}  // namespace mote::test

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <ostream>
+
+#include <mote/interop/probe.hpp>
+
+namespace mote::test {
+
+/// What this process holds, asked of the allocator, the kernel and the drivers, and not of mote.
+struct Footprint {
+    std::size_t heap_bytes = 0;
+    std::size_t resident_bytes = 0;
+    std::size_t gpu_bytes = 0;  ///< of all processes, so the card must be otherwise idle
+    std::size_t gl_objects = 0;
+    std::size_t open_files = 0;
+
+    static Footprint measure(const Machine& machine);
+    /// Objects and files must be as many as before. Drivers keep pools and compiled shaders, so bytes get
+    /// slack.
+    void expect_no_more_than(const Footprint& before) const;
+};
+
+std::ostream& operator<<(std::ostream& out, const Footprint& footprint);
+
+}  // namespace mote::test

@@ -1,0 +1,152 @@
+#pragma once
+
+// The real window, worked with xdotool as a person would work it. It needs a 1920x1080 X display of its own,
+// with no window manager, so that the window is at the origin.
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+#include <thread>
+
+#include "support/machine.hpp"
+#include "support/pictures.hpp"
+#include "support/process.hpp"
+#include "support/screen.hpp"
+
+namespace mote::test {
+
+inline constexpr Area scene_area{430, 60, 390, 520};
+inline constexpr Area side_area{850, 120, 380, 560};
+
+template <class Condition>
+bool eventually(const Condition& condition, int attempts = 400) {
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+        if (condition()) return true;
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    }
+    return false;
+}
+
+inline Image seen(const Area& area) {
+    return capture(area).value_or(Image{});
+}
+
+/// The picture there once it has stopped changing.
+inline Image settled(const Area& area) {
+    Image image;
+    EXPECT_TRUE(eventually([&] {
+        image = seen(area);
+        std::this_thread::sleep_for(std::chrono::milliseconds(300));
+        return image.rgb == seen(area).rgb;
+    }));
+    return image;
+}
+
+inline bool changes_from(const Area& area, const Image& before) {
+    return eventually([&] { return seen(area).rgb != before.rgb; });
+}
+inline bool returns_to(const Area& area, const Image& before) {
+    return eventually([&] { return seen(area).rgb == before.rgb; });
+}
+
+inline std::string xdotool(Words arguments) {
+    arguments.insert(arguments.begin(), "xdotool");
+    return Process(arguments).wait().out;
+}
+
+inline bool title_has(const std::string& words, int attempts = 400) {
+    return eventually(
+        [&] {
+            return xdotool({"search", "--name", "^mote", "getwindowname"}).find(words) != std::string::npos;
+        },
+        attempts);
+}
+
+// ImGui looks at the mouse once a frame, so each move and press has to last longer than one.
+inline void point_at(int x, int y) {
+    xdotool({"mousemove", std::to_string(x), std::to_string(y), "sleep", "0.25"});
+}
+
+inline void drag(int button, int x, int y, int to_x, int to_y) {
+    point_at(x, y);
+    xdotool({"mousedown", std::to_string(button), "sleep", "0.25"});
+    if (to_x != x || to_y != y) point_at(to_x, to_y);
+    xdotool({"mouseup", std::to_string(button), "sleep", "0.25"});
+}
+
+inline void click(int x, int y) {
+    drag(1, x, y, x, y);
+}
+inline void press(const std::string& key) {
+    xdotool({"key", key});
+}
+
+inline void enter(const std::string& text) {
+    xdotool({"type", text});
+    xdotool({"sleep", "0.25", "keydown", "Return", "sleep", "0.25", "keyup", "Return", "sleep", "0.25"});
+}
+
+class InWindow : public MachineTest {
+protected:
+    void SetUp() override {
+        if (std::getenv("MOTE_TEST_DISPLAY") == nullptr) {
+            GTEST_SKIP()
+                << "this moves the mouse, so it runs only with MOTE_TEST_DISPLAY=1 on a display of its own";
+        }
+        ASSERT_TRUE(capture({0, 0, 1920, 1080})) << "there is no X display";
+        point_at(1270, 715);
+        mote_.emplace(mote_command({"-n", "20k", "--size", "1280x720", "--json"}));
+        ASSERT_TRUE(title_has("20k particles"));
+    }
+
+    void start_again_with(const Words& arguments) {
+        mote_.reset();
+        mote_.emplace(mote_command(arguments));
+    }
+
+    /// For a command that prints no report.
+    int quit() {
+        point_at(600, 20);
+        press("q");
+        const int code = mote_ ? mote_->wait().exit_code : -1;
+        mote_.reset();
+        return code;
+    }
+
+    void TearDown() override {
+        if (!mote_ || HasFatalFailure()) return;
+        point_at(600, 20);
+        press("q");
+        const Outcome outcome = mote_->wait();
+        EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+        EXPECT_THAT(outcome.out, ::testing::HasSubstr("checksum"));
+    }
+
+    static Image pause() {
+        click(55, 67);
+        EXPECT_TRUE(title_has("paused"));
+        press("c");  // it has drifted
+        return settled(scene_area);
+    }
+
+    /// The rows of the Scene section, which lies below the reason for any mode that is greyed out.
+    [[nodiscard]] int scene_row(int row) const {
+        return (machine().interop_problem ? 455 : 434) + (27 * row);
+    }
+
+    /// Paused at its first step.
+    [[nodiscard]] Image choose_scene(int column, const std::string& name) const {
+        click(70 + (95 * column), scene_row(0));
+        EXPECT_TRUE(title_has("mote: " + name));
+        point_at(600, 20);
+        return settled(scene_area);
+    }
+
+    [[nodiscard]] bool has_saved(const char* name) const {
+        return mote_ && std::filesystem::exists(mote_->folder() / name);
+    }
+
+private:
+    std::optional<Process> mote_;
+};
+
+}  // namespace mote::test
