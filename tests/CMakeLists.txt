@@ -55,12 +55,14 @@ mote_sources(mote_tests
     render/gl_renderer_test.cpp render/solid_renderer_test.cpp
     app/command_line_test.cpp app/config_file_test.cpp app/file_commands_test.cpp
     app/quantities_test.cpp app/lessons_test.cpp app/live_kernel_test.cpp app/video_test.cpp
-    app/window_test.cpp app/window_tools_test.cpp
+    app/window_test.cpp app/window_tools_test.cpp compatibility/compatibility_test.cpp
   WITH_CUDA
     cuda/kernels_test.cu sim/grid_sets.cu
   WITHOUT_CUDA
     sim/grid_sets_without_cuda.cpp)
 target_link_libraries(mote_tests PRIVATE mote_common_tests nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PNG::PNG)
+set_source_files_properties(compatibility/compatibility_test.cpp PROPERTIES COMPILE_DEFINITIONS
+  "MOTE_RELEASES=\"${CMAKE_CURRENT_SOURCE_DIR}/compatibility\"")
 
 add_executable(watch_subject)
 mote_configure(watch_subject)

@@ -68,7 +68,7 @@ TEST_F(CommandLine, AConfigFileDoesWhatItsOptionsDo) {
     EXPECT_EQ(stored["checksum"], typed["checksum"]);
     EXPECT_EQ(stored["count"], 3);
     EXPECT_EQ(keys_of(stored["readings"]),
-              (Words{"energy", "kinetic_energy", "momentum", "measured_at_step"}));
+              (Words{"energy", "kinetic_energy", "measured_at_step", "momentum"}));
     EXPECT_TRUE(stored["blow_up"].is_null());
 }
 

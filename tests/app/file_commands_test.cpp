@@ -132,7 +132,8 @@ TEST_F(FileCommands, ABreakSavesTheStepsAroundItAndExitsWithOne) {
             R"({"reason":"condition","step":7,"buffer":"velocities","index":0,"count":100,"id":0,"condition":"vy < -1e-4"})"));
     EXPECT_EQ(
         json_of({"info", folder})["recording"],
-        Json::parse(R"({"scene":"spheres","step":7,"steps":[6,7,8],"buffers":["positions","velocities"]})"));
+        Json::parse(
+            R"({"scene":"spheres","step":7,"steps":[6,7,8],"buffers":["positions","velocities"],"findings":[]})"));
     EXPECT_EQ(run_mote({"dump", folder, "--step", "6", "--where", "vy < -1e-4", "--csv"}).out,
               "x,y,z,tint\n");
     EXPECT_EQ(json_of({"diff", folder, folder, "--step", "6", "--other-step", "7"}, 1)["worst"]["field"],

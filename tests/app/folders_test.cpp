@@ -124,8 +124,8 @@ TEST(Album, APageIsReadAgainForOtherPositions) {
     const auto series = std::make_shared<const Series>(Series::scan(scratch / ""));
     const file::Album plain = file::Album::open(series, {}, nullptr, {});
     const file::Album turned = file::Album::open(series, {.position = "2,1,0"}, &plain, {});
-    EXPECT_THAT(plain.leaves.front().now.table->position, ElementsAre(0, 1, 2));
-    EXPECT_THAT(turned.leaves.front().now.table->position, ElementsAre(2, 1, 0));
+    EXPECT_EQ(plain.leaves.front().now.table->position.at(0).offset, 0U);
+    EXPECT_EQ(turned.leaves.front().now.table->position.at(0).offset, 8U);
 }
 
 TEST_P(Folders, AWatchedProgramIsFollowedUpToWhatItFinds) {

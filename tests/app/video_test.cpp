@@ -97,12 +97,12 @@ TEST(Video, AnInterruptEndsItWithWholeFrames) {
 
 TEST(Video, ASaveThatFailsDoesNotCostTheFilm) {
     const Scratch scratch;
-    mock_ffmpeg(scratch, "touch saved; cat > \"${last#file:}\"");
-    Process mote(with_path(scratch / "", filming({"--video", "a.mp4", "--steps", "4", "--save", "saved"})));
+    mock_ffmpeg(scratch, "{ dd bs=1 count=9 status=none; touch saved; cat; } > \"${last#file:}\"");
+    Process mote(with_path(scratch / "", filming({"--video", "a.mp4", "--steps", "30", "--save", "saved"})));
     const Outcome outcome = mote.wait();
     EXPECT_NE(outcome.exit_code, 0);
     EXPECT_THAT(outcome.err, HasSubstr("'saved'"));
-    EXPECT_EQ(fs::file_size(mote.folder() / "a.mp4"), 4U * 161 * 91 * 3);
+    EXPECT_EQ(fs::file_size(mote.folder() / "a.mp4"), 30U * 161 * 91 * 3);
 }
 
 TEST(Video, RealFfmpegMakesAFilmOfOddSize) {

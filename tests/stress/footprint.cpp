@@ -16,12 +16,11 @@ namespace {
 
 constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
-std::size_t count_gl_objects() {
-    // OpenGL has no list of them, but drivers count names up from 1.
+/// OpenGL has no list of its objects, but drivers count names up from 1.
+std::size_t count_names(std::initializer_list<PFNGLISBUFFERPROC> kinds) {
     constexpr GLuint names_to_try = 1 << 19;
     std::size_t count = 0;
-    for (const auto is_one :
-         {glIsBuffer, &glIsTexture, glIsFramebuffer, glIsVertexArray, glIsProgram, glIsQuery}) {
+    for (const auto is_one : kinds) {
         for (GLuint name = 1; name < names_to_try; ++name) count += is_one(name);
     }
     return count;
@@ -40,13 +39,17 @@ Footprint Footprint::measure(const Machine& machine) {
     const DeviceMemoryUse gpu = machine.device ? device_memory_use() : DeviceMemoryUse{};
     const auto heap = mallinfo2();
     return {
-        heap.uordblks + heap.hblkhd, resident_bytes_now(), gpu.total_bytes - gpu.free_bytes,
-        count_gl_objects(),
+        heap.uordblks + heap.hblkhd,
+        resident_bytes_now(),
+        gpu.total_bytes - gpu.free_bytes,
+        count_names({glIsBuffer, glIsTexture, glIsFramebuffer, glIsVertexArray, glIsQuery}),
+        count_names({glIsProgram}),
         static_cast<std::size_t>(std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}))};
 }
 
 void Footprint::expect_no_more_than(const Footprint& before) const {
     EXPECT_LE(gl_objects, before.gl_objects);
+    EXPECT_LE(gl_programs, before.gl_programs + 4);  // a rare variant is compiled at its first use
     EXPECT_LE(open_files, before.open_files);
     EXPECT_LE(gpu_bytes, before.gpu_bytes + (16 * mebibyte));
 #ifndef __SANITIZE_ADDRESS__  // it holds freed memory back, and looks for leaks itself
@@ -59,7 +62,8 @@ std::ostream& operator<<(std::ostream& out, const Footprint& footprint) {
     return out << "heap " << detail::format_bytes(footprint.heap_bytes) << ", resident "
                << detail::format_bytes(footprint.resident_bytes) << ", GPU "
                << detail::format_bytes(footprint.gpu_bytes) << ", " << footprint.gl_objects
-               << " OpenGL objects, " << footprint.open_files << " open files";
+               << " OpenGL objects, " << footprint.gl_programs << " programs, " << footprint.open_files
+               << " open files";
 }
 
 }  // namespace mote::test

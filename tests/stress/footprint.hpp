@@ -13,6 +13,7 @@ struct Footprint {
     std::size_t resident_bytes = 0;
     std::size_t gpu_bytes = 0;  ///< of all processes, so the card must be otherwise idle
     std::size_t gl_objects = 0;
+    std::size_t gl_programs = 0;
     std::size_t open_files = 0;
 
     static Footprint measure(const Machine& machine);
