@@ -16,7 +16,7 @@ mote_sources(mote_app
     lessons/experiments.cpp lessons/lesson.cpp lessons/walk.cpp
     bench/bandwidth.cpp bench/bench.cpp bench/cpu.cpp bench/galaxy.cpp bench/inspect.cpp bench/load.cpp
     bench/modes.cpp bench/report.cpp bench/simd.cpp bench/spheres.cpp bench/sweep.cpp bench/watch.cpp bench/water.cpp
-    commands/bench.cpp commands/config_file.cpp commands/diff.cpp commands/doctor.cpp commands/dump.cpp
+    commands/bench.cpp commands/config_file.cpp commands/diff.cpp commands/diff_pairs.cpp commands/doctor.cpp commands/dump.cpp
     commands/file_options.cpp commands/info.cpp commands/launch.cpp commands/run.cpp commands/run_plan.cpp
     commands/lesson.cpp commands/run_report.cpp commands/view.cpp
     debug/inspector.cpp debug/moment.cpp debug/painter.cpp debug/selection.cpp

@@ -96,6 +96,7 @@ CLI::App* add_dump(CLI::App& app, DumpOptions& options) {
         ->type_name("EXPR");
     dump->add_flag("--hex", options.hex, "Give each value's bits");
     CLI::Option* csv = dump->add_flag("--csv", options.csv, "Print CSV");
+    dump->add_flag("--index", options.index, "Begin each line of CSV with the row's index")->needs(csv);
     dump->add_option("-o,--output", options.output, "Write an .npy, .csv or .ply file")
         ->type_name("FILE")
         ->excludes(csv);

@@ -43,7 +43,7 @@ void Visualizer::run_kernels(Frame& frame) {
     frame.steps = take_steps(frame.steps, mapping, fused ? &splatter->job() : nullptr);
     timer_.stop(Phase::kernel);
 
-    const Side newest = frame.steps > 0 ? Side::write : Side::read;
+    const Side newest = next_read_side(frame);
     if (screen_is_stale_ && renderer_) renderer_->forget_trails();
     const bool has_changed = std::exchange(screen_is_stale_, false) || frame.steps > 0;
     if (has_changed) painter_.serve(moment(newest));
@@ -123,6 +123,10 @@ void Visualizer::abandon_frame() {
     swap_if_stepped();
     screen_is_stale_ = true;
     timer_.discard();
+}
+
+Side Visualizer::next_read_side(const Frame& frame) const {
+    return frame.steps > 0 && planted() != Planted::forgotten_swap ? Side::write : Side::read;
 }
 
 Clock Visualizer::hand_over_clock(const Frame& frame) const {

@@ -25,6 +25,7 @@ struct SteppedFrame {
 struct SideState {
     const void* identity = nullptr;  ///< stays with it through a swap
     bool is_mapped = false;
+    unsigned vbo = 0;  ///< its name in OpenGL, if it has one
 };
 
 }  // namespace mote::app

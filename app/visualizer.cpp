@@ -15,7 +15,8 @@ std::size_t default_count(const SceneType& type, const Parameters& parameters, c
     if (const auto only = type.count_fixed_by(parameters)) return *only;
     const DefaultCounts& counts = type.default_counts;
     if (placement.splats() && !type.is_solid)
-        return placement.mode == Mode::cpu ? counts.splatted_on_cpu : counts.on_gpu;
+        return placement.mode == Mode::cpu ? counts.splatted_on_cpu / type.cpu_cost(parameters)
+                                           : counts.on_gpu;
     if (placement.drawn && machine.draws_in_software()) return counts.software_gl;
     if (placement.mode == Mode::cpu) return counts.on_cpu;
     return placement.drawn && machine.interop_problem ? counts.through_host : counts.on_gpu;

@@ -218,6 +218,7 @@ private:
     std::size_t splat_to_screen(Splatter& splatter, bool is_marked, Side newest, const Mapping& mapping);
     void start_copy(bool through_host);
     void render(const Splatter* splatter, unsigned steps, const Target& target);
+    [[nodiscard]] Side next_read_side(const Frame& frame) const;
     [[nodiscard]] PhaseTimer::Clock hand_over_clock(const Frame& frame) const;
     [[nodiscard]] PhaseTimer::Clock worker_clock() const {
         return placement_.mode == Mode::cpu ? PhaseTimer::Clock::host : PhaseTimer::Clock::cuda;

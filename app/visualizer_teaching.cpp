@@ -1,8 +1,8 @@
 // The frame stepper, planted faults and live kernels.
 #include <fmt/core.h>
 
+#include <mote/interop/detail/vbo_storage.hpp>
 #include <mote/interop/vbo.hpp>
-#include <mote/memory/detail/storage.hpp>
 #include <mote/render/canvas.hpp>
 #include <mote/sim/live/kernel.hpp>
 
@@ -56,7 +56,8 @@ void Visualizer::show_still(const Target& target) {
 
 SideState Visualizer::side_state(Side side) const {
     const auto& storage = detail::storage_of(scene_->particles(), side);
-    return {storage.get(), storage && storage->mapped()};
+    const auto* vbo = dynamic_cast<const detail::VboStorage*>(storage.get());
+    return {storage.get(), storage && storage->mapped(), vbo != nullptr ? vbo->name() : 0};
 }
 
 void Visualizer::plant(std::optional<Planted> fault) {

@@ -2,99 +2,88 @@
 
 #include <mote/inspect/difference.hpp>
 
-#include "commands/files.hpp"
+#include "commands/diff_pairs.hpp"
 #include "json.hpp"
 #include "opening.hpp"
 
 namespace mote::app {
 namespace {
 
-/// All of them where two recordings are compared whole; otherwise one, which may be left to the default.
-std::vector<FileOptions::Text> buffers_to_compare(const DiffOptions& options) {
-    const auto folder = recording_at(options.a);
-    if (options.file.buffer || !folder || !recording_at(options.b)) return {options.file.buffer};
-    const Series series = Series::scan(*folder);
-    std::vector<std::string> names = series.buffers_at(series.step_of(options.file.step_number()));
-    for (const Series::Track& track : series.tracks()) {  // watched buffers need not end at one step
-        if (!options.file.step && std::ranges::count(names, track.name) == 0) names.push_back(track.name);
+/// Of all buffers.
+struct Total : Difference {
+    FileOptions::Text first_buffer, worst_buffer;
+
+    void add(const Difference& part, const FileOptions::Text& buffer) {
+        values += part.values;
+        mismatches += part.mismatches;
+        if (part.first && (!first || part.first->index < first->index)) {
+            first = part.first;
+            first_buffer = buffer;
+        }
+        if (part.worst && (!worst || part.worst->gap > worst->gap)) {
+            worst = part.worst;
+            worst_buffer = buffer;
+        }
+        for (const std::string& remark : part.remarks)
+            remarks.push_back(buffer ? *buffer + ": " + remark : remark);
     }
-    return {names.begin(), names.end()};
-}
+};
 
-/// Folders that are no saved runs end wherever their programs did, so they are compared at the last step that
-/// both have.
-FileOptions::Text common_step(const DiffOptions& options, const FileOptions::Text& buffer) {
-    const auto a = recording_at(options.a);
-    const auto b = recording_at(options.b);
-    if (options.file.step || options.other_step || !buffer || !a || !b) return options.file.step;
-    const Series first = Series::scan(*a);
-    const Series second = Series::scan(*b);
-    if (first.run() && second.run()) return std::nullopt;
-    const auto& steps = first.track(*buffer).entries;
-    const auto found = std::ranges::find_if(steps.rbegin(), steps.rend(),
-                                            [&theirs = second.track(*buffer).entries](const auto& entry) {
-                                                return theirs.contains(entry.first);
-                                            });
-    if (found == steps.rend())
-        throw InputError(fmt::format("compare '{}'", *buffer),
-                         "the two have no step of it in common; choose with --step and --other-step");
-    fmt::print(stderr, "mote: comparing {} at step {}.\n", *buffer, found->first);
-    return std::to_string(found->first);
-}
-
-void note_extra_buffers(Difference& total, const DiffOptions& options) {
-    const auto a = recording_at(options.a);
-    const auto b = recording_at(options.b);
-    if (options.file.buffer || !a || !b) return;
-    const Series first = Series::scan(*a);
-    const Series second = Series::scan(*b);
-    for (const Series::Track& track : second.tracks()) {
-        if (!second.run() && std::ranges::count(first.tracks(), track.name, &Series::Track::name) == 0)
-            total.remarks.push_back(fmt::format("only the second has the buffer {}", track.name));
-    }
-}
-
-Table read_side(const std::string& path, const std::string& other_path, FileOptions file) {
-    if (!recording_at(path) && recording_at(other_path)) file.buffer = file.step = std::nullopt;
+Table read_side(const std::string& path, const std::string& other_path, FileOptions file,
+                const FileOptions::Text& buffer, std::optional<std::uint64_t> step) {
+    const bool is_the_only_file = !recording_at(path) && recording_at(other_path);
+    file.buffer = is_the_only_file ? std::nullopt : buffer;
+    file.step = is_the_only_file || !step ? FileOptions::Text() : std::to_string(*step);
     return read_path(path, file);
 }
 
-void add(Difference& total, Difference part, const FileOptions::Text& buffer) {
-    for (auto* mismatch : {&part.first, &part.worst}) {
-        if (*mismatch && buffer) (*mismatch)->field = *buffer + '.' + (*mismatch)->field;
-    }
-    total.values += part.values;
-    total.mismatches += part.mismatches;
-    if (part.first && (!total.first || part.first->index < total.first->index)) total.first = part.first;
-    if (part.worst && (!total.worst || part.worst->gap > total.worst->gap)) total.worst = part.worst;
-    total.remarks.insert(total.remarks.end(), part.remarks.begin(), part.remarks.end());
+template <class T>
+Json or_null(const std::optional<T>& value) {
+    return value ? Json(*value) : Json();
 }
 
-Json json_of(const std::optional<Mismatch>& found) {
+Json json_of(const std::optional<Mismatch>& found, const FileOptions::Text& buffer) {
     if (!found) return nullptr;
     // JSON has no NaN or infinity, so those stay text.
     const auto number = [](const std::string& text) {
         return Json::accept(text) ? Json::parse(text) : Json(text);
     };
-    return {{"index", found->index},
-            {"field", found->field},
-            {"a", number(found->a)},
-            {"b", number(found->b)},
-            {"difference", number(fmt::format("{}", found->gap))}};
+    return {{"index", found->index}, {"buffer", or_null(buffer)},
+            {"field", found->field}, {"a", number(found->a)},
+            {"b", number(found->b)}, {"difference", number(fmt::format("{}", found->gap))}};
 }
 
-void print_text(const Difference& difference) {
+void print_json(const Total& total, const DiffPairs& pairs) {
+    Json compared = Json::array();
+    for (const DiffPairs::Pair& pair : pairs.pairs)
+        compared.push_back({{"buffer", or_null(pair.buffer)},
+                            {"step", or_null(pair.step)},
+                            {"other_step", or_null(pair.other_step)}});
+    print_object({{"equal", !total.any()},
+                  {"values", total.values},
+                  {"differences", total.mismatches},
+                  {"first", json_of(total.first, total.first_buffer)},
+                  {"worst", json_of(total.worst, total.worst_buffer)},
+                  {"compared", compared},
+                  {"remarks", total.remarks}});
+}
+
+void print_mismatch(const char* which, const std::optional<Mismatch>& found,
+                    const FileOptions::Text& buffer) {
+    if (found)
+        fmt::print("{}: index {}{}, {}: {} and {}, {:.7g} apart\n", which, found->index,
+                   buffer ? " of " + *buffer : "", excerpt(found->field), found->a, found->b, found->gap);
+}
+
+void print_text(const Total& difference) {
     for (const std::string& remark : difference.remarks) fmt::print("{}\n", remark);
     if (difference.mismatches == 0) {
         fmt::print("all {} values {}agree\n", difference.values, difference.any() ? "that they share " : "");
         return;
     }
     fmt::print("{} of {} values differ\n", difference.mismatches, difference.values);
-    for (const auto& [which, found] : {std::pair{"first", difference.first}, {"worst", difference.worst}}) {
-        if (found)
-            fmt::print("{}: row {}, {}: {} and {}, {:.7g} apart\n", which, found->index,
-                       excerpt(found->field), found->a, found->b, found->gap);
-    }
+    print_mismatch("first", difference.first, difference.first_buffer);
+    print_mismatch("worst", difference.worst, difference.worst_buffer);
 }
 
 }  // namespace
@@ -105,25 +94,18 @@ bool diff(const DiffOptions& options) {
     };
     const Tolerance tolerance{tolerance_in("--atol", options.absolute),
                               tolerance_in("--rtol", options.relative)};
-    if (options.other_step && !recording_at(options.b))
-        throw InputError(fmt::format("use --other-step on '{}'", options.b), "it is a file, not a recording");
+    const DiffPairs pairs(options);
+    for (const std::string& note : pairs.notes) fmt::print(stderr, "mote: {}.\n", note);
     Workbench bench;
-    Difference total;
-    for (const FileOptions::Text& buffer : buffers_to_compare(options)) {
-        FileOptions file = options.file;
-        file.buffer = buffer;
-        file.step = common_step(options, buffer);
-        const Table a = read_side(options.a, options.b, file);
-        if (options.other_step) file.step = options.other_step;
-        const Table b = read_side(options.b, options.a, file);
-        add(total, difference_of(bench, a.elements(), b.elements(), tolerance), buffer);
+    Total total;
+    total.remarks = pairs.differences;
+    for (const auto& [buffer, step, other_step] : pairs.pairs) {
+        const Table a = read_side(options.a, options.b, options.file, buffer, step);
+        const Table b = read_side(options.b, options.a, options.file, buffer, other_step);
+        total.add(difference_of(bench, a.elements(), b.elements(), tolerance), buffer);
     }
-    note_extra_buffers(total, options);
     if (options.json) {
-        const Json all{{"equal", !total.any()},           {"values", total.values},
-                       {"differences", total.mismatches}, {"first", json_of(total.first)},
-                       {"worst", json_of(total.worst)},   {"remarks", total.remarks}};
-        print_object(all);
+        print_json(total, pairs);
     } else {
         print_text(total);
     }

@@ -18,9 +18,11 @@ std::vector<Table> companions_of(const DumpOptions& options, const Table& table)
     if (!folder || !options.where) return tables;
     const Series series = Series::scan(*folder);
     const std::uint64_t step = series.step_of(options.file.step_number(), options.file.buffer);
-    for (const std::string& buffer : series.buffers_at(step)) {
-        Table other = series.read(buffer, step, {});
-        other.name = buffer;
+    for (const Series::Track& track : series.tracks()) {
+        const auto last = track.last_step_up_to(step);
+        if (!last || (last != step && track.entries.size() > 1)) continue;  // one saved once is a constant
+        Table other = series.read(track.entries.at(*last), {});
+        other.name = track.name;
         if (other.count == table.count) tables.push_back(std::move(other));
     }
     return tables;
@@ -33,6 +35,16 @@ std::size_t width_of(const Field& field, bool hex) {
     return std::max(excerpt(label_of(field)).size(), hex ? 2 * size + 2 : decimal);
 }
 
+std::string numbered(std::string_view lines, const std::vector<std::size_t>& indices) {
+    std::string text;
+    for (const std::size_t index : indices) {
+        const std::size_t length = lines.find('\n') + 1;
+        text += fmt::format("{},{}", index, lines.substr(0, length));
+        lines.remove_prefix(length);
+    }
+    return text;
+}
+
 void print_rows(Workbench& bench, const Elements& elements, const RowChoice& choice,
                 const DumpOptions& options) {
     const Layout& layout = elements.layout;
@@ -40,10 +52,11 @@ void print_rows(Workbench& bench, const Elements& elements, const RowChoice& cho
     std::string text = fmt::format("{:>{}}", "index", index_width);
     for (const Field& field : layout.fields)
         text += fmt::format("  {:>{}}", excerpt(label_of(field)), width_of(field, options.hex));
-    fmt::print("{}", options.csv ? csv_header(layout) : text + '\n');
+    fmt::print("{}", options.csv ? (options.index ? "index," : "") + csv_header(layout) : text + '\n');
     for_each_batch(bench, elements, choice,
                    [&](const std::vector<std::size_t>& indices, const std::vector<std::byte>& rows) {
                        text = options.csv ? csv_rows(layout, rows, options.hex) : "";
+                       if (options.index) text = numbered(text, indices);
                        for (std::size_t row = 0; row < indices.size() && !options.csv; ++row) {
                            text += fmt::format("{:>{}}", indices[row], index_width);
                            for (const Field& field : layout.fields)
@@ -81,7 +94,7 @@ void dump(const DumpOptions& options) {
         path.extension() == ".npy" && Manifest::is_in(path.parent_path()) && std::filesystem::exists(path))
         throw InputError(fmt::format("write '{}'", *options.output), "it belongs to a recording");
     const std::size_t rows = export_rows(bench, sources.front(), choice, *options.output, options.hex);
-    fmt::print(stderr, "mote: wrote {} rows to {}\n", rows, *options.output);
+    fmt::print(stderr, "mote: wrote {} row{} to {}\n", rows, rows == 1 ? "" : "s", *options.output);
 }
 
 }  // namespace mote::app

@@ -19,6 +19,7 @@ struct DumpOptions {
     FileOptions::Text start, count, where, output;
     bool hex = false;
     bool csv = false;
+    bool index = false;
 };
 void dump(const DumpOptions& options);
 

@@ -46,8 +46,10 @@ Json recording_of(const InfoOptions& options) {
     Json found{{"scene", run ? Json(run->scene) : Json()},
                {"step", step},
                {"steps", series.steps()},
-               {"buffers", series.buffers_at(step)},
+               {"buffer", series.track_at(step, options.file.buffer).name},
+               {"buffers", Json::array()},
                {"findings", Json::array()}};
+    for (const Series::Track& track : series.tracks()) found["buffers"].push_back(track.name);
     for (const Manifest::Finding& each : series.findings())
         found["findings"].push_back({{"buffer", each.buffer},
                                      {"condition", each.condition},
@@ -107,7 +109,7 @@ void print_recording(const Json& recording) {
                                  : fmt::format("{} steps from {} to {}", steps.size(), text(steps.front()),
                                                text(steps.back())),
                text(recording["buffers"]));
-    for (const Json& found : recording.value("findings", Json::array()))
+    for (const Json& found : recording["findings"])
         fmt::print("{} first held in {} at step {}, element {}\n", text(found["condition"]),
                    text(found["buffer"]), text(found["step"]), text(found["index"]));
 }

@@ -36,7 +36,9 @@ void ask(Walk& walk, Classroom& room, const Lesson::Page& page) {
 void walk_in_terminal(Walk& walk, Visualizer& visualizer) {
     std::optional<KernelFile> kernel_file;
     Classroom room{visualizer, kernel_file};
-    fmt::print("{}\n", walk.lesson().title);
+    fmt::print(
+        "{}\nAnswer with a letter or a number. The stepper and the inspector are in the window alone.\n",
+        walk.lesson().title);
     while (walk.turn_page(room)) {
         const Lesson::Page& page = *walk.page();
         fmt::print("\n[{}] {}{}", walk.place(), page.text, page.text.empty() ? "" : "\n");
@@ -56,19 +58,11 @@ void lesson(const LessonOptions& options) {
     }
     const Lesson& chosen = all[parse_whole("a lesson's number", *options.number, 1, all.size()) - 1];
     const RunPlan plan(options.run, {});
-    // Between OpenGL and the kernels where that can be, since it is what the lessons are about.
-    const auto classroom_on = [&](const Machine& machine) {
-        const bool needs_cuda =
-            std::ranges::any_of(chosen.pages, &Lesson::Page::needs_gpu) || chosen.needs_gpu;
-        const Mode best = machine.best_mode(true);
-        return std::make_unique<Visualizer>(
-            machine, Opening::of_default(1000),
-            Placement{best == Mode::interop || needs_cuda ? best : Mode::cpu});
-    };
     if (options.run.headless) {
         const Headless headless;
         Walk walk(chosen, headless.machine());
-        walk_in_terminal(walk, *classroom_on(headless.machine()));
+        Visualizer visualizer(headless.machine(), Opening::of_default(1000), {walk.mode()});
+        walk_in_terminal(walk, visualizer);
         return;
     }
     if (!has_display())
@@ -76,9 +70,9 @@ void lesson(const LessonOptions& options) {
     Window window = open_window(plan, options.run);
     const Machine machine = probe_machine();
     const Walk walk(chosen, machine);
-    const auto visualizer = classroom_on(machine);
-    visualizer->set_history_budget(plan.history_bytes);
-    run_desktop(window, *visualizer, {.ui_scale = options.run.ui_scale, .walk = walk});
+    Visualizer visualizer(machine, Opening::of_default(1000), {walk.mode()});
+    visualizer.set_history_budget(plan.history_bytes);
+    run_desktop(window, visualizer, {.ui_scale = options.run.ui_scale, .walk = walk});
 }
 
 }  // namespace mote::app

@@ -55,8 +55,8 @@ void print_json(Visualizer& visualizer, std::uint64_t steps, double ms_per_frame
 }
 
 void print_text(Visualizer& visualizer, std::uint64_t steps, double ms_per_frame) {
-    fmt::print("{}: {} particles, {} steps, mode {}, renderer {}\n{:.3f} ms a frame (",
-               visualizer.scene_type().name, format_count(visualizer.count()), steps,
+    fmt::print("{}: {} particles, {} step{}, mode {}, renderer {}\n{:.3f} ms a frame (",
+               visualizer.scene_type().name, format_count(visualizer.count()), steps, steps == 1 ? "" : "s",
                to_string(visualizer.placement().mode), renderer_name(visualizer.placement()), ms_per_frame);
     const PhaseTimes times = visualizer.timings().series_mean();
     for (std::size_t i = 0; i < times.size(); ++i)

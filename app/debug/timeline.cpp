@@ -73,7 +73,7 @@ void Timeline::take_snapshot(const Moment& moment) {
         bytes = {};
         bytes = Buffer<std::byte>(size, memory, uninitialized);
     }
-    const detail::Traced traced("the debugger's history takes a snapshot:");
+    const detail::Traced traced("(the debugger's history takes a snapshot)");
     std::byte* to = bytes.view().data();
     for (const std::size_t number : moment.state()) {
         const AnyBuffer& buffer = *moment.buffers[number].buffer;

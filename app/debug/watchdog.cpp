@@ -54,7 +54,8 @@ std::string Stop::sentence() const {
         return fmt::format("'{}' holds at step {}, in {}, for element {}{}", condition, step, buffer, index,
                            others);
     if (reason == Reason::never_written)
-        return fmt::format("step {} never wrote element {}{} of {}", step, index, others, buffer);
+        return fmt::format("step {} never wrote element {} of {}{}", step, index, buffer,
+                           count > 1 ? fmt::format(", nor {} more", count - 1) : "");
     return fmt::format("step {} wrote past the end of {}, to element {}{}", step, buffer, index, others);
 }
 

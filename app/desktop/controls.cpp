@@ -114,17 +114,22 @@ void Controls::save_recording() {
 unsigned Controls::steps_due() {
     const auto& stop = visualizer.stop();
     const auto& blow_up = visualizer.blow_up();
-    const bool was_stopped = std::exchange(is_stopped, stop || blow_up);
-    if (is_stopped && !was_stopped) {
+    const std::string earlier = std::exchange(stopped_by, stop ? stop->sentence() : "");
+    if (blow_up && !stop) stopped_by = blow_up->sentence();
+    if (!stopped_by.empty() && stopped_by != earlier) {
         ++alarms;
         paused = show_inspector = true;
         if (stop) notice = {fmt::format("Paused, because {}.", stop->sentence()), true, {}};
     }
     if (blow_up) {
-        notice = {fmt::format("Paused, because {}. Step back, or reset.", blow_up->sentence()), true, {}};
+        notice = {
+            fmt::format("Paused, because {}. Step back, or reset; a preset also restores the parameters.",
+                        blow_up->sentence()),
+            true,
+            {}};
         paused = true;
         steps_requested = 0;
-    } else if (was_stopped && !is_stopped) {
+    } else if (stopped_by.empty() && !earlier.empty()) {
         notice = {};
         if (visualizer.step() == 0 && visualizer.timeline().is_empty())
             paused = false;  // it has started again
@@ -133,7 +138,10 @@ unsigned Controls::steps_due() {
         paused = true;  // the follower sets the pace
         return 0;
     }
-    if (!paused || steps_requested > 0) is_stopped = false;  // so that the next stop counts as a new one
+    if (!stopped_by.empty() && (!paused || steps_requested > 0)) {
+        stopped_by.clear();  // so that the next stop counts as a new one
+        notice = {};
+    }
     if (steps_requested > 0) return std::exchange(steps_requested, 0);
     return paused ? 0 : substeps;
 }

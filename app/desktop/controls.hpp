@@ -42,8 +42,8 @@ struct Controls {
     bool drifts = true;           ///< the camera, until the next input
     std::string screenshot_size;  ///< as typed; empty for the window's
     Notice notice;
-    bool is_stopped = false;    ///< by the watchdog or a blow-up
-    std::size_t alarms = 0;     ///< how often it has been
+    std::string stopped_by;     ///< the watchdog's or a blow-up's sentence, if any
+    std::size_t alarms = 0;     ///< how often the inspector has been sent to a culprit
     std::string refused_break;  ///< kept for the user to mend
     std::optional<std::filesystem::path> save_folder;
     std::unique_ptr<Loader> loader;
@@ -52,6 +52,7 @@ struct Controls {
     bool show_stepper = false;
     std::optional<KernelFile> kernel_file;
     std::optional<Walk> walk;
+    std::string typed_prediction;  ///< digits that were typed without a click in the field
     std::unique_ptr<Sweep> sweep;
 
     void notify(std::string text) { notice = {std::move(text), false, {}}; }
@@ -77,7 +78,10 @@ struct Controls {
 
     void toggle_stepper();
     void step_stage();
+    void toggle_sweep();
     void plant(std::optional<Planted> fault);
+    void start_lesson(const Lesson& lesson);
+    void leave_lesson();
     void turn_page() {
         attempt([&] { turn_page_or_throw(); });
     }

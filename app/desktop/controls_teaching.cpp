@@ -18,16 +18,36 @@ void Controls::step_stage() {
     attempt([&] { visualizer.step_stage(substeps, window.size()); });
 }
 
+void Controls::toggle_sweep() {
+    sweep = sweep ? nullptr : std::make_unique<Sweep>(visualizer.machine());
+    if (sweep) show_inspector = show_stepper = false;
+}
+
 void Controls::plant(std::optional<Planted> fault) {
     attempt([&] {
         visualizer.plant(fault);
         substeps = visualizer.scene_type().substeps;
+        paused = show_stepper;
         notice = {};
     });
 }
 
+void Controls::start_lesson(const Lesson& lesson) {
+    attempt([&] {
+        walk = Walk(lesson, visualizer.machine());
+        show_inspector = false;
+        turn_page_or_throw();
+    });
+}
+
+void Controls::leave_lesson() {
+    walk.reset();
+    if (visualizer.planted()) plant(std::nullopt);
+}
+
 void Controls::turn_page_or_throw() {
     Classroom room{visualizer, kernel_file};
+    typed_prediction.clear();
     if (!walk || !walk->turn_page(room) || walk->page()->actions.empty()) return;
     substeps = 1;
     notice = {};
@@ -40,6 +60,7 @@ void Controls::predict(std::string_view typed) {
     attempt([&] {
         Classroom room{visualizer, kernel_file};
         if (walk) walk->predict(room, typed);
+        notice = {};
         paused = show_stepper || visualizer.stop();
     });
 }
@@ -51,6 +72,7 @@ void Controls::tend_teaching() {
                            kernel_file->reload_milliseconds()));
         fmt::print(stderr, "mote: {}.\n", notice.text);
     }
+    if (show_inspector || show_stepper) sweep.reset();  // they share a place
     if (sweep) attempt([&] { sweep->measure_next(); });
     if (!visualizer.refusal().empty())
         notice = {fmt::format("The planted fault is refused: {}.", visualizer.refusal()), true, {}};

@@ -10,8 +10,30 @@ namespace mote::app {
 namespace {
 
 void back_out(Controls& controls, int /*key_offset*/) {
-    if (!controls.show_keys && !controls.show_gallery) controls.window.set_fullscreen(false);
-    controls.show_keys = controls.show_gallery = false;
+    if (controls.show_keys || controls.show_gallery) {
+        controls.show_keys = controls.show_gallery = false;
+    } else if (controls.sweep) {
+        controls.sweep.reset();
+    } else {
+        controls.window.set_fullscreen(false);
+    }
+}
+
+/// While a lesson asks for a number, digits are its answer, and switch no modes.
+bool types_prediction(Controls& controls, int key) {
+    if (!controls.walk || !controls.walk->awaits_number()) return false;
+    std::string& typed = controls.typed_prediction;
+    if (const int digit = key - (key < GLFW_KEY_KP_0 ? GLFW_KEY_0 : GLFW_KEY_KP_0);
+        digit >= 0 && digit <= 9) {
+        typed += std::to_string(digit);
+    } else if (key == GLFW_KEY_BACKSPACE && !typed.empty()) {
+        typed.pop_back();
+    } else if ((key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER) && !typed.empty()) {
+        controls.predict(std::exchange(typed, ""));
+    } else {
+        return false;
+    }
+    return true;
 }
 
 void switch_mode(Controls& controls, int key_offset) {
@@ -48,7 +70,7 @@ constexpr std::array table{
     Binding{"C", "Reset the camera", GLFW_KEY_C, 1, [](Controls& c, int) { c.visualizer.reset_camera(); }},
     Binding{"T", "Next tool: orbit, stir, push, attract", GLFW_KEY_T, 1, next_tool},
     Binding{"G", "Go to the next scene", GLFW_KEY_G, 1, next_scene},
-    Binding{"P", "Show the gallery of presets", GLFW_KEY_P, 1,
+    Binding{"P", "Show the gallery", GLFW_KEY_P, 1,
             [](Controls& c, int) { c.show_gallery = !c.show_gallery; }},
     Binding{"Space", "Pause or resume", GLFW_KEY_SPACE, 1, [](Controls& c, int) { c.toggle_pause(); }},
     Binding{"M", "Show the frame stepper", GLFW_KEY_M, 1, [](Controls& c, int) { c.toggle_stepper(); }},
@@ -65,7 +87,8 @@ constexpr std::array table{
     Binding{"V", "Vsync on or off", GLFW_KEY_V, 1, toggle_vsync},
     Binding{"S", "Save a screenshot", GLFW_KEY_S, 1, [](Controls& c, int) { c.save_screenshot(); }},
     Binding{"K", "Show this list", GLFW_KEY_K, 1, [](Controls& c, int) { c.show_keys = !c.show_keys; }},
-    Binding{"Esc", "Close this list or the gallery, or leave fullscreen", GLFW_KEY_ESCAPE, 1, back_out},
+    Binding{"Esc", "Close this list, the gallery or the sweep; leave fullscreen", GLFW_KEY_ESCAPE, 1,
+            back_out},
     Binding{"Q", "Quit", GLFW_KEY_Q, 1, [](Controls& c, int) { c.quit = true; }},
 };
 
@@ -112,6 +135,7 @@ void Input::apply(Controls& controls) {
     dropped_.clear();
     for (const int key : std::exchange(pressed_, {})) {
         if (ImGui::GetIO().WantTextInput) break;
+        if (types_prediction(controls, key)) continue;
         for (const Binding& binding : table) {
             const int offset = key - binding.first_key;
             if (offset >= 0 && offset < binding.key_count)

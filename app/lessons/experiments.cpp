@@ -104,7 +104,7 @@ Result motion_after_typo(const Experiment& it) {
 
 Result momentum(const Experiment& it) {
     it.visualizer.reset();
-    it.run(long_run);
+    for (unsigned step = 0; step < long_run; step += 5) it.run(5);  // so that the plot has the whole run
     const double total = it.visualizer.reading("momentum");
     return {it.either(total < 1e-4), fmt::format("the momentum is {:.2g}", total)};
 }

@@ -21,6 +21,13 @@ std::string prediction_in(const Lesson::Page& page, std::string_view typed) {
                                : detail::find_name("choice", typed, page.choices));
 }
 
+/// One with VBOs where that can be, since they are what the lessons are about.
+Mode mode_for(const Lesson& lesson, const Machine& machine) {
+    const bool needs_cuda = lesson.needs_gpu || std::ranges::any_of(lesson.pages, &Lesson::Page::needs_gpu);
+    const Mode best = machine.best_mode(true);
+    return best == Mode::interop || needs_cuda ? best : Mode::cpu;
+}
+
 }  // namespace
 
 std::string Walk::Outcome::sentence() const {
@@ -29,7 +36,8 @@ std::string Walk::Outcome::sentence() const {
                        result.evidence.empty() ? "" : fmt::format(" ({})", result.evidence));
 }
 
-Walk::Walk(const Lesson& lesson, const Machine& machine) : lesson_(&lesson) {
+Walk::Walk(const Lesson& lesson, const Machine& machine)
+    : lesson_(&lesson), mode_(mode_for(lesson, machine)) {
     if (lesson.needs_gpu && !machine.device)
         throw Error(fmt::format("give the lesson '{}'", lesson.title),
                     "it needs an NVIDIA GPU, and " +
@@ -42,11 +50,10 @@ Walk::Walk(const Lesson& lesson, const Machine& machine) : lesson_(&lesson) {
 /// The student may have tried anything meanwhile, and the question is about the lesson's own set-up.
 void Walk::restore(Classroom& room) {
     Visualizer& visualizer = room.visualizer;
-    mode_ = mode_.value_or(visualizer.placement().mode);
     visualizer.set_block_size(default_block_size);
     if (visualizer.generation() != generation_)
         visualizer.open(Opening::of_default(1000));  // which every mode can take
-    visualizer.set_mode(mode_.value_or(Mode::cpu));
+    visualizer.set_mode(mode_);
     visualizer.set_renderer(Renderer::gl);
     for (std::size_t page = 0;
          page < std::min(turned_, pages_.size()) && visualizer.generation() != generation_; ++page) {

@@ -24,6 +24,11 @@ public:
     /// nothing.
     void predict(Classroom& room, std::string_view typed);
 
+    /// The one that its scenes start in.
+    [[nodiscard]] Mode mode() const { return mode_; }
+    [[nodiscard]] bool awaits_number() const {
+        return page() != nullptr && !page()->question.empty() && page()->choices.empty() && !outcome_;
+    }
     [[nodiscard]] const Lesson& lesson() const { return *lesson_; }
     /// Null before the first and after the last.
     [[nodiscard]] const Lesson::Page* page() const {
@@ -38,7 +43,7 @@ private:
 
     const Lesson* lesson_;
     std::vector<const Lesson::Page*> pages_;  // those that this machine can do
-    std::optional<Mode> mode_;                // that of the first page
+    Mode mode_;
     std::size_t generation_ = 0;
     std::size_t turned_ = 0;
     std::optional<Outcome> outcome_;

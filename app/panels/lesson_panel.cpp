@@ -23,7 +23,7 @@ void show_question(Controls& controls, const Lesson::Page& page,
     }
     if (count > 0) return;
     ImGui::SetNextItemWidth(-1);
-    if (const auto typed = text_entry("##prediction", "", "Type a number, then Enter"))
+    if (const auto typed = text_entry("##prediction", controls.typed_prediction, "Type a number, then Enter"))
         controls.predict(*typed);
 }
 
@@ -36,7 +36,12 @@ void show_lesson(Controls& controls, const Walk& walk) {
     const Lesson::Page* page = walk.page();
     if (page == nullptr) {
         wrapped_text(ImGui::GetStyleColorVec4(ImGuiCol_Text), walk.summary());
-        if (shared_button("Close", 0, 1)) controls.walk.reset();
+        const auto next = std::ranges::find_if(lessons(), [&](const Lesson& each) {
+            return &each > &walk.lesson() && (!each.needs_gpu || controls.visualizer.machine().device);
+        });
+        const bool has_next = next != lessons().end();
+        if (shared_button("Close", 0, has_next ? 2 : 1)) controls.leave_lesson();
+        if (has_next && shared_button("Next lesson", 1, 2, true)) controls.start_lesson(*next);
         return;
     }
     if (!page->text.empty())
@@ -45,7 +50,7 @@ void show_lesson(Controls& controls, const Walk& walk) {
     const std::optional<Walk::Outcome>& outcome = walk.outcome();
     if (!page->question.empty()) show_question(controls, *page, outcome);
     if (!page->question.empty() && !outcome) return;
-    if (shared_button("Leave the lesson", 0, 2)) controls.walk.reset();
+    if (shared_button("Leave the lesson", 0, 2)) controls.leave_lesson();
     if (shared_button("Next", 1, 2, true)) controls.turn_page();
 }
 

@@ -97,9 +97,10 @@ void show_notice(const Notice& notice, float centre, float bottom) {
 void Panels::show(Controls& controls) {
     const float screen_width = ImGui::GetIO().DisplaySize.x;
     const float margin = em(0.6F);
-    const float main_width = controls.show_panels ? em(25) : 0;
-    const float side_width =
-        controls.show_panels && (controls.show_inspector || controls.show_stepper) ? em(28) : 0;
+    const bool has_side = controls.show_inspector || controls.show_stepper || controls.sweep;
+    const float side_width = controls.show_panels && has_side ? em(28) : 0;
+    // Where there is no room for both and for the scene, the side panel takes the main one's turn.
+    const float main_width = controls.show_panels && (!has_side || screen_width > em(72)) ? em(25) : 0;
 
     if (main_width > 0) show_main_panel(controls, margin, main_width);
     if (side_width > 0) {
@@ -110,12 +111,18 @@ void Panels::show(Controls& controls) {
         inspector_.show(controls);
         ring_selection(controls.visualizer);
     } else {
-        if (side_width > 0) show_stepper(controls);
+        if (side_width > 0 && controls.show_stepper) {
+            show_stepper(controls);
+        } else if (side_width > 0 && controls.sweep) {
+            sweep_.show(controls, *controls.sweep);
+        }
         InspectorPanel::hide(controls);
     }
-    if (controls.sweep) sweep_.show(controls, *controls.sweep);
-    if (controls.show_gallery) gallery_.show(controls);
-    if (controls.show_keys) show_keys(controls);
+    if (controls.show_keys) {
+        show_keys(controls);
+    } else if (controls.show_gallery) {
+        gallery_.show(controls);
+    }
     if (controls.loader) show_loading(controls);
     if (controls.show_panels)
         show_time_panel(controls, main_width + (2 * margin), screen_width - side_width - (2 * margin),
@@ -126,7 +133,8 @@ void Panels::show(Controls& controls) {
                                screen_width - side_width - (2 * margin), bottom);
     bottom = show_teaching_above(controls, main_width + (2 * margin),
                                  screen_width - side_width - (2 * margin), bottom);
-    show_notice(controls.notice, (screen_width + main_width - side_width) / 2, bottom);
+    if (!controls.show_keys)
+        show_notice(controls.notice, (screen_width + main_width - side_width) / 2, bottom);
     controls.visualizer.camera().set_margins(main_width / screen_width, side_width / screen_width,
                                              1 - ((bottom + margin) / ImGui::GetIO().DisplaySize.y));
 }

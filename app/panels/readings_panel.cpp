@@ -17,7 +17,7 @@ std::string label_of(const Reading& reading) {
     return label;
 }
 
-/// One reading over the whole run, filling the height whatever its range.
+/// One reading over the whole run, filling the height unless it has hardly changed.
 void plot(const std::vector<Sample>& samples, const Reading& newest, std::size_t which, const ImVec4& ink) {
     double low = std::numeric_limits<double>::max();
     double high = -low;
@@ -45,7 +45,8 @@ void plot(const std::vector<Sample>& samples, const Reading& newest, std::size_t
         const double across =
             static_cast<double>(sample.step - samples.front().step) /
             static_cast<double>(std::max<std::uint64_t>(samples.back().step - samples.front().step, 1));
-        const double down = high > low ? 0.1 + (0.8 * (high - value) / (high - low)) : 0.5;
+        const double span = std::max(high - low, newest.least_span);
+        const double down = span > 0 ? 0.5 + (0.8 * (((high + low) / 2) - value) / span) : 0.5;
         canvas.PathLineTo({corner.x + (size.x * static_cast<float>(across)),
                            corner.y + (size.y * static_cast<float>(down))});
     }
@@ -78,7 +79,7 @@ float show_readings(const Visualizer& visualizer, float left, float right, float
         }
         ImGui::EndTable();
     }
-    const float top = ImGui::GetWindowPos().y;
+    const float top = ImGui::GetWindowPos().y - em(0.4F);
     ImGui::End();
     return top;
 }

@@ -22,6 +22,10 @@ const ImVec4& ink_of(std::size_t stage) {
     return colour::phases.at(index_of(phases.at(stage)));
 }
 
+bool is_last(const SteppedFrame& frame, Stage stage) {
+    return frame.stages.size() == static_cast<std::size_t>(stage) + 1;
+}
+
 void show_stages(Controls& controls) {
     const SteppedFrame& frame = controls.visualizer.stepped();
     const std::size_t next = frame.is_open() ? frame.stages.size() : 0;
@@ -31,8 +35,17 @@ void show_stages(Controls& controls) {
         if (shared_button(stage_names.at(i), static_cast<int>(i), count, i == next)) controls.step_stage();
         ImGui::EndDisabled();
     }
-    wrapped_text(dim_colour(), frame.stages.empty() ? "Click a phase, or press N, to run it."
-                                                    : stage_help.at(frame.stages.size() - 1));
+    if (frame.stages.empty()) {
+        wrapped_text(dim_colour(), "The lit phase is next. Click it, or press N, to run it.");
+        return;
+    }
+    const std::size_t last = frame.stages.size() - 1;
+    const bool is_skipped =
+        is_last(frame, Stage::swap) && controls.visualizer.planted() == Planted::forgotten_swap;
+    wrapped_text(dim_colour(), fmt::format("Just run: {}. {} Next: {}.", stage_names.at(last),
+                                           is_skipped ? "The planted fault leaves the handles as they were."
+                                                      : stage_help.at(last),
+                                           stage_names.at(next)));
 }
 
 /// Draws boxes and arrows on a grid of 100 by 100.
@@ -91,23 +104,22 @@ std::string way_to_opengl(const Visualizer& visualizer) {
     return fmt::format("{}; {} across the bus", way, detail::format_bytes(visualizer.bus_bytes()));
 }
 
-bool is_last(const SteppedFrame& frame, Stage stage) {
-    return frame.stages.size() == static_cast<std::size_t>(stage) + 1;
-}
-
 void show_side(const Diagram& diagram, const Visualizer& visualizer, Side side, const Memory& memory) {
     const SteppedFrame& frame = visualizer.stepped();
     const ImVec4& kernel_ink = colour::phases.at(index_of(Phase::kernel));
     const ImVec4& gl_ink = colour::phases.at(index_of(Phase::draw));
     const bool is_read = side == Side::read;
-    const bool is_first = is_read == std::less()(visualizer.side_state(Side::read).identity,
-                                                 visualizer.side_state(Side::write).identity);
+    const SideState read = visualizer.side_state(Side::read);
+    const SideState write = visualizer.side_state(Side::write);
+    const bool is_first =
+        is_read == (memory.is_vbo() ? read.vbo < write.vbo : std::less()(read.identity, write.identity));
     const bool is_workers = visualizer.side_state(side).is_mapped || !memory.is_vbo();
     const char* worker = memory.uses_cuda() ? "CUDA" : "the CPU";
     const float x = is_first ? 24 : 76;
+    const std::string name = memory.is_vbo() ? fmt::format("VBO {}", visualizer.side_state(side).vbo)
+                                             : fmt::format("buffer {}", is_first ? 'A' : 'B');
     diagram.box(x, 50, 48, is_workers ? kernel_ink : gl_ink, true,
-                fmt::format("{} {}: {} side", memory.is_vbo() ? "VBO" : "buffer", is_first ? 'A' : 'B',
-                            is_read ? "read" : "write"),
+                fmt::format("{}: {} side", name, is_read ? "read" : "write"),
                 fmt::format("owned by {}", is_workers ? worker : "OpenGL"));
     diagram.arrow(x, is_read ? 38 : 24, is_read ? 24 : 38, kernel_ink, is_last(frame, Stage::kernel),
                   is_read ? "reads" : "writes");
@@ -160,7 +172,7 @@ void show_stepper(Controls& controls) {
                 text(ink_of(stage), stage_names.at(stage));
                 ImGui::SameLine();
                 right_aligned_text(dim_colour(),
-                                   fmt::format("{:.3f} ms until done", frame.stages[stage].milliseconds));
+                                   fmt::format("took {:.3f} ms", frame.stages[stage].milliseconds));
                 show_calls(frame.stages[stage]);
             }
         }

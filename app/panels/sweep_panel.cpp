@@ -83,35 +83,34 @@ void plot(const std::vector<Sweep::Case>& cases, ImVec2 size) {
 
 }  // namespace
 
-void SweepPanel::show_choices() {
-    if (shared_button("drawn", 0, 5, drawn_)) drawn_ = true;
-    if (shared_button("not drawn", 1, 5, !drawn_)) drawn_ = false;
-    for (std::size_t i = 0; i < Sweep::block_sizes.size(); ++i) {
+void SweepPanel::show_choices(bool has_blocks) {
+    if (shared_button("drawn", 0, 2, drawn_)) drawn_ = true;
+    if (shared_button("not drawn", 1, 2, !drawn_)) drawn_ = false;
+    for (std::size_t i = 0; has_blocks && i < Sweep::block_sizes.size(); ++i) {
         const unsigned size = Sweep::block_sizes.at(i);
-        if (shared_button(fmt::format("blocks of {}", size).c_str(), static_cast<int>(i) + 2, 5,
-                          size == block_size_))
+        if (shared_button(fmt::format("blocks of {}", size).c_str(), static_cast<int>(i),
+                          static_cast<int>(Sweep::block_sizes.size()), size == block_size_))
             block_size_ = size;
     }
 }
 
 void SweepPanel::show(Controls& controls, const Sweep& sweep) {
-    const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    ImGui::SetNextWindowPos({screen.x - em(0.6F), screen.y / 2}, ImGuiCond_Always, {1, 0.5F});
-    ImGui::SetNextWindowBgAlpha(1);
-    if (ImGui::Begin("sweep", nullptr, fixed_panel | ImGuiWindowFlags_AlwaysAutoResize)) {
+    if (ImGui::Begin("sweep", nullptr, fixed_panel)) {
         text(colour::accent, "The time of a frame, by count");
-        show_choices();
+        show_choices(controls.visualizer.machine().device.has_value());
         std::vector<Sweep::Case> shown;
         for (const Sweep::Case& each : sweep.measured()) {
             if (each.milliseconds > 0 && each.drawn == drawn_ &&
                 (each.block_size == 0 || each.block_size == block_size_))
                 shown.push_back(each);
         }
-        plot(shown, {std::min(em(42), screen.x - em(3)), std::clamp(screen.y - em(12), em(6), em(24))});
+        plot(shown, {ImGui::GetContentRegionAvail().x,
+                     std::clamp(ImGui::GetContentRegionAvail().y - em(5), em(6), em(40))});
         for (const ModeInfo& mode : modes) {
             if (std::ranges::count(shown, mode.mode, &Sweep::Case::mode) == 0) continue;
+            if (ImGui::CalcTextSize(mode.name).x > ImGui::GetContentRegionAvail().x) ImGui::NewLine();
             text(ImGui::ColorConvertU32ToFloat4(inks.at(index_of(mode.mode))), mode.name);
-            ImGui::SameLine(0, em(1.2F));
+            ImGui::SameLine(0, em(1));
         }
         ImGui::NewLine();
         const std::size_t done = sweep.measured().size();

@@ -9,7 +9,7 @@ public:
     void show(Controls& controls, const Sweep& sweep);
 
 private:
-    void show_choices();
+    void show_choices(bool has_blocks);
 
     bool drawn_ = true;
     unsigned block_size_ = default_block_size;

@@ -131,7 +131,7 @@ TEST_P(Debugger, CheckingFindsUnwrittenElementsAndOverruns) {
         run(visualizer, 20);
         return visualizer.stop() ? visualizer.stop()->sentence() : std::to_string(visualizer.step());
     };
-    EXPECT_EQ(verdict(7), "step 5 never wrote element 997 and 2 more of particles");
+    EXPECT_EQ(verdict(7), "step 5 never wrote element 997 of particles, nor 2 more");
     EXPECT_EQ(verdict(34), "step 5 wrote past the end of particles, to element 1000 and 23 more");
     EXPECT_EQ(verdict(10), "20");
 }

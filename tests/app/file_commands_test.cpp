@@ -97,7 +97,8 @@ TEST_F(FileCommands, InfoDumpAndDiffTellWhatIsInAFile) {
 
     const Json difference = json_of({"diff", a, b}, 1);
     EXPECT_EQ(difference["first"]["index"], 0);
-    EXPECT_EQ(difference["worst"], Json::parse(R"({"index":2,"field":"x","a":7,"b":7.5,"difference":0.5})"));
+    EXPECT_EQ(difference["worst"],
+              Json::parse(R"({"index":2,"buffer":null,"field":"x","a":7,"b":7.5,"difference":0.5})"));
     EXPECT_EQ(json_of({"diff", a, b, "--atol", "0.01"}, 1)["differences"], 1);
     EXPECT_EQ(json_of({"diff", a, b, "--rtol", "0.1"})["equal"], true);
 
@@ -133,13 +134,41 @@ TEST_F(FileCommands, ABreakSavesTheStepsAroundItAndExitsWithOne) {
     EXPECT_EQ(
         json_of({"info", folder})["recording"],
         Json::parse(
-            R"({"scene":"spheres","step":7,"steps":[6,7,8],"buffers":["positions","velocities"],"findings":[]})"));
+            R"({"scene":"spheres","step":7,"steps":[6,7,8],"buffer":"positions","buffers":["positions","velocities"],"findings":[]})"));
     EXPECT_EQ(run_mote({"dump", folder, "--step", "6", "--where", "vy < -1e-4", "--csv"}).out,
               "x,y,z,tint\n");
-    EXPECT_EQ(json_of({"diff", folder, folder, "--step", "6", "--other-step", "7"}, 1)["worst"]["field"],
-              "positions.y");
+    const Json worst = json_of({"diff", folder, folder, "--step", "6", "--other-step", "7"}, 1)["worst"];
+    EXPECT_EQ(worst["buffer"], "positions");
+    EXPECT_EQ(worst["field"], "y");
     EXPECT_THAT(run_mote(undrawn({"spheres", "-n", "100", "--break", "vy < -1e-4"})).out,
                 HasSubstr("at step 7, in velocities, for element 0"));
+}
+
+TEST_F(FileCommands, NoBufferOfAFolderIsPassedOverInSilence) {
+    const Scratch a;
+    const Scratch b;
+    const auto write = [](const Scratch& folder, const char* name, float value) {
+        std::ignore = folder.write(name, npy_of("(2,)", std::vector<float>{0, value}));
+    };
+    for (const Scratch* folder : {&a, &b}) {
+        for (const char* name : {"heat_4.npy", "heat_5.npy", "late_5.npy"}) write(*folder, name, 1);
+        write(*folder, "mass.npy", folder == &a ? 1 : 2);
+    }
+    write(a, "heat_9.npy", NAN);
+    const Json at_four = json_of({"diff", a / "", b / "", "--step", "4"}, 1);
+    EXPECT_EQ(at_four["first"]["buffer"], "mass");
+    EXPECT_EQ(at_four["compared"], Json::parse(R"([{"buffer":"heat","step":4,"other_step":4},
+                                                   {"buffer":"mass","step":0,"other_step":0}])"));
+    EXPECT_THAT(run_mote({"diff", a / "", b / "", "--step", "4"}).err, HasSubstr("late is left out"));
+    EXPECT_THAT(run_mote({"diff", a / "", b / ""}).err, HasSubstr("the first goes on to step 9"));
+    EXPECT_EQ(json_of({"info", a / ""})["recording"]["buffers"], Json({"heat", "late", "mass"}));
+    EXPECT_EQ(run_mote({"dump", b / "", "--where", "mass > 1", "--csv", "--index"}).out,
+              "index,value\n1,1\n");
+
+    write(a, "extra.npy", 1);
+    EXPECT_EQ(json_of({"diff", a / "", b / ""}, 1)["remarks"][0], "only the first has the buffer extra");
+    EXPECT_EQ(json_of({"diff", b / "", a / ""}, 1)["remarks"][0], "only the second has the buffer extra");
+    EXPECT_THAT(run_mote(undrawn({"-n", "9", "--save", a / ""})).err, HasSubstr("would hide"));
 }
 
 TEST_F(FileCommands, ARunFromAFileResumesWithoutIt) {

@@ -36,7 +36,7 @@ TEST_F(Lessons, ThoseThatNeedNoGpuAreWalkedToTheEnd) {
     expect_all_right("1", "a\n0\n1\nIt Is Refused\r\n", 4);
     expect_all_right("2", "b\na\nb\n", 3);
     expect_all_right("4", "40\n9984\n8\n", machine().device ? 3 : 2);
-    expect_all_right("5", "1\n2\n42\na\n", 4);
+    expect_all_right("5", "1\n2\n200\na\n", 4);
 }
 
 TEST_F(Lessons, AWrongAnswerIsCorrectedAndNonsenseIsAskedAgain) {

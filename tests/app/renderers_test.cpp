@@ -156,6 +156,12 @@ TEST_P(Renderers, ExposureHoldsAcrossCounts) {
     EXPECT_NEAR(brightness_at(1'000'000) / usual, 1, 0.25);
 }
 
+TEST_P(Renderers, APosterIsAsBrightAsAScreen) {
+    Visualizer visualizer = splatting("galaxy", "discs", 1000);
+    EXPECT_NEAR(brightness(visualizer.picture({2700, 2700})) / brightness(visualizer.picture({1080, 1080})),
+                1, 0.05);
+}
+
 using SplatModes = GpuTest;
 
 TEST_F(SplatModes, AllGiveOnePictureAndSendOnlyTheImage) {

@@ -82,7 +82,11 @@ TEST_P(Teaching, ACommandInTheMiddleOfAFrameFinishesItFirst) {
 TEST_P(Teaching, AForgottenSwapFreezesTheReadSide) {
     Visualizer visualizer = with(Planted::forgotten_swap);
     const float first = particles_of(visualizer)[5].x;
+    visualizer.inspector().ask(app::Question{.rows = {.first = 5, .count = 1}});
     advance(visualizer, 7);
+    const app::Answer shown = visualizer.inspector().answer().value_or(app::Answer{});
+    ASSERT_EQ(shown.rows.size(), sizeof(Vec4));
+    EXPECT_EQ(reinterpret_cast<const Vec4*>(shown.rows.data())->x, first);
     EXPECT_EQ(particles_of(visualizer)[5].x, first);
     EXPECT_NE(particles_of(visualizer, Side::write)[5].x, first);
     visualizer.plant({});
@@ -105,7 +109,7 @@ TEST_P(Teaching, AShortGridLeavesItsTailUnwritten) {
     visualizer.set_checking(true);
     advance(visualizer, 1);
     const app::Stop stop = visualizer.stop().value_or(app::Stop{});
-    EXPECT_EQ(stop.sentence(), "step 1 never wrote element 9984 and 115 more of particles");
+    EXPECT_EQ(stop.sentence(), "step 1 never wrote element 9984 of particles, nor 115 more");
 }
 
 TEST_P(Teaching, MisusesGetTheLibrarysOwnErrorsAndTheFrameGoesOn) {

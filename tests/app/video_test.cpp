@@ -97,7 +97,8 @@ TEST(Video, AnInterruptEndsItWithWholeFrames) {
 
 TEST(Video, ASaveThatFailsDoesNotCostTheFilm) {
     const Scratch scratch;
-    mock_ffmpeg(scratch, "{ dd bs=1 count=9 status=none; touch saved; cat; } > \"${last#file:}\"");
+    mock_ffmpeg(scratch,
+                "{ dd bs=1 count=9 status=none; rmdir saved; touch saved; cat; } > \"${last#file:}\"");
     Process mote(with_path(scratch / "", filming({"--video", "a.mp4", "--steps", "30", "--save", "saved"})));
     const Outcome outcome = mote.wait();
     EXPECT_NE(outcome.exit_code, 0);

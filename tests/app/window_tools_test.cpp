@@ -129,6 +129,15 @@ TEST_F(InWindow, ALessonTakesAPredictionAndGoesOn) {
     EXPECT_EQ(quit(), 0);
 }
 
+TEST_F(InWindow, ALessonTakesANumberWithoutAClick) {
+    start_again_with({"lesson", "5", "--size", "1280x720"});
+    ASSERT_TRUE(title_has("galaxy, 300 particles"));
+    point_at(600, 150);
+    enter("1");
+    EXPECT_TRUE(title_has("paused at step 1\n"));
+    EXPECT_EQ(quit(), 0);
+}
+
 TEST_F(InWindow, AFaultLeavesTheWindowUpAndOneClickStartsAgain) {
     if (std::getenv("MOTE_TEST_FAULTS") == nullptr)
         GTEST_SKIP() << "this makes a kernel fault, so it runs only with MOTE_TEST_FAULTS=1";

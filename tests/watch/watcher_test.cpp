@@ -156,8 +156,8 @@ TEST_P(WatchingIn, PacksPitchedAndStridedDataAndIgnoresThePadding) {
     const Mapping mapping({buffer});
     const float* first = mapping.view(buffer).data();
     EXPECT_FALSE(take("rows", Span2D(first, {5, 700}, 32)));
-    EXPECT_FALSE(take("column", Span(first + 3, 700), {.stride = 32}));
-    EXPECT_TRUE(take("padding", Span(first + 5, 700), {.stride = 32}));
+    EXPECT_FALSE(take("column", Span(first + 3, 700), {.stride_bytes = 32}));
+    EXPECT_TRUE(take("padding", Span(first + 5, 700), {.stride_bytes = 32}));
     take("wider", Span2D(first + 8, {6, 699}, 32));
     const Series series = finish();
     EXPECT_EQ(recorded<float>(series, "rows", 0), packed);
@@ -233,7 +233,8 @@ TEST_F(Watching, TheOtherBuffersAtAFindingStayAndANewConditionIsChecked) {
     }
     const Series series = finish();
     for (const std::uint64_t step : {2U, 3U, 19U, 20U, 59U})
-        EXPECT_THAT(series.buffers_at(step), ElementsAre("a", "other"));
+        EXPECT_TRUE(series.track("a").entries.contains(step) && series.track("other").entries.contains(step))
+            << step;
 }
 
 TEST_F(Watching, ThreadsAndBuffersDoNotMix) {
@@ -282,11 +283,12 @@ TEST_F(Watching, ASecondRunLeavesTheFirstAlone) {
 TEST_F(Watching, WrongArgumentsWarnOnceAndTheOtherNamesGoOn) {
     for (std::uint64_t step = 0; step < 3; ++step) {
         take("null", Span<const float>(nullptr, 4));
-        take("narrow", stamps(step, 4), {.stride = 3});
+        take("narrow", stamps(step, 4), {.stride_bytes = 3});
+        take("early", stamps(step, 4), {.step = -1});
         take("a", stamps(step, 4));
     }
     EXPECT_EQ(finish().steps().size(), 3U);
-    EXPECT_EQ(std::ranges::count(said, '\n'), 3);
+    EXPECT_EQ(std::ranges::count(said, '\n'), 4);
     EXPECT_THAT(said, HasSubstr("'null' is no longer watched: cannot read it: the pointer is null"));
 }
 

@@ -20,6 +20,15 @@ std::string steady_text(double value) {
                                                      : fmt::format("{:.3e}", value);
 }
 
+std::pair<std::uint64_t, std::uint64_t> steps_of(const Visualizer& visualizer, const std::string& buffer) {
+    if (const auto& album = visualizer.album()) {
+        const auto leaf = std::ranges::find(album->leaves, buffer, &file::Album::Leaf::name);
+        if (leaf != album->leaves.end())
+            return {(leaf->before.table ? leaf->before : leaf->now).step, leaf->now.step};
+    }
+    return {std::max<std::uint64_t>(visualizer.step(), 1) - 1, visualizer.step()};
+}
+
 void InspectorPanel::show(Controls& controls) {
     Inspector& inspector = controls.visualizer.inspector();
     follow_scene(controls);
@@ -87,8 +96,9 @@ void InspectorPanel::follow_scene(Controls& controls) {
     question_.rows.side = Side::read;
     shows_export_ = false;
     follows_ = true;
-    if (const auto& stop = visualizer.stop();
-        stop && !selection && stop->index < buffers.at(question_.rows.buffer).buffer->size())
+    if (const auto& stop = visualizer.stop(); stop &&
+                                              (!selection || !buffers[question_.rows.buffer].shape.empty()) &&
+                                              stop->index < buffers.at(question_.rows.buffer).buffer->size())
         go_to(controls, stop->index);
 }
 
@@ -111,7 +121,9 @@ void InspectorPanel::go_to(Controls& controls, std::size_t index) {
     question_.kind = Kind::rows;
     question_.rows.first = index - std::min(index, question_.rows.count / 2);
     marked_ = index;
-    if (visualizer.buffers()[question_.rows.buffer].buffer->size() != visualizer.count()) return;
+    const NamedBuffer& named = visualizer.buffers()[question_.rows.buffer];
+    if (named.shape.size() == 3) question_.slice = index / (named.shape[1] * named.shape[2]);
+    if (named.buffer->size() != visualizer.count()) return;
     marked_.reset();
     follows_ = true;
     controls.attempt([&] { visualizer.select_row(index, question_.rows.side); });
@@ -165,9 +177,10 @@ void InspectorPanel::show_filter(Controls& controls) {
     push_font(Font::numbers);
     live_text_entry("##filter", typed_filter_, "Filter, such as isnan(*) || x > 5");
     ImGui::PopFont();
-    tooltip(
-        "Fields of this buffer and of others as long; index; + - * / % & | >>; < <= > >= == !=; && || !; "
-        "isnan, isinf, isfinite, length, min, max, abs, sqrt.");
+    if (typed_filter_.empty())  // or it would cover the result
+        tooltip(
+            "Fields of this buffer and of others as long; index; + - * / % & | >>; < <= > >= == !=; && || !; "
+            "isnan, isinf, isfinite, length, min, max, abs, sqrt.");
     ImGui::SameLine();
     ImGui::Checkbox("3D", &filters_view_);
     tooltip("Draw only the particles that pass.");

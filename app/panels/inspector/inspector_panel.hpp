@@ -67,6 +67,9 @@ private:
 float selection_height(const Selection& selection);
 void show_selection(Controls& controls, const Selection& selection, bool& follows);
 
+/// The steps that a buffer's write and read sides hold. A folder may lack those between.
+std::pair<std::uint64_t, std::uint64_t> steps_of(const Visualizer& visualizer, const std::string& buffer);
+
 /// Short, and of steady width, so that a live column holds still.
 std::string steady_text(double value);
 

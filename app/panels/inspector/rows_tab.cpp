@@ -36,6 +36,15 @@ void show_cell(const Field& field, const std::byte* element, const std::byte* on
         has_changed ? "\non the other side: " + detail::format_field(field, on_other_side) : ""));
 }
 
+std::string place_in_grid(std::optional<std::size_t> index, const std::vector<std::size_t>& shape) {
+    if (!index || shape.size() < 2) return "";
+    std::string place;
+    std::size_t rest = *index;
+    for (std::size_t axis = shape.size(); axis-- > 0; rest /= shape[axis])
+        place.insert(0, fmt::format("[{}]", rest % shape[axis]));
+    return fmt::format("; {} is {}", *index, place);
+}
+
 std::size_t selected_index(const Selection& selection, Side side) {
     return side == Side::read ? selection.index : selection.index_before;
 }
@@ -44,15 +53,18 @@ std::size_t selected_index(const Selection& selection, Side side) {
 
 void InspectorPanel::show_rows(Controls& controls, const Answer* answer, float height) {
     Visualizer& visualizer = controls.visualizer;
-    const std::size_t size = visualizer.buffers()[question_.rows.buffer].buffer->size();
+    const NamedBuffer& named = visualizer.buffers()[question_.rows.buffer];
+    const std::size_t size = named.buffer->size();
     const float top = ImGui::GetCursorPosY();
     const bool is_filtered = !question_.filter.empty();
     const std::size_t total = is_filtered && answer != nullptr ? answer->matches : size;
     text(dim_colour(), is_filtered ? fmt::format("{} of {} pass", total, format_count(size))
-                                   : format_count(size) + " rows");
+                                   : format_count(size) + " rows" + place_in_grid(marked_, named.shape));
     if (answer != nullptr && !answer->rows_on_other_side.empty()) {
         ImGui::SameLine();
-        right_aligned_text(colour::changed, "changed in the last step");
+        const auto [before, now] = steps_of(visualizer, named.name);
+        right_aligned_text(colour::changed, now - before > 1 ? fmt::format("changed since step {}", before)
+                                                             : "changed in the last step");
     }
 
     push_font(Font::numbers);
@@ -130,6 +142,13 @@ void InspectorPanel::show_row(Controls& controls, const Answer& answer, std::siz
     right_aligned_text(dim_colour(), std::to_string(index));
 
     const std::size_t at = row * layout_.stride;
+    const auto is_bad = [&](const Field& field) {
+        return !std::isfinite(detail::load_real(field, &answer.rows[at]));
+    };
+    if (const auto bad = std::ranges::find_if(layout_.fields, is_bad);
+        is_selected && bad != layout_.fields.end() && !is_bad(layout_.fields[question_.field]))
+        question_.field =
+            static_cast<std::size_t>(bad - layout_.fields.begin());  // for the map and the histogram
     for (std::size_t column = 0; column < columns; ++column) {
         ImGui::TableNextColumn();
         show_cell(layout_.fields[static_cast<std::size_t>(first_column_) + column], &answer.rows[at],

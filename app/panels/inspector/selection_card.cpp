@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <charconv>
+
 #include "desktop/theme.hpp"
 #include "panels/inspector/inspector_panel.hpp"
 #include "panels/widgets.hpp"
@@ -14,6 +16,30 @@ float table_height(const Selection& selection) {
     const float row_height = ImGui::GetTextLineHeight() + (2 * ImGui::GetStyle().CellPadding.y);
     ImGui::PopFont();
     return (row_height * static_cast<float>(std::min(selection.values.size(), most_rows) + 1)) + 2;
+}
+
+/// With fewer digits if need be: cut off at the cell's edge, it would lose its exponent.
+void show_number(const ImVec4& ink, const std::string& exact) {
+    std::string shown = exact;
+    double value = 0;
+    const bool is_number =
+        std::from_chars(exact.data(), exact.data() + exact.size(), value).ec == std::errc();
+    for (int digits = 15;
+         is_number && digits > 0 && ImGui::CalcTextSize(shown.c_str()).x > ImGui::GetContentRegionAvail().x;
+         --digits)
+        shown = fmt::format("{:.{}g}", value, digits);
+    right_aligned_text(ink, shown);
+    if (shown != exact) tooltip(exact);
+}
+
+std::pair<std::string, std::string> headings(const Visualizer& visualizer, const Selection& selection) {
+    if (selection.values.empty() || !visualizer.album()) return {"a step before", "now"};
+    const auto steps = steps_of(visualizer, selection.values.front().buffer);
+    const bool is_shared = std::ranges::all_of(selection.values, [&](const Selection::Value& value) {
+        return value.before.empty() || steps_of(visualizer, value.buffer) == steps;
+    });
+    if (!is_shared) return {"saved before", "now"};
+    return {fmt::format("step {}", steps.first), fmt::format("step {}", steps.second)};
 }
 
 }  // namespace
@@ -43,14 +69,16 @@ void show_selection(Controls& controls, const Selection& selection, bool& follow
                                    const std::string& now) {
             ImGui::TableNextColumn();
             text(colour::accent, name);
-            if (has_past && ImGui::TableNextColumn()) right_aligned_text(ink, before);
+            if (has_past && ImGui::TableNextColumn()) show_number(ink, before);
             ImGui::TableNextColumn();
-            right_aligned_text(ink, now);
+            show_number(ink, now);
         };
         ImGui::TableSetupScrollFreeze(0, 1);
-        show_line(colour::accent, "", "a step before", has_past ? "now" : "value");
+        const auto [before, now] = headings(controls.visualizer, selection);
+        show_line(colour::accent, "", before, has_past ? now : "value");
         for (const Selection::Value& value : selection.values) {
-            show_line(ImGui::GetStyleColorVec4(ImGuiCol_Text), value.field, value.before, value.now);
+            show_line(ImGui::GetStyleColorVec4(ImGuiCol_Text),
+                      value.field == "value" ? value.buffer : value.field, value.before, value.now);
             if (value.is_bad)
                 ImGui::TableSetBgColor(ImGuiTableBgTarget_CellBg, ImGui::GetColorU32(colour::bad_cell));
         }

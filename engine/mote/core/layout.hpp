@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -68,6 +69,14 @@ struct Member {
 };
 
 template <class T>
+concept StdArray = requires { typename T::value_type; } &&
+                   std::is_same_v<T, std::array<typename T::value_type, std::tuple_size<T>::value>>;
+
+template <class T>
+concept Complex =
+    requires(const T number) { requires sizeof number.real() + sizeof number.imag() == sizeof(T); };
+
+template <class T>
 constexpr std::size_t component_count() {
     if constexpr (requires { &T::w; }) return 4;
     if constexpr (requires { &T::z; }) return 3;
@@ -90,8 +99,8 @@ Layout describe(std::initializer_list<detail::Member<Struct>> members) {
     return layout;
 }
 
-/// Deduced for numbers, vectors and arrays of them. For a struct, use MOTE_LAYOUT, or specialise it with
-/// `describe`.
+/// Deduced for numbers, complex numbers, vectors and arrays of them. For a struct, use MOTE_LAYOUT, or
+/// specialise it with `describe`.
 template <class T>
 Layout layout_of() {
     Layout layout{{}, sizeof(T)};
@@ -104,6 +113,12 @@ Layout layout_of() {
         for (std::size_t i = 0; i < std::extent_v<T>; ++i) {
             detail::append_fields(layout, std::to_string(i), item, i * item.stride);
         }
+    } else if constexpr (detail::StdArray<T>) {
+        return layout_of<typename T::value_type[std::tuple_size_v<T>]>();  // NOLINT(modernize-avoid-c-arrays)
+    } else if constexpr (detail::Complex<T>) {
+        const Layout part = layout_of<decltype(std::declval<const T>().real())>();
+        detail::append_fields(layout, "re", part, 0);
+        detail::append_fields(layout, "im", part, part.stride);
     } else {
         static_assert(detail::Vector<T>,
                       "declare this struct's members with MOTE_LAYOUT(Struct, first, second, ...)");

@@ -32,6 +32,13 @@ public:
         detail::require_pitch(size, sizeof(T), alignof(T), pitch_bytes, caller);
     }
 
+    /// For `{width, height}` as ints, which would not narrow to a Size2D.
+    template <std::signed_integral Int>
+    Span2D(T* data, const Int (&size)[2], std::size_t pitch_bytes,  // NOLINT(modernize-avoid-c-arrays)
+           Caller caller = Caller::here())
+        : Span2D(data, Size2D{static_cast<std::size_t>(size[0]), static_cast<std::size_t>(size[1])},
+                 pitch_bytes, caller) {}
+
     /// Rows with no padding. `elements` must hold exactly that many.
     Span2D(Span<T> elements, Size2D size, Caller caller = Caller::here())
         : data_(elements.data()), size_(size), pitch_bytes_(size.width * sizeof(T)) {

@@ -18,6 +18,20 @@ std::string position_text(const Table& table) {
     return fmt::to_string(fmt::join(columns, ","));
 }
 
+/// Whether it has .npy files other than those that a failed save may have left.
+bool has_foreign_arrays(const fs::path& folder) {
+    std::error_code error;
+    for (fs::directory_iterator next(folder, error); !error && next != fs::directory_iterator();
+         next.increment(error)) {
+        const std::string stem = next->path().stem();
+        const std::size_t dash = stem.find_last_not_of("0123456789");
+        const bool is_ours = stem == "from" || stem == "field" ||
+                             (dash < stem.size() && stem[dash] == '-' && stem.size() - dash > 6);
+        if (!is_ours && detail::same_name(next->path().extension().string(), ".npy")) return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 Recording Recording::open(const fs::path& folder) {
@@ -41,6 +55,9 @@ Recording Recording::open_for(const fs::path& folder, const Run& run) {
         }
         return existing;
     }
+    if (has_foreign_arrays(folder))
+        throw InputError(action,
+                         "it has other .npy files, which a recording would hide; choose another folder");
     if (std::error_code error; fs::create_directories(folder, error), error)
         throw InputError(action, error.message());
     const OutputFile trial(folder / Manifest::file_name);  // now, and not after a run of an hour

@@ -144,10 +144,11 @@ std::uint64_t Series::step_of(std::optional<std::uint64_t> step,
         });
     const auto has = [&](std::uint64_t each) { return std::ranges::binary_search(there, each); };
     if (step && !has(*step)) {
-        throw InputError(fmt::format("find step {} in '{}'", *step, folder_.string()),
-                         there.size() <= 8 ? fmt::format("it has {}", fmt::join(there, ", "))
-                                           : fmt::format("it has {} steps, from {} to {}", there.size(),
-                                                         there.front(), there.back()));
+        throw InputError(
+            fmt::format("find step {}{} in '{}'", *step, buffer ? " of " + *buffer : "", folder_.string()),
+            there.size() <= 8
+                ? fmt::format("it has only step {}", fmt::join(there, ", "))
+                : fmt::format("it has {} steps, from {} to {}", there.size(), there.front(), there.back()));
     }
     if (step) return *step;
     for (const Manifest::Finding& finding : findings_) {
@@ -156,12 +157,19 @@ std::uint64_t Series::step_of(std::optional<std::uint64_t> step,
     return run_ && has(current_) ? current_ : there.back();
 }
 
-std::vector<std::string> Series::buffers_at(std::uint64_t step) const {
-    std::vector<std::string> names;
-    for (const Track& each : tracks_) {
-        if (each.entries.contains(step)) names.push_back(each.name);
+const Series::Track& Series::track_at(std::uint64_t step, const std::optional<std::string>& buffer) const {
+    if (buffer) return track(*buffer);
+    const auto has_step = [&](const Track& each) { return each.entries.contains(step); };
+    for (const Manifest::Finding& finding : findings_) {
+        const auto found = std::ranges::find(tracks_, finding.buffer, &Track::name);
+        if (finding.step == step && found != tracks_.end() && has_step(*found)) return *found;
     }
-    return names;
+    return *std::ranges::find_if(tracks_, has_step);
+}
+
+std::optional<std::uint64_t> Series::Track::last_step_up_to(std::uint64_t step) const {
+    const auto after = entries.upper_bound(step);
+    return after == entries.begin() ? std::nullopt : std::optional(std::prev(after)->first);
 }
 
 Table Series::read(const Entry& entry, const ReadOptions& options) const {
@@ -173,13 +181,7 @@ Table Series::read(const Entry& entry, const ReadOptions& options) const {
 Table Series::read(const std::optional<std::string>& buffer, std::optional<std::uint64_t> step,
                    const ReadOptions& options) const {
     const std::uint64_t number = step_of(step, buffer);
-    const std::vector<std::string> there = buffers_at(number);
-    const auto found = std::ranges::find_if(findings_, [&](const Manifest::Finding& finding) {
-        return finding.step == number && std::ranges::count(there, finding.buffer) > 0;
-    });
-    return read(
-        track(buffer.value_or(found != findings_.end() ? found->buffer : there.front())).entries.at(number),
-        options);
+    return read(track_at(number, buffer).entries.at(number), options);
 }
 
 }  // namespace mote

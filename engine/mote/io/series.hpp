@@ -16,6 +16,8 @@ public:
     struct Track {
         std::string name;
         std::map<std::uint64_t, Entry> entries;  ///< by step, and never empty
+
+        [[nodiscard]] std::optional<std::uint64_t> last_step_up_to(std::uint64_t step) const;
     };
 
     /// Files that `earlier` found whole are not opened again. The folder may be empty.
@@ -33,10 +35,10 @@ public:
     [[nodiscard]] std::uint64_t step_of(std::optional<std::uint64_t> step,
                                         const std::optional<std::string>& buffer = {}) const;
     [[nodiscard]] const Track& track(std::string_view buffer) const;
-    [[nodiscard]] std::vector<std::string> buffers_at(std::uint64_t step) const;
+    /// Without a name, the buffer in which a condition held at that step, or else its first.
+    [[nodiscard]] const Track& track_at(std::uint64_t step, const std::optional<std::string>& buffer) const;
 
     [[nodiscard]] Table read(const Entry& entry, const ReadOptions& options) const;
-    /// Without a name, the buffer in which a condition held at that step, or else its first.
     [[nodiscard]] Table read(const std::optional<std::string>& buffer, std::optional<std::uint64_t> step,
                              const ReadOptions& options) const;
 

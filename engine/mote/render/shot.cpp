@@ -15,8 +15,10 @@ float radius_in_pixels(const Shot& shot) {
 float Shot::dot_diameter() const {
     const float root_count = std::sqrt(static_cast<float>(count));
     const float spacing = radius_in_pixels(*this) / root_count;
-    const float wanted =
-        std::clamp(2.1F * std::sqrt(spacing), 1.0F, 12.0F) * look.sprite_size * appearance.sprite_size;
+    // A poster looks like a screen's picture enlarged.
+    const float enlargement = std::max(static_cast<float>(std::min(size.width, size.height)) / 1080, 1.0F);
+    const float wanted = std::clamp(2.1F * std::sqrt(spacing * enlargement), 1.0F, 12 * enlargement) *
+                         look.sprite_size * appearance.sprite_size;
     constexpr float root_most_pixels = 70'000;  // so that no slider can ask for a frame of minutes
     const float diameter = std::min(wanted, root_most_pixels / root_count);
     return diameter < (count < 750'000 ? 1.6F : 2.3F) ? 1

@@ -39,6 +39,14 @@ BufferList Scene::buffers_that_are(Role role) {
 }
 
 const Preset& SceneType::preset(std::string_view preset_name) const {
+    const auto has_it = [&](const SceneType& type) {
+        return std::ranges::any_of(
+            type.presets, [&](const Preset& each) { return detail::same_name(each.name, preset_name); });
+    };
+    if (const auto owner = std::ranges::find_if(scene_types(), has_it);
+        !has_it(*this) && owner != scene_types().end())
+        throw InputError("find preset '" + std::string(preset_name) + "' in " + name,
+                         "it is one of the scene " + owner->name);
     return presets[detail::find_name("preset", preset_name, presets, &Preset::name)];
 }
 

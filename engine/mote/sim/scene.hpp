@@ -77,6 +77,7 @@ struct Reading {
     std::string name;
     double value = 0;
     bool plotted = true;
+    double least_span = 0;  ///< of its plot, so that rounding does not look like change
 };
 
 /// A simulation. It runs on the GPU or the CPU according to the memory that its buffers are in.
@@ -147,6 +148,8 @@ struct SceneType {
     bool feels_hand = false;
     bool is_solid = false;  ///< made of spheres, which OpenGL draws best
     DefaultCounts default_counts;
+    /// What `splatted_on_cpu` is divided by, for parameters that make a step dear.
+    std::size_t (*cpu_cost)(const Parameters& parameters) = [](const Parameters&) { return std::size_t{1}; };
     /// The only count that these parameters allow, if there is one.
     std::optional<std::size_t> (*fixed_count)(const Parameters& parameters) = nullptr;
     std::size_t most_particles = std::numeric_limits<std::size_t>::max();

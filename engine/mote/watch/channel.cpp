@@ -68,6 +68,7 @@ std::optional<Report> Channel::take(const detail::Watched& what, StreamRef strea
     return guarded([&] {
         ++calls_;
         const Label label{calls_, options.step.value_or(calls_ - 1), what.count, what.width};
+        if (static_cast<std::int64_t>(label.step) < 0) throw InputError("record it", "its step is negative");
         if (calls_ % 1024 == 0) refused_bytes_ = no_index;  // the shortage may have passed
         then_ = options.then;
         caller_ = caller;
@@ -93,7 +94,7 @@ void Channel::take_step(const detail::Watched& what, const void* data, StreamRef
         return;
     }
     adapt(what, place, options);
-    const Region source = region_of(what, data, layout_->stride, options.stride);
+    const Region source = region_of(what, data, layout_->stride, options.stride_bytes);
     if (condition_ && !condition_->is_none() && !has_held_) check(*condition_, source, label, stream);
     const std::uint64_t every = commons_.settings.every;
     if (every != 0 && (label.call - 1) % every == 0 && commons_.scribe.takes_snapshots())

@@ -38,8 +38,8 @@ Settings Settings::from_environment(const std::function<void(const std::string&)
     read("MOTE_WATCH_CONDITION",
          [&](auto text) { settings.condition = detail::same_name(text, "none") ? "" : text; });
     read("MOTE_WATCH_THEN", [&](auto text) {
-        settings.then =
-            static_cast<Then>(detail::find_name("reaction", text, std::array{"continue", "throw", "trap"}));
+        constexpr std::array names{"continue", "throw", "trap", "go_on", "throw_error"};
+        settings.then = static_cast<Then>(detail::find_name("reaction", text, names) % 3);
     });
     read("MOTE_WATCH_BLOCKING", [&](auto text) { settings.blocking = parse_switch(text); });
     read("MOTE_WATCH_KEEP_ALL", [&](auto text) { settings.keep_all = parse_switch(text); });

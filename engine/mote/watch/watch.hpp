@@ -6,6 +6,10 @@
 //
 // It prints the `mote view` command that opens the recording. docs/watching.md has the rest.
 
+#if __cplusplus <= 201703L
+#error "mote needs C++20: compile with -std=c++20"
+#endif
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -26,9 +30,9 @@ struct WatchOptions {
     std::optional<std::uint64_t> step;          ///< by default, the count of earlier calls under the name
     std::optional<std::string_view> condition;  ///< a filter; "" for none; by default, NaN or infinity
     Then then = Then::go_on;
-    bool blocking = false;   ///< waits for the stream, so that the call at fault is the one that reports
-    bool keep_all = false;   ///< waits for a slow disk, in place of dropping snapshots
-    std::size_t stride = 0;  ///< bytes from one element to the next, if they are not side by side
+    bool blocking = false;  ///< waits for the stream, so that the call at fault is the one that reports
+    bool keep_all = false;  ///< waits for a slow disk, in place of dropping snapshots
+    std::size_t stride_bytes = 0;  ///< from one element to the next, if they are not side by side
 };
 
 /// What `Then::throw_error` throws, and the only exception that `watch` and `flush_watch` do.

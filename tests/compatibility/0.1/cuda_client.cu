@@ -47,7 +47,8 @@ void use_copies() {
     expect(host == Floats{1, 0, 2, 0});
 
     mote::PitchedBuffer<float> rows({2, 2});
-    mote::copy(rows.view(), mote::Span2D(host, {2, 2}));
+    const auto side = static_cast<int>(host.size() / 2);
+    mote::copy(rows.view(), mote::Span2D(host.data(), {side, side}, 2 * sizeof(float)));
     mote::fill(rows.view().subspan(1, 0, {1, 2}), 5.0F);
     mote::set_bytes(rows.view().subspan(0, 0, {1, 1}), 0);
     expect(rows.to_vector() == Floats{0, 5, 2, 5} && rows.size().width * 4 <= rows.pitch_bytes());

@@ -1,4 +1,6 @@
 // What mote::memory offers without a kernel. It runs on the GPU where there is one.
+#include <complex>
+
 #include <mote/cuda/device.hpp>
 #include <mote/cuda/launch.hpp>
 #include <mote/memory/dump.hpp>
@@ -42,6 +44,8 @@ void use_layouts() {
     const mote::Layout layout = mote::layout_of<Body>();
     const mote::Field& id = layout.fields.at(1);
     expect(layout.stride == 8 && id.name == "id" && id.type == mote::Scalar::i32 && id.offset == 4);
+    expect(mote::layout_of<std::array<std::complex<float>, 2>>().fields.at(3).offset == 12);
+    expect(mote::layout_of<std::complex<double>>().fields.at(1).name == "im");
     expect(mote::layout_of<Cell>().fields.at(0).type == mote::Scalar::f64);
 }
 
@@ -53,6 +57,9 @@ void use_spans() {
     const mote::Span2D rows(numbers, mote::Size2D{.width = 3, .height = 2});
     rows(1, 1) = 9;
     expect(span[4] == 9 && rows.row(1)[1] == 9 && rows.pitch_bytes() == 12 && rows.data() == span.data());
+    const int width = numbers[4] / 3;
+    expect(mote::Span2D(numbers.data(), {width, width - 1}, 12).size() == rows.size());
+    expect(throws<mote::Error>([&] { mote::Span2D(numbers.data(), {width, -width}, 12); }));
     expect(rows.subspan(1, 0, {2, 2}).size() == mote::Size2D{2, 2});
     expect(mote::block_count(257, mote::default_block_size) == 2 && mote::padded_thread_count(33, 32) == 64);
 }

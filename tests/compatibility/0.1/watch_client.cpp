@@ -20,7 +20,7 @@ int main() try {
                                      .then = mote::Then::trap,
                                      .blocking = true,
                                      .keep_all = true,
-                                     .stride = sizeof(Bead)};
+                                     .stride_bytes = sizeof(Bead)};
     mote::watch("ids", &beads[0].id, beads.size(), options);
     mote::watch("heat", mote::Span2D(heat, {3, 2}), {.then = mote::Then::go_on});
     mote::watch("counts", mote::Buffer<unsigned>(2, mote::host_memory()));

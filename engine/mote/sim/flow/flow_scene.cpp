@@ -142,6 +142,10 @@ SceneType scene_type() {
                                .on_cpu = 500'000,
                                .software_gl = 40'000,
                                .splatted_on_cpu = 1'000'000},
+            .cpu_cost = [](const Parameters& parameters) -> std::size_t {
+                if (parameters.chosen("field") == "grid") return 10;
+                return parameters.chosen("field") == "curl" ? 2 : 1;
+            },
             .state_bytes_per_particle = sizeof(Vec4),
             .create = [](const SceneSettings& settings, const Memory& memory) -> std::unique_ptr<Scene> {
                 return std::make_unique<FlowScene>(settings, memory);

@@ -121,9 +121,12 @@ public:
 
     [[nodiscard]] std::vector<Reading> readings(const Vitals& vitals) const override {
         const Measures& sums = vitals.measures;
-        return {{"energy", sums[kinetic] + (sums[potential] * units_.mass * units_.mass / units_.length)},
+        const double energy = sums[kinetic] + (sums[potential] * units_.mass * units_.mass / units_.length);
+        const double bulk_momentum = std::sqrt(2 * sums[kinetic] * units_.mass);
+        return {{"energy", energy, true, 1e-3 * std::abs(energy)},
                 {"kinetic_energy", sums[kinetic]},
-                {"momentum", std::hypot(sums[momentum_x], sums[momentum_y], sums[momentum_z])},
+                {"momentum", std::hypot(sums[momentum_x], sums[momentum_y], sums[momentum_z]), true,
+                 1e-3 * bulk_momentum},
                 {"measured_at_step", static_cast<double>(vitals.measured_step), false}};
     }
 
