@@ -7,10 +7,12 @@ namespace mote::app {
 namespace {
 
 std::atomic<int> received;
+bool awaited = false;
 
 }  // namespace
 
 Interrupt::Interrupt() {
+    awaited = true;
     struct sigaction gently{};
     gently.sa_handler = [](int signal) { received = signal; };
     gently.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
@@ -22,7 +24,12 @@ Interrupt::Interrupt() {
 }
 
 Interrupt::~Interrupt() {
+    awaited = false;
     for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals.at(i), &usual_actions_.at(i), nullptr);
+}
+
+bool Interrupt::is_awaited() {
+    return awaited;
 }
 
 bool Interrupt::has_come() {

@@ -14,6 +14,7 @@ public:
     Interrupt& operator=(const Interrupt&) = delete;
     ~Interrupt();
 
+    [[nodiscard]] static bool is_awaited();
     [[nodiscard]] static bool has_come();
     /// If one has come, dies of it now, so that a script does not take half a run for a whole one.
     static void pass_on();

@@ -20,8 +20,16 @@ double time_frames(Visualizer& visualizer, std::uint64_t frames, const Target& t
     if (frames == 0) return 0;
     const Stopwatch stopwatch;
     std::uint64_t done = 0;
-    for (; done < frames && !must_end(visualizer); ++done) visualizer.frame(1, target);
-    visualizer.drain();
+    // An interrupt would wait for all that is queued, so then only about a tenth of a second is.
+    std::uint64_t batch = Interrupt::is_awaited() ? 1 : frames;
+    do {
+        const Stopwatch of_batch;
+        for (const std::uint64_t end = std::min(done + batch, frames); done < end && !must_end(visualizer);
+             ++done)
+            visualizer.frame(1, target);
+        visualizer.drain();
+        if (of_batch.milliseconds() < 100) batch *= 2;
+    } while (done < frames && !must_end(visualizer));
     return stopwatch.milliseconds() / static_cast<double>(std::max<std::uint64_t>(done, 1));
 }
 

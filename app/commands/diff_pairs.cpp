@@ -15,16 +15,16 @@ const Track* track_named(const Series& series, const std::string& name) {
     return found == series.tracks().end() ? nullptr : &*found;
 }
 
-Step last_in_common(const Track& a, const Track& b, std::uint64_t up_to) {
+Step last_in_common(const Track& a, const Track& b) {
     const auto found = std::ranges::find_if(a.entries.rbegin(), a.entries.rend(), [&](const auto& entry) {
-        return entry.first <= up_to && b.entries.contains(entry.first);
+        return b.entries.contains(entry.first);
     });
     return found == a.entries.rend() ? Step() : found->first;
 }
 
 /// Programs end where they do, so without steps asked for, the last that both have is taken.
 void pair_at_the_end(DiffPairs& all, const Track& a, const Track& b) {
-    const Step step = last_in_common(a, b, UINT64_MAX);
+    const Step step = last_in_common(a, b);
     if (!step)
         throw InputError(fmt::format("compare '{}'", a.name),
                          "the two have no step of it in common; choose with --step and --other-step");
@@ -40,10 +40,15 @@ void pair_at_the_end(DiffPairs& all, const Track& a, const Track& b) {
 /// A buffer that was not saved at the steps asked for is taken as it last was.
 void pair_up_to(DiffPairs& all, const Track& a, const Track& b, std::uint64_t step,
                 std::uint64_t other_step) {
-    const Step ours = step == other_step ? last_in_common(a, b, step) : a.last_step_up_to(step);
-    const Step theirs = step == other_step ? ours : b.last_step_up_to(other_step);
+    const Step ours = a.last_step_up_to(step);
+    const Step theirs = b.last_step_up_to(other_step);
+    if (!ours && !theirs) {
+        all.notes.push_back(fmt::format("{} is left out, since neither had saved it by then", a.name));
+        return;
+    }
     if (!ours || !theirs) {
-        all.notes.push_back(fmt::format("{} is left out, since it was not saved in both by then", a.name));
+        all.differences.push_back(
+            fmt::format("only the {} had saved {} by then", ours ? "first" : "second", a.name));
         return;
     }
     all.pairs.push_back({a.name, ours, theirs});
@@ -64,7 +69,9 @@ DiffPairs::DiffPairs(const DiffOptions& options) {
     if (options.other_step && !other_folder)
         throw InputError(fmt::format("use --other-step on '{}'", options.b), "it is a file, not a recording");
     if (!folder || !other_folder) {
-        pairs.push_back({only, asked, other_asked});
+        if (asked && !folder && !other_folder)
+            throw InputError("use --step", "the two are files, not recordings");
+        pairs.push_back({only, folder ? asked : Step(), other_folder ? other_asked : Step()});
         return;
     }
 
@@ -73,6 +80,8 @@ DiffPairs::DiffPairs(const DiffOptions& options) {
     const std::uint64_t step = first.step_of(asked, only);
     const std::uint64_t other_step = second.step_of(other_asked, only);
     const bool has_steps = other_asked || (first.run() && second.run());
+    if (has_steps && !asked && step != other_step)
+        notes.push_back(fmt::format("comparing step {} with step {}", step, other_step));
     const auto pair = [&](const Track& a, const Track& b) {
         if (has_steps) {
             pair_up_to(*this, a, b, step, other_step);
@@ -95,8 +104,6 @@ DiffPairs::DiffPairs(const DiffOptions& options) {
         if (track_named(first, track.name) == nullptr)
             differences.push_back("only the second has the buffer " + track.name);
     }
-    if (pairs.empty() && differences.empty())
-        throw InputError("compare the two", "no buffer was saved in both by then");
 }
 
 }  // namespace mote::app

@@ -28,6 +28,7 @@ void Controls::plant(std::optional<Planted> fault) {
         visualizer.plant(fault);
         substeps = visualizer.scene_type().substeps;
         paused = show_stepper;
+        stopped_by.clear();
         notice = {};
     });
 }
@@ -38,6 +39,7 @@ void Controls::start_lesson(const Lesson& lesson) {
         show_inspector = false;
         turn_page_or_throw();
     });
+    if (walk && walk->page() == nullptr) walk.reset();
 }
 
 void Controls::leave_lesson() {
@@ -50,6 +52,7 @@ void Controls::turn_page_or_throw() {
     typed_prediction.clear();
     if (!walk || !walk->turn_page(room) || walk->page()->actions.empty()) return;
     substeps = 1;
+    stopped_by.clear();  // or its end would count as a reset, which runs on
     notice = {};
     show_stepper = room.wants_stepper;
     show_inspector = room.wants_inspector || (show_inspector && !show_stepper);

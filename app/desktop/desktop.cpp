@@ -147,7 +147,7 @@ DesktopResult run_desktop(Window& window, Visualizer& visualizer, const DesktopO
         return run_loop(controls, lifeboat, options);
     } catch (const Error& error) {
         if (!error.sticky() || !visualizer.kernel()) throw;
-        if (options.film != nullptr && !options.film->failure()) options.film->finish();
+        if (options.film != nullptr) controls.attempt([&] { options.film->finish(); });
         lifeboat.take_over(window, error, ui_scale);
     }
 }

@@ -10,6 +10,7 @@
 
 #include "desktop/theme.hpp"
 #include "desktop/ui_context.hpp"
+#include "interrupt.hpp"
 #include "panels/widgets.hpp"
 #include "quantities.hpp"
 
@@ -107,6 +108,7 @@ bool Lifeboat::show_fault(Window& window, const std::string& words, float ui_sca
         step_, kernel_file_.filename().string());
     std::optional<bool> restarts;
     while (!restarts && window.poll()) {
+        Interrupt::pass_on();
         UiContext::begin_frame();
         restarts = show_notice(words, advice);
         if (const ImGuiIO& io = ImGui::GetIO(); !io.WantCaptureMouse) {

@@ -121,7 +121,7 @@ TEST_F(CommandLine, BadInputExitsWithTwoAndSaysWhy) {
         {{"--headless", "--write-combined"}, "zero-copy"},
         {{"bench", "nothing"}, "modes"},
         {{"water", "--set", "sound=1"}, "30 to 300"},
-        {{"water", "--preset", "plummer"}, "dam-break, still"},
+        {{"water", "--preset", "plummer"}, "dam-break, still; that one is of the scene galaxy"},
         {{"galaxy", "--preset", "figure-eight", "-n", "4"}, "exactly 3"},
         {{"spheres", "--field", "a.npy"}, "takes no --field"},
         {{"spheres", "--headless", "-n", "4000", "--set", "box=5"}, "valid range is 20 to"},

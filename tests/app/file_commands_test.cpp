@@ -165,6 +165,12 @@ TEST_F(FileCommands, NoBufferOfAFolderIsPassedOverInSilence) {
     EXPECT_EQ(run_mote({"dump", b / "", "--where", "mass > 1", "--csv", "--index"}).out,
               "index,value\n1,1\n");
 
+    write(a, "late_3.npy", 1);
+    EXPECT_EQ(json_of({"diff", a / "", b / "", "--step", "4"}, 1)["remarks"][0],
+              "only the first had saved late by then");
+    write(b, "late_2.npy", 7);
+    EXPECT_EQ(json_of({"diff", a / "", b / "", "--step", "4"}, 1)["worst"]["buffer"], "late");
+
     write(a, "extra.npy", 1);
     EXPECT_EQ(json_of({"diff", a / "", b / ""}, 1)["remarks"][0], "only the first has the buffer extra");
     EXPECT_EQ(json_of({"diff", b / "", a / ""}, 1)["remarks"][0], "only the second has the buffer extra");

@@ -147,7 +147,7 @@ std::uint64_t Series::step_of(std::optional<std::uint64_t> step,
         throw InputError(
             fmt::format("find step {}{} in '{}'", *step, buffer ? " of " + *buffer : "", folder_.string()),
             there.size() <= 8
-                ? fmt::format("it has only step {}", fmt::join(there, ", "))
+                ? fmt::format("it has only step{} {}", there.size() == 1 ? "" : "s", fmt::join(there, ", "))
                 : fmt::format("it has {} steps, from {} to {}", there.size(), there.front(), there.back()));
     }
     if (step) return *step;

@@ -38,16 +38,15 @@ BufferList Scene::buffers_that_are(Role role) {
     return list;
 }
 
-const Preset& SceneType::preset(std::string_view preset_name) const {
-    const auto has_it = [&](const SceneType& type) {
-        return std::ranges::any_of(
-            type.presets, [&](const Preset& each) { return detail::same_name(each.name, preset_name); });
-    };
-    if (const auto owner = std::ranges::find_if(scene_types(), has_it);
-        !has_it(*this) && owner != scene_types().end())
-        throw InputError("find preset '" + std::string(preset_name) + "' in " + name,
-                         "it is one of the scene " + owner->name);
+const Preset& SceneType::preset(std::string_view preset_name) const try {
     return presets[detail::find_name("preset", preset_name, presets, &Preset::name)];
+} catch (const InputError& unknown) {
+    const auto is_it = [&](const Preset& each) { return detail::same_name(each.name, preset_name); };
+    for (const SceneType& other : scene_types()) {
+        if (std::ranges::any_of(other.presets, is_it))
+            throw InputError(unknown.action(), unknown.cause() + "; that one is of the scene " + other.name);
+    }
+    throw;
 }
 
 Parameters SceneType::parameters_of(const Preset& chosen) const {
