@@ -8,6 +8,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/imgui.cmake)
 # Everything but main, so that tests can drive it.
 add_library(mote_app STATIC)
 mote_configure(mote_app)
+mote_precompile(mote_app glm/mat4x4.hpp)
 mote_sources(mote_app
   ALWAYS
     command_line.cpp frame.cpp frame_drawing.cpp frame_timings.cpp gallery.cpp headless.cpp monitor.cpp quantities.cpp
@@ -36,7 +37,8 @@ mote_sources(mote_app
     bench/memory.cpp bench/neighbour_count.cu bench/neighbours.cpp bench/overhead.cpp bench/upload.cpp
   WITHOUT_CUDA bench/without_cuda.cpp)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS MOTE_VERSION="${PROJECT_VERSION}")
-set_source_files_properties(bench/simd.cpp PROPERTIES COMPILE_OPTIONS "-fno-tree-vectorize;-fno-math-errno")
+set_source_files_properties(bench/simd.cpp PROPERTIES
+  COMPILE_OPTIONS "-fno-tree-vectorize;-fno-math-errno" SKIP_PRECOMPILE_HEADERS ON)
 target_include_directories(mote_app PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(mote_app PUBLIC mote_engine
   PRIVATE CLI11::CLI11 Fontconfig::Fontconfig mote_imgui glfw nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)

@@ -152,13 +152,14 @@ void Visualizer::collect_results() {
 void Visualizer::stop_at_blow_up() {
     blow_up_ = monitor_.blow_up();
     if (!blow_up_) return;
-    if ((step_ - blow_up_->step) % 2 == 1) scene_->swap();
-    step_ = blow_up_->step;
+    const auto found = *blow_up_;
+    if ((step_ - found.step) % 2 == 1) scene_->swap();
+    step_ = found.step;
     timeline_.end_at(step_);
     screen_is_stale_ = true;
     if (stop_) return;
     const Mapping mapping(to_map_, stream());
-    inspector_.select(Selection::of_id(moment(), blow_up_->id));
+    inspector_.select(Selection::of_id(moment(), found.id));
 }
 
 }  // namespace mote::app

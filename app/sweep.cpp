@@ -30,7 +30,7 @@ bool Sweep::measure_next() {
     } catch (const AllocationError& error) {
         next.problem = error.summary();
     }
-    if (done_ == cases_.size()) visualizer_.reset();
+    if (done_ == cases_.size()) visualizer_ = nullptr;
     return true;
 }
 
@@ -40,7 +40,7 @@ double Sweep::measure(const Case& each) {
     const Target target = canvas_ && each.drawn ? canvas_->target() : Target{};
     if (!visualizer_ || visualizer_->count() != each.count || visualizer_->placement().mode != each.mode ||
         visualizer_->placement().drawn != each.drawn) {
-        visualizer_.reset();
+        visualizer_ = nullptr;
         visualizer_ = std::make_unique<Visualizer>(machine_, Opening::of_default(each.count),
                                                    Placement{each.mode, each.drawn});
         warm_up(*visualizer_, target);

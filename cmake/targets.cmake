@@ -24,3 +24,11 @@ function(mote_sources target)
     target_sources(${target} PRIVATE ${arg_ALWAYS} ${arg_WITHOUT_CUDA})
   endif()
 endfunction()
+
+# mote_precompile(target [headers...]): parsing other people's headers is half of what most sources cost.
+function(mote_precompile target)
+  set(headers algorithm array chrono cmath filesystem functional future map memory optional string variant vector
+              fmt/core.h ${ARGN})
+  list(TRANSFORM headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
+  target_precompile_headers(${target} PRIVATE ${headers})
+endfunction()

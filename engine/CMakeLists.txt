@@ -37,6 +37,7 @@ if(MOTE_BUILD_WATCH)
   add_library(mote_watch STATIC)
   add_library(mote::watch ALIAS mote_watch)
   mote_configure(mote_watch)
+  mote_precompile(mote_watch)
   mote_sources(mote_watch
     ALWAYS
       mote/inspect/filter.cpp mote/inspect/filter_tokens.cpp mote/inspect/filter_tree.cpp mote/inspect/layout_text.cpp
@@ -89,6 +90,7 @@ add_custom_command(OUTPUT embedded.cpp
 
 add_library(mote_engine STATIC "${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp")
 mote_configure(mote_engine)
+mote_precompile(mote_engine glm/mat4x4.hpp)
 mote_sources(mote_engine
   ALWAYS
     mote/gl/framebuffer.cpp mote/gl/info.cpp mote/gl/sync.cpp mote/gl/texture.cpp mote/gl/vertex_array.cpp
@@ -109,7 +111,7 @@ mote_sources(mote_engine
   WITH_CUDA mote/inspect/run_on_gpu.cu mote/splat/gpu.cu
   WITHOUT_CUDA mote/inspect/run_without_cuda.cpp mote/splat/gpu_without_cuda.cpp)
 include(mote/sim/scenes.cmake)
-target_link_libraries(mote_engine PUBLIC mote::interop mote::watch fmt::fmt glm::glm 
+target_link_libraries(mote_engine PUBLIC mote::interop mote::watch fmt::fmt glm::glm
   PRIVATE nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PNG::PNG ${CMAKE_DL_LIBS})
 
 target_compile_options(mote_engine PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${exact_maths}>")

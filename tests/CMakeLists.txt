@@ -19,6 +19,7 @@ target_link_libraries(mote_test_support PUBLIC mote_app GTest::gmock GTest::gtes
 # These run against the real runtime, and again against the double.
 add_library(mote_common_tests OBJECT)
 mote_configure(mote_common_tests)
+mote_precompile(mote_common_tests glm/mat4x4.hpp gmock/gmock.h)
 mote_sources(mote_common_tests
   ALWAYS
     cuda/copy_test.cpp
@@ -43,6 +44,7 @@ endif()
 
 add_executable(mote_tests)
 mote_configure(mote_tests)
+mote_precompile(mote_tests glm/mat4x4.hpp gmock/gmock.h)
 mote_sources(mote_tests
   ALWAYS
     core/host_memory_test.cpp
@@ -81,6 +83,7 @@ if(MOTE_HAS_CUDA)
     double/devices.cpp double/interop.cpp double/kernels.cpp double/memory.cpp double/state.cpp
     double/failure_test.cpp double/personas_test.cpp)
   mote_configure(mote_double_tests)
+  mote_precompile(mote_double_tests glm/mat4x4.hpp gmock/gmock.h)
   target_link_libraries(mote_double_tests PRIVATE mote_common_tests)
   target_link_options(mote_double_tests PRIVATE LINKER:--wrap=glGetString LINKER:--wrap=uname)
   gtest_discover_tests(mote_double_tests TEST_PREFIX "Double." TEST_FILTER "-*Large*"

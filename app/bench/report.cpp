@@ -71,9 +71,9 @@ void print_json(const std::vector<Bench>& benches) {
         for (const BenchRow& row : bench.rows) {
             Json entry{{"name", row.name}};
             for (const auto& [name, value] : row.figures) entry[name] = value;
-            if (row.goal) {
-                entry["target"] = {{"figure", row.goal->figure},
-                                   {row.goal->is_ceiling ? "at_most" : "at_least", row.goal->bound},
+            if (const auto& goal = row.goal) {
+                entry["target"] = {{"figure", goal->figure},
+                                   {goal->is_ceiling ? "at_most" : "at_least", goal->bound},
                                    {"met", row.goal_met()}};
             }
             if (!row.skipped.empty()) entry["skipped"] = row.skipped;

@@ -57,6 +57,37 @@ void pair_up_to(DiffPairs& all, const Track& a, const Track& b, std::uint64_t st
             fmt::format("comparing {} as it was last saved, at steps {} and {}", a.name, *ours, *theirs));
 }
 
+void pair_recordings(DiffPairs& all, const Series& first, const Series& second, const FileOptions::Text& only,
+                     Step asked, Step other_asked) {
+    const std::uint64_t step = first.step_of(asked, only);
+    const std::uint64_t other_step = second.step_of(other_asked, only);
+    const bool has_steps = other_asked || (first.run() && second.run());
+    if (has_steps && !asked && step != other_step)
+        all.notes.push_back(fmt::format("comparing step {} with step {}", step, other_step));
+    const auto pair = [&](const Track& a, const Track& b) {
+        if (has_steps) {
+            pair_up_to(all, a, b, step, other_step);
+        } else {
+            pair_at_the_end(all, a, b);
+        }
+    };
+    if (only) {
+        pair(first.track(*only), second.track(*only));
+        return;
+    }
+    for (const Track& track : first.tracks()) {
+        if (const Track* other = track_named(second, track.name)) {
+            pair(track, *other);
+        } else {
+            all.differences.push_back("only the first has the buffer " + track.name);
+        }
+    }
+    for (const Track& track : second.tracks()) {
+        if (track_named(first, track.name) == nullptr)
+            all.differences.push_back("only the second has the buffer " + track.name);
+    }
+}
+
 }  // namespace
 
 DiffPairs::DiffPairs(const DiffOptions& options) {
@@ -75,35 +106,7 @@ DiffPairs::DiffPairs(const DiffOptions& options) {
         return;
     }
 
-    const Series first = Series::scan(*folder);
-    const Series second = Series::scan(*other_folder);
-    const std::uint64_t step = first.step_of(asked, only);
-    const std::uint64_t other_step = second.step_of(other_asked, only);
-    const bool has_steps = other_asked || (first.run() && second.run());
-    if (has_steps && !asked && step != other_step)
-        notes.push_back(fmt::format("comparing step {} with step {}", step, other_step));
-    const auto pair = [&](const Track& a, const Track& b) {
-        if (has_steps) {
-            pair_up_to(*this, a, b, step, other_step);
-        } else {
-            pair_at_the_end(*this, a, b);
-        }
-    };
-    if (only) {
-        pair(first.track(*only), second.track(*only));
-        return;
-    }
-    for (const Track& track : first.tracks()) {
-        if (const Track* other = track_named(second, track.name)) {
-            pair(track, *other);
-        } else {
-            differences.push_back("only the first has the buffer " + track.name);
-        }
-    }
-    for (const Track& track : second.tracks()) {
-        if (track_named(first, track.name) == nullptr)
-            differences.push_back("only the second has the buffer " + track.name);
-    }
+    pair_recordings(*this, Series::scan(*folder), Series::scan(*other_folder), only, asked, other_asked);
 }
 
 }  // namespace mote::app

@@ -60,8 +60,8 @@ struct Member {
     template <class T>
     Member(const char* member_name, T Struct::* pointer) : name(member_name), layout(layout_of<T>()) {
         const Struct sample{};
-        offset = static_cast<std::size_t>(reinterpret_cast<const char*>(&(sample.*pointer)) -
-                                          reinterpret_cast<const char*>(&sample));
+        offset =
+            reinterpret_cast<std::uintptr_t>(&(sample.*pointer)) - reinterpret_cast<std::uintptr_t>(&sample);
     }
     std::string name;
     Layout layout;
@@ -69,8 +69,9 @@ struct Member {
 };
 
 template <class T>
-concept StdArray = requires { typename T::value_type; } &&
-                   std::is_same_v<T, std::array<typename T::value_type, std::tuple_size<T>::value>>;
+inline constexpr bool is_std_array = false;
+template <class T, std::size_t length>
+inline constexpr bool is_std_array<std::array<T, length>> = true;
 
 template <class T>
 concept Complex =
@@ -113,7 +114,7 @@ Layout layout_of() {
         for (std::size_t i = 0; i < std::extent_v<T>; ++i) {
             detail::append_fields(layout, std::to_string(i), item, i * item.stride);
         }
-    } else if constexpr (detail::StdArray<T>) {
+    } else if constexpr (detail::is_std_array<T>) {
         return layout_of<typename T::value_type[std::tuple_size_v<T>]>();  // NOLINT(modernize-avoid-c-arrays)
     } else if constexpr (detail::Complex<T>) {
         const Layout part = layout_of<decltype(std::declval<const T>().real())>();
