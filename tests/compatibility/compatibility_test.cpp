@@ -1,4 +1,5 @@
 // What each release stored and printed. Those folders are frozen: if a test here fails, mend mote.
+#include <algorithm>
 #include <fstream>
 
 #include <mote/sim/live/kernel.hpp>
@@ -14,15 +15,14 @@ namespace fs = std::filesystem;
 /// Whether `now` has every key of `then`, with the same type, and if `exactly`, the same value.
 bool keeps(const Json& then, const Json& now, bool exactly) {
     if (then.is_object()) {
-        for (const auto& [key, value] : then.items()) {
-            if (!now.contains(key) || !keeps(value, now[key], exactly)) return false;
-        }
-        return true;
+        return std::ranges::all_of(then.get_ref<const Json::object_t&>(), [&](const auto& member) {
+            return now.contains(member.first) && keeps(member.second, now[member.first], exactly);
+        });
     }
     if (then.is_array()) {
         for (std::size_t i = 0; i < then.size() && now.is_array(); ++i) {
             const auto is_kept = [&](const Json& item) { return keeps(then[i], item, exactly); };
-            if (exactly ? i >= now.size() || !is_kept(now[i]) : std::none_of(now.begin(), now.end(), is_kept))
+            if (exactly ? i >= now.size() || !is_kept(now[i]) : std::ranges::none_of(now, is_kept))
                 return false;
         }
         return now.is_array();

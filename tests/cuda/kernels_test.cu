@@ -27,6 +27,7 @@ __global__ void weigh(Span<const int> before, Span<int> after) {
 __global__ __launch_bounds__(128) void with_shared_and_local(Span<int> out, int pick) {
     __shared__ volatile int shared[100];
     int local[500];
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): it is only asked for its attributes
     for (int i = 0; i < pick; ++i) local[i] = shared[i];
     out[0] = local[pick / 2];
 }

@@ -18,7 +18,7 @@ Json json_of(const std::vector<Manifest::File>& files) {
         Json& entry =
             list.emplace_back(Json{{"name", file.buffer}, {"file", file.name}, {"types", Json::array()}});
         for (const Scalar type : file.types) entry["types"].push_back(to_string(type));
-        if (file.position) entry["position"] = *file.position;
+        if (const auto& position = file.position) entry["position"] = *position;
     }
     return list;
 }

@@ -61,6 +61,7 @@ void SurfaceImage::use_eye_dome(const char* source, const Shot& shot) {
 
 void SurfaceImage::finish(const Shot& shot, const Target& target) {
     if (!image_) return;
+    const GlFramebuffer& image = *image_;
     if (const Solids* solids = shot.solids(); solids == nullptr) {
         use_eye_dome("DREW", shot);
         set_depth_terms(shot);
@@ -73,8 +74,8 @@ void SurfaceImage::finish(const Shot& shot, const Target& target) {
     } else {
         shaders_.use("screen", "relief");
     }
-    image_->depth()->bind(1);
-    expose(image_->texture(), shot, target);
+    image.depth()->bind(1);
+    expose(image.texture(), shot, target);
 }
 
 void SurfaceImage::finish_points(const GlTexture& splatted, const Shot& shot, const Target& target) {

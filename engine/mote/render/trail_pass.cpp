@@ -19,6 +19,7 @@ bool continues(const Shot& last, const Shot& shot) {
 
 const GlTexture& TrailPass::add(const GlTexture& light, float gain, const Shot& shot) {
     if (!next_ || next_->target().size != shot.size) next_.emplace("trails", shot.size, GL_RGBA16F);
+    const GlFramebuffer& next = *next_;
     if (last_shot_ && !continues(*last_shot_, shot)) forget();
     if (last_ && last_shot_) {
         shaders_.use("screen", "trail", {"WITH_PAST"});
@@ -34,9 +35,9 @@ const GlTexture& TrailPass::add(const GlTexture& light, float gain, const Shot& 
     }
     glUniform1f(light_gain, gain);
     light.bind(0);
-    next_->target().bind();
+    next.target().bind();
     glDrawArrays(GL_TRIANGLES, 0, 3);
-    if (shot.steps == 0) return next_->texture();
+    if (shot.steps == 0) return next.texture();
     last_.swap(next_);
     last_shot_ = shot;
     return last_->texture();  // NOLINT(bugprone-unchecked-optional-access): it was next_

@@ -137,17 +137,18 @@ std::vector<Snapshot> Scribe::take_batch() {
 
 std::vector<std::uint64_t> Scribe::write(const std::vector<Snapshot>& batch) {
     if (!archive_) return {};
+    Archive& archive = *archive_;
     std::vector<std::uint64_t> steps;
     try {
         std::size_t bytes = 0;
         for (const Snapshot& snapshot : batch) bytes += snapshot.file_bytes();
         // Evidence that comes after the disk has filled takes the place of the history.
-        if (!takes_snapshots_) archive_->make_room(archive_->budget());
-        if (bytes <= archive_->budget() / 2) archive_->make_room(bytes);
+        if (!takes_snapshots_) archive.make_room(archive.budget());
+        if (bytes <= archive.budget() / 2) archive.make_room(bytes);
         for (const Snapshot& snapshot : batch) {
-            if (write_one(*archive_, snapshot)) steps.push_back(snapshot.label.step);
+            if (write_one(archive, snapshot)) steps.push_back(snapshot.label.step);
         }
-        archive_->commit();
+        archive.commit();
     } catch (const std::exception& error) {
         takes_snapshots_ = false;
         voice_->say_once("disk", fmt::format("{}. No more snapshots are taken; conditions are still checked",
