@@ -77,6 +77,27 @@ TEST_P(Filters, MeanWhatTheySay) {
     for (const auto& [text, right] : cases) EXPECT_EQ(rows.passing(text), right) << text;
 }
 
+TEST_P(Filters, FunctionsOfSeveralAlignedFloatsLookAtEach) {
+    const std::vector<Vec3> values{{3, 4, 12},         {NAN, 0, 0},       {0, NAN, 0},
+                                   {0, 0, NAN},        {INFINITY, 0, 0},  {0, -INFINITY, 0},
+                                   {0, NAN, INFINITY}, {0, 3e38F, -3e38F}};
+    Specimen rows(values, "f32x3", memory());
+    const std::vector<std::pair<const char*, Indices>> cases{{"isnan(*)", {1, 2, 3, 6}},
+                                                             {"isinf(*)", {4, 5, 6}},
+                                                             {"isfinite(*)", {0, 7}},
+                                                             {"length(*) == 13", {0}},
+                                                             {"length(*) > 4e38 && length(*) < inf", {7}},
+                                                             {"length(5, z) == 13", {0}},
+                                                             {"x == 3 || isnan(z) || isinf(y)", {0, 3, 5}},
+                                                             {"isnan(y) && isfinite(z)", {2}},
+                                                             {"isnan(y) && isinf(z)", {6}},
+                                                             {"index > 3 && isnan(x, y - y)", {5, 6}},
+                                                             {"length(x, y) < length(y, z) - x", {0, 7}}};
+    for (const auto& [text, right] : cases) EXPECT_EQ(rows.passing(text), right) << text;
+    EXPECT_EQ(compile_filter("isnan(*) || length(*) > 1", {rows.elements}).program.depth, 2);
+    EXPECT_EQ(compile_filter("length(*) > 1", {rows.elements}).program.depth, 1);
+}
+
 TEST_P(Filters, AMistakeIsReportedAtItsColumn) {
     const Specimen rows = few();
     const std::vector<std::tuple<std::string, std::size_t, const char*>> cases{

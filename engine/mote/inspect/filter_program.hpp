@@ -26,6 +26,11 @@ enum class Op : std::uint8_t {
     is_nan,
     is_inf,
     is_finite,
+    // These take an aligned float field into the top: a load, a function and a combination in one.
+    or_is_nan,
+    or_is_inf,
+    and_is_finite,
+    add_square,
     // These combine the top with the word below it, or with a constant.
     add,
     subtract,
@@ -92,6 +97,8 @@ public:
                 push(now);
             } else if (now.op <= Op::is_finite) {
                 transform(now.op);
+            } else if (now.op <= Op::add_square) {
+                take_in(now);
             } else {
                 combine(now);
             }
@@ -126,16 +133,20 @@ private:
         for (int k = 0; k < Width; ++k) top_[k] = detail::word_of(formula(top_[k], k));
     }
 
+    /// Where element `k` keeps the field that an instruction loads.
+    [[nodiscard]] MOTE_HOST_DEVICE auto addresses(const Instruction& now) const {
+        return [this, base = now.operand + first_ * now.stride, stride = now.stride](int k) {
+            return same_bits<const std::byte*>(base + Word{offsets_[k]} * stride);
+        };
+    }
+
     MOTE_HOST_DEVICE void push(const Instruction& now) {
         if (height_ > 0) {
             MOTE_UNROLL
             for (int k = 0; k < Width; ++k) below(height_ - 1, k) = top_[k];
         }
         ++height_;
-        const Word base = now.operand + first_ * now.stride;
-        const auto address = [&](int k) {
-            return same_bits<const std::byte*>(base + Word{offsets_[k]} * now.stride);
-        };
+        const auto address = addresses(now);
 #ifdef __CUDA_ARCH__
         // A long filter would leave the memory idle while it computes. A prefetch past the end is harmless.
         if (height_ == 1 && now.op == Op::load) {
@@ -173,6 +184,22 @@ private:
             case Op::is_nan: return real([](double a) { return !(fabs(a) <= HUGE_VAL); });
             case Op::is_inf: return real([](double a) { return fabs(a) == HUGE_VAL; });
             default: return real([](double a) { return fabs(a) < HUGE_VAL; });
+        }
+    }
+
+    MOTE_HOST_DEVICE void take_in(const Instruction& now) {
+        const auto address = addresses(now);
+        const auto with = [&](auto formula) {
+            set_top([&](Word a, int k) { return formula(a, detail::load<float>(address(k), true)); });
+        };
+        switch (now.op) {
+            case Op::or_is_nan:
+                return with([](Word a, float b) { return a | Word{!(fabsf(b) <= HUGE_VALF)}; });
+            case Op::or_is_inf: return with([](Word a, float b) { return a | Word{fabsf(b) == HUGE_VALF}; });
+            case Op::and_is_finite:
+                return with([](Word a, float b) { return a & Word{fabsf(b) < HUGE_VALF}; });
+            // A float's square is exact in a double, so a fused multiply-add changes no result.
+            default: return with([](Word a, double b) { return same_bits<double>(a) + b * b; });
         }
     }
 

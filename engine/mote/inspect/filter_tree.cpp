@@ -51,6 +51,29 @@ void suit(Node& constant, const Node& field) {
     }
 }
 
+/// `isnan(*)` and `length(x, y, z)` join field after field. Done in one instruction each, those need no
+/// stack.
+void fuse_fields(Node& node) {
+    struct Fusion {
+        Op joining, on_field, fused;
+    };
+    constexpr std::array<Fusion, 4> fusions{{{Op::bit_or, Op::is_nan, Op::or_is_nan},
+                                             {Op::bit_or, Op::is_inf, Op::or_is_inf},
+                                             {Op::bit_and, Op::is_finite, Op::and_is_finite},
+                                             {Op::add, Op::square, Op::add_square}}};
+    for (Node& operand : node.operands) fuse_fields(operand);
+    for (const Fusion& fusion : fusions) {
+        if (node.instruction.op != fusion.joining || node.operands[1].instruction.op != fusion.on_field)
+            continue;
+        const Instruction field = node.operands[1].operands.front().instruction;
+        if (field.op != Op::load || field.type != Scalar::f32 || !field.direct) return;
+        node.instruction = field;
+        node.instruction.op = fusion.fused;
+        node.operands.pop_back();
+        return;
+    }
+}
+
 int depth_of(const Node& node) {
     if (node.operands.empty()) return 1;
     const int left = depth_of(node.operands.front());
@@ -158,7 +181,8 @@ Node comparison(std::string_view symbol, Node left, Node right) {
     return Node::apply(ops.at(which), Kind::truth, std::move(left), std::move(right));
 }
 
-bool assemble(const Node& tree, Program& program) {
+bool assemble(Node tree, Program& program) {
+    fuse_fields(tree);
     std::vector<Instruction> code;
     emit(tree, code);
     if (depth_of(tree) > stack_depth || code.size() > most_instructions) return false;

@@ -31,6 +31,6 @@ Node arithmetic(char symbol, Node left, Node right);
 Node comparison(std::string_view symbol, Node left, Node right);
 
 /// False if the tree needs more instructions or stack than the machine has.
-bool assemble(const Node& tree, Program& program);
+bool assemble(Node tree, Program& program);
 
 }  // namespace mote::filter
