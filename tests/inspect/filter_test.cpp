@@ -77,7 +77,7 @@ TEST_P(Filters, MeanWhatTheySay) {
     for (const auto& [text, right] : cases) EXPECT_EQ(rows.passing(text), right) << text;
 }
 
-TEST_P(Filters, FunctionsOfSeveralAlignedFloatsLookAtEach) {
+TEST_P(Filters, FunctionsOfSeveralFloatsLookAtEach) {
     const std::vector<Vec3> values{{3, 4, 12},         {NAN, 0, 0},       {0, NAN, 0},
                                    {0, 0, NAN},        {INFINITY, 0, 0},  {0, -INFINITY, 0},
                                    {0, NAN, INFINITY}, {0, 3e38F, -3e38F}};

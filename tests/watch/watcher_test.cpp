@@ -166,6 +166,22 @@ TEST_P(WatchingIn, PacksPitchedAndStridedDataAndIgnoresThePadding) {
     EXPECT_THAT(said, HasSubstr("element 5 (row 0, column 5), the first of 699"));
 }
 
+TEST_P(WatchingIn, TakesFunctionsOfSeveralFieldsFromStridedData) {
+    std::vector<Vec3> all(1400, Vec3{1, 2, 2});
+    all[301] = {NAN, 1e6F, 0};  // between the watched ones
+    all[800] = {3, 4, 12};
+    all[1000] = {0, 0, NAN};
+    Buffer<Vec3> buffer(all, memory());
+    const Mapping mapping({buffer});
+    const auto first_bad = [&](const std::string& condition) {
+        const auto report = take(condition, Span(mapping.view(buffer).data(), 700),
+                                 {.condition = condition, .stride_bytes = 2 * sizeof(Vec3)});
+        return report ? report->error.index() : no_index;
+    };
+    EXPECT_EQ(first_bad("length(*) > 12"), 400U);
+    EXPECT_EQ(first_bad("isnan(*)"), 500U);
+}
+
 TEST_P(WatchingIn, StillChecksWhatItHasNoRoomToCopy) {
     start({.memory_bytes = 1000});
     std::vector<Stamp> data = stamps(0, 1000);

@@ -26,7 +26,7 @@ enum class Op : std::uint8_t {
     is_nan,
     is_inf,
     is_finite,
-    // These take an aligned float field into the top: a load, a function and a combination in one.
+    // These take a float field into the top: a load, a function and a combination in one.
     or_is_nan,
     or_is_inf,
     and_is_finite,
@@ -67,6 +67,10 @@ struct Instruction {
     bool reversed;  ///< the word that came second is the left operand
     std::uint32_t stride;
     Word operand;  ///< a constant, or the address of a load's first value
+
+    [[nodiscard]] bool loads() const {
+        return op == Op::load || (op >= Op::or_is_nan && op <= Op::add_square);
+    }
 };
 
 inline constexpr int stack_depth = 4;
@@ -189,9 +193,13 @@ private:
 
     MOTE_HOST_DEVICE void take_in(const Instruction& now) {
         const auto address = addresses(now);
-        const auto with = [&](auto formula) {
-            set_top([&](Word a, int k) { return formula(a, detail::load<float>(address(k), true)); });
+        FixedArray<float, Width> field;
+        const auto fetch = [&](bool aligned) {
+            MOTE_UNROLL
+            for (int k = 0; k < Width; ++k) field[k] = detail::load<float>(address(k), aligned);
         };
+        now.direct ? fetch(true) : fetch(false);  // one branch for the row, not one for each element
+        const auto with = [&](auto formula) { set_top([&](Word a, int k) { return formula(a, field[k]); }); };
         switch (now.op) {
             case Op::or_is_nan:
                 return with([](Word a, float b) { return a | Word{!(fabsf(b) <= HUGE_VALF)}; });

@@ -66,7 +66,7 @@ void fuse_fields(Node& node) {
         if (node.instruction.op != fusion.joining || node.operands[1].instruction.op != fusion.on_field)
             continue;
         const Instruction field = node.operands[1].operands.front().instruction;
-        if (field.op != Op::load || field.type != Scalar::f32 || !field.direct) return;
+        if (field.op != Op::load || field.type != Scalar::f32) return;
         node.instruction = field;
         node.instruction.op = fusion.fused;
         node.operands.pop_back();

@@ -42,7 +42,7 @@ void Condition::aim(Check& check, const std::byte* first, std::size_t stride) co
     check.test.program = program_;
     for (int at = 0; at < program_.length; ++at) {
         filter::Instruction& load = check.test.program.code[at];
-        if (load.op != filter::Op::load) continue;
+        if (!load.loads()) continue;
         load.operand += reinterpret_cast<std::uintptr_t>(first) - reinterpret_cast<std::uintptr_t>(&stand_in);
         load.stride = static_cast<std::uint32_t>(stride);
         load.direct = (load.operand | stride) % detail::size_of(load.type) == 0;
