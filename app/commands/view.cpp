@@ -53,6 +53,14 @@ Paint paint_of(const ViewOptions& options, const Visualizer& visualizer) {
     return paint;
 }
 
+/// The picture would be blank, and only a window has the panels that show such data.
+void require_points(const Visualizer& visualizer) {
+    if (visualizer.scene_type().moves || !visualizer.file()->position.empty()) return;
+    throw InputError("save a screenshot",
+                     "the data has no positions, so there are no points to draw; name them with --position, "
+                     "or open a window for its table and its map");
+}
+
 }  // namespace
 
 void view(const ViewOptions& options) {
@@ -81,7 +89,9 @@ void view(const ViewOptions& options) {
 
     if (options.run.headless) {
         const Headless headless({.cuda = plan.mode != Mode::cpu});
-        save_screenshot(*show(headless.machine()), plan, plan.size);
+        const auto visualizer = show(headless.machine());
+        require_points(*visualizer);
+        save_screenshot(*visualizer, plan, plan.size);
         return;
     }
     Window window = open_window(plan, options.run);

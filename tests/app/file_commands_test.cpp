@@ -122,6 +122,15 @@ TEST_F(FileCommands, InfoDumpAndDiffTellWhatIsInAFile) {
     }
 }
 
+TEST_F(FileCommands, DataWithoutPositionsGetsNoBlankPicture) {
+    const Scratch scratch;
+    const std::string readings = scratch.write("readings.csv", "heat\n1\n2\n3\n");
+    const Outcome outcome = run_mote({"view", readings, "--headless", "--screenshot", scratch / "a.png"});
+    EXPECT_EQ(outcome.exit_code, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("no positions"));
+    EXPECT_FALSE(std::filesystem::exists(scratch / "a.png"));
+}
+
 TEST_F(FileCommands, ABreakSavesTheStepsAroundItAndExitsWithOne) {
     const Scratch scratch;
     const std::string folder = scratch / "around";
