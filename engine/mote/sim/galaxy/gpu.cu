@@ -8,7 +8,6 @@ namespace mote::galaxy {
 namespace {
 
 constexpr int largest_block = 1024;
-constexpr unsigned largest_pair_block = 128;
 
 /// All 32 lanes must call it.
 __device__ void add_measure(const Step& step, int measure, double share) {
@@ -23,14 +22,16 @@ __global__ __launch_bounds__(largest_block) void galaxy_drift(Step step) {
 }
 
 template <bool Measured>
-__global__ __launch_bounds__(largest_pair_block) void galaxy_pairs(Step step, Schedule schedule) {
+__global__ __launch_bounds__(largest_pair_block, 4) void galaxy_pairs(Step step, Schedule schedule) {
+    __shared__ FixedArray<Ring, largest_pair_block / warp> rings;
+    Ring& ring = rings[threadIdx.x / warp];
     const Task task(schedule, thread_index() / warp);
     if (task.first_group >= task.end_group || step.alarm.halted()) return;
     double share = 0;
     switch (meeting_of(task, step.sources)) {
-        case Meeting::alike: share = carry_out<Meeting::alike, Measured>(task, step); break;
-        case Meeting::mixed: share = carry_out<Meeting::mixed, Measured>(task, step); break;
-        case Meeting::at_home: share = carry_out<Meeting::at_home, Measured>(task, step); break;
+        case Meeting::alike: share = carry_out<Meeting::alike, Measured>(task, step, ring); break;
+        case Meeting::mixed: share = carry_out<Meeting::mixed, Measured>(task, step, ring); break;
+        case Meeting::at_home: share = carry_out<Meeting::at_home, Measured>(task, step, ring); break;
     }
     if (Measured) add_measure(step, potential, share);
 }

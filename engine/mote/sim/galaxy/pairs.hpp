@@ -3,8 +3,8 @@
 // The pair kernel's device code. For gpu.cu only.
 //
 // Each pair is computed once, and acts on both its bodies. A warp keeps a tile of bodies in registers, its
-// residents, and meets the others 32 at a time: these visitors go from lane to lane by shuffle, and carry
-// their reactions along. No shared memory and no barrier is needed.
+// residents, and meets the others 32 at a time. These visitors wait in shared memory, where each lane starts
+// at another one, and their reactions follow them from lane to lane by shuffle. No warp waits for another.
 
 #include <mote/sim/galaxy/model.hpp>
 
@@ -14,6 +14,7 @@ inline constexpr Index warp = 32;
 inline constexpr unsigned all_lanes = ~0U;
 inline constexpr int residents_per_lane = tile / warp;
 inline constexpr Index groups_per_tile = tile / warp;
+inline constexpr unsigned largest_pair_block = 128;
 
 /// Tiles stand in a ring. Each meets itself, and the half of the others that follows it. That work is cut
 /// into tasks, one for each warp, by the count alone: the sums must not depend on the card or the block size.
@@ -95,6 +96,26 @@ __device__ inline Meeting meeting_of(const Task& task, const Source* sources) {
     return __all_sync(all_lanes, alike) != 0 ? Meeting::alike : Meeting::mixed;
 }
 
+/// A warp's visitors, twice in a row, so that a lane reads all 32 from its own onwards without wrapping.
+/// One load brings four floats, where a shuffle brings one.
+struct Ring {
+    FixedArray<float4, 2 * warp> bodies;
+    FixedArray<float, 2 * warp> softenings;
+
+    __device__ void seat(const Source& visitor) {
+        __syncwarp();
+        for (Index place = Task::lane(); place < 2 * warp; place += warp) {
+            bodies[place] = {visitor.position.x, visitor.position.y, visitor.position.z, visitor.mass};
+            softenings[place] = visitor.half_softening_squared;
+        }
+        __syncwarp();
+    }
+    [[nodiscard]] __device__ Source visitor(Index turn) const {
+        const float4 body = bodies[Task::lane() + turn];
+        return {{body.x, body.y, body.z}, body.w, softenings[Task::lane() + turn]};
+    }
+};
+
 /// A lane's share of a tile.
 template <Meeting Kind, bool Measured>
 struct Residents {
@@ -130,7 +151,7 @@ struct Residents {
 
 /// Returns this lane's share of the potential.
 template <Meeting Kind, bool Measured>
-__device__ double carry_out(const Task& task, const Step& step) {
+__device__ double carry_out(const Task& task, const Step& step, Ring& ring) {
     Residents<Kind, Measured> residents;
 #pragma unroll
     for (int k = 0; k < residents_per_lane; ++k) residents.bodies[k] = step.sources[task.resident(k)];
@@ -147,20 +168,18 @@ __device__ double carry_out(const Task& task, const Step& step) {
 
     double depth_of_all = 0;
     for (Index group = task.first_group; group < task.end_group; ++group) {
-        Source visitor = step.sources[task.visitor(group)];
+        const Source first = step.sources[task.visitor(group)];
+        ring.seat(first);
         Vec3 reaction{};
         float depth = 0;
-#pragma unroll 2
+#pragma unroll 4
         for (Index turn = 0; turn < warp; ++turn) {
+            Source visitor = ring.visitor(turn);
+            if (Kind == Meeting::alike) visitor.half_softening_squared = first.half_softening_squared;
             residents.meet(visitor, turn == 0 ? static_cast<int>(group) : -1, reaction, depth);
-            visitor.position = from_next_lane(visitor.position);
             if (Kind != Meeting::at_home) reaction = from_next_lane(reaction);
-            if (Kind != Meeting::alike) {
-                visitor.mass = from_next_lane(visitor.mass);
-                visitor.half_softening_squared = from_next_lane(visitor.half_softening_squared);
-            }
         }
-        // After a whole round, each visitor is back in its first lane.
+        // After a whole round, each reaction is back in its visitor's lane.
         if (Kind != Meeting::at_home)
             step.pulls[task.visitor(group)].add(reaction * resident_mass, step.largest_part());
         if (Measured) depth_of_all += depth;
