@@ -39,6 +39,7 @@ unsigned __match_any_sync(unsigned lanes, unsigned value);
 int __all_sync(unsigned lanes, int condition);
 int __popc(unsigned bits);
 unsigned __float_as_uint(float value);
+void __syncwarp();
 void __syncthreads();
 int __syncthreads_or(int condition);
 void __threadfence_system();

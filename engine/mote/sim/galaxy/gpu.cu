@@ -24,7 +24,7 @@ __global__ __launch_bounds__(largest_block) void galaxy_drift(Step step) {
 template <bool Measured>
 __global__ __launch_bounds__(largest_pair_block, 4) void galaxy_pairs(Step step, Schedule schedule) {
     __shared__ FixedArray<Ring, largest_pair_block / warp> rings;
-    Ring& ring = rings[threadIdx.x / warp];
+    Ring& ring = rings[static_cast<int>(threadIdx.x / warp)];
     const Task task(schedule, thread_index() / warp);
     if (task.first_group >= task.end_group || step.alarm.halted()) return;
     double share = 0;

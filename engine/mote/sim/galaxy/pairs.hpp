@@ -104,15 +104,17 @@ struct Ring {
 
     __device__ void seat(const Source& visitor) {
         __syncwarp();
-        for (Index place = Task::lane(); place < 2 * warp; place += warp) {
+        for (Index lap = 0; lap < 2; ++lap) {
+            const auto place = static_cast<int>(Task::lane() + lap * warp);
             bodies[place] = {visitor.position.x, visitor.position.y, visitor.position.z, visitor.mass};
             softenings[place] = visitor.half_softening_squared;
         }
         __syncwarp();
     }
     [[nodiscard]] __device__ Source visitor(Index turn) const {
-        const float4 body = bodies[Task::lane() + turn];
-        return {{body.x, body.y, body.z}, body.w, softenings[Task::lane() + turn]};
+        const auto place = static_cast<int>(Task::lane() + turn);
+        const float4 body = bodies[place];
+        return {{body.x, body.y, body.z}, body.w, softenings[place]};
     }
 };
 
