@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
+#include <iostream>
 #include <thread>
 
 #include "support/machine.hpp"
@@ -113,6 +114,7 @@ protected:
     }
 
     void TearDown() override {
+        if (mote_ && HasFailure()) std::cout << "mote printed:\n" << read_file(mote_->folder() / "err");
         if (!mote_ || HasFatalFailure()) return;
         point_at(600, 20);
         press("q");
