@@ -71,6 +71,7 @@ mote_configure(watch_subject)
 mote_sources(watch_subject ALWAYS watch/subject.cpp WITH_CUDA watch/subject.cu WITHOUT_CUDA watch/subject_without_cuda.cpp)
 target_include_directories(watch_subject PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(watch_subject PRIVATE mote::watch)
+target_link_options(watch_subject PRIVATE LINKER:--wrap=cudaMalloc)
 set_source_files_properties(watch/process_test.cpp PROPERTIES COMPILE_DEFINITIONS
   "MOTE_SUBJECT=\"$<TARGET_FILE:watch_subject>\";MOTE_EXAMPLE=\"${PROJECT_BINARY_DIR}/app/planted_bug\"")
 

@@ -162,6 +162,18 @@ TEST_F(WatchedGpuProgram, KeepsItsOwnErrorsAndItsCaptures) {
     EXPECT_THAT(captured.err, HasSubstr("while its stream is captured"));
 }
 
+TEST_F(WatchedGpuProgram, IsStillCheckedWhenTheCardRefusesACopy) {
+    const Outcome outcome = run("gpu-no-room");
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+    EXPECT_THAT(outcome.err, HasSubstr("too little memory is free"));
+    EXPECT_THAT(outcome.err, HasSubstr("at step 13, element 77"));
+}
+
+TEST_F(WatchedGpuProgram, LosesNoFindingToALaterMistake) {
+    EXPECT_EQ(run("gpu-late-mistake", {"MOTE_WATCH_THEN=throw"}).out, "caught stamps 1 77\n");
+    EXPECT_THAT(series().steps(), ElementsAre(0, 1));
+}
+
 TEST_F(WatchedGpuProgram, MayResetTheDevice) {
     const Outcome outcome = run("gpu-reset");
     EXPECT_EQ(outcome.exit_code, 0) << outcome.err;

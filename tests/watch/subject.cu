@@ -1,13 +1,28 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
+#include <atomic>
 #include <cmath>
 #include <iostream>
+#include <thread>
 
 #include <mote/cuda/launch.hpp>
 #include <mote/watch/watch.hpp>
 
 #include "watch/specimens.hpp"
+
+namespace {
+
+std::atomic<std::size_t> largest_allocation = SIZE_MAX;
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker's --wrap names them
+extern "C" cudaError_t __real_cudaMalloc(void** out, std::size_t bytes);
+extern "C" cudaError_t __wrap_cudaMalloc(void** out, std::size_t bytes) {
+    return __real_cudaMalloc(out, bytes > largest_allocation ? std::size_t{1} << 60 : bytes);
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 namespace mote::test {
 namespace {
@@ -58,6 +73,29 @@ int with_pending_error(Subject& subject) {
     if (cudaGetLastError() != cudaErrorMemoryAllocation) return 4;
     watch("stamps", subject.data, subject.stream);
     return cudaGetLastError() == cudaSuccess ? 0 : 5;
+}
+
+/// The card says that it has room, and then refuses.
+int without_room(Subject& subject) {
+    largest_allocation = subject.data.size_bytes() - 1;
+    for (std::uint64_t step = 0; step < 20; ++step) subject.step(step, step >= 13);
+    flush_watch();
+    return cudaGetLastError() == cudaSuccess ? 0 : 4;
+}
+
+/// The name fails while its last check is still in the stream.
+int with_late_mistake(Subject& subject) {
+    subject.step(0);
+    Buffer<int> gate(1, zero_copy_memory());
+    launch({"wait_for", 1, subject.stream}, wait_for, gate.view().data());
+    subject.step(1, true);
+    const std::jthread porter([&] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(200));
+        gate.view()[0] = 1;
+    });
+    watch("stamps", subject.data, subject.stream, {.step = -1});
+    flush_watch();
+    return 0;
 }
 
 int in_a_graph(Subject& subject) {
@@ -111,6 +149,8 @@ int run_on_gpu(const std::string& scenario) {
     Subject subject;
     if (scenario == "gpu-blocked") return while_blocked(subject);
     if (scenario == "gpu-pending-error") return with_pending_error(subject);
+    if (scenario == "gpu-no-room") return without_room(subject);
+    if (scenario == "gpu-late-mistake") return with_late_mistake(subject);
     if (scenario == "gpu-graph") return in_a_graph(subject);
     if (scenario == "gpu-fault") return with_fault(subject);
     for (std::uint64_t step = 0;; ++step) subject.step(step);

@@ -308,5 +308,16 @@ TEST_F(Watching, WrongArgumentsWarnOnceAndTheOtherNamesGoOn) {
     EXPECT_THAT(said, HasSubstr("'null' is no longer watched: cannot read it: the pointer is null"));
 }
 
+TEST_P(WatchingIn, ANameThatFailsLeavesItsRoomToTheOthers) {
+    start({.every = 100, .memory_bytes = 40'000});
+    take_copy("a", stamps(0, 1000));
+    take_copy("a", stamps(1, 1000), {.stride_bytes = 3});
+    take_copy("small", stamps(0, 1));  // the scribe frees before it writes
+    finish();
+    for (std::uint64_t step = 0; step < 8; ++step)
+        take_copy("b", stamps(step, 1000), {.condition = "step == 5"});
+    EXPECT_THAT(said, HasSubstr("Steps 4 and 5 are saved"));
+}
+
 }  // namespace
 }  // namespace mote::test

@@ -59,7 +59,9 @@ std::optional<Report> Channel::guarded(const Work& work) {
     };
     attempt([&] { look_for_verdict(); });
     if (!has_failed_) attempt(work);
+    if (has_failed_ && site_) attempt([&] { site_->wait(); });  // an earlier step may yet prove bad
     attempt([&] { look_for_verdict(); });
+    if (has_failed_) attempt([&] { let_site_go(); });
     return std::exchange(report_, std::nullopt);
 }
 
@@ -112,9 +114,7 @@ void Channel::adapt(const detail::Watched& what, const Place& place, const Watch
     look_for_verdict();
     if (is_new || has_held_) {  // a site that has held stays shut
         has_held_ = has_held_ && !asks_anew;
-        let_copies_go();
-        for (auto& copy : std::exchange(for_snapshots_, {})) commons_.scribe.discard(std::move(copy));
-        commons_.scribe.discard(std::move(site_));
+        let_site_go();
         layout_ = std::make_shared<Layout>(tidied(what.layout()));
         site_ = place.device == Place::host ? make_host_site() : make_gpu_site(place.device);
         type_ = what.layout;
@@ -229,8 +229,10 @@ void Channel::take_snapshot(const Region& source, const Label& label, StreamRef 
     last_call_posted_ = label.call;
 }
 
-void Channel::let_copies_go() {
+void Channel::let_site_go() {
     for (auto& copy : recent_) commons_.scribe.discard(std::move(copy));
+    for (auto& copy : std::exchange(for_snapshots_, {})) commons_.scribe.discard(std::move(copy));
+    commons_.scribe.discard(std::move(site_));
     last_copied_ = {};
 }
 

@@ -42,7 +42,8 @@ private:
     void take_snapshot(const Region& source, const Label& label, StreamRef stream, bool keep_all);
     std::shared_ptr<Copy> free_copy(std::size_t bytes);
     std::shared_ptr<Copy> make_copy(std::size_t bytes, bool outgrew);
-    void let_copies_go();
+    /// With its copies, whose share of the budget returns to the other names.
+    void let_site_go();
     /// Saves and prints a verdict that has come in.
     void look_for_verdict();
 

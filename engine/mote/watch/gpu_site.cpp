@@ -19,7 +19,11 @@ cudaEvent_t make_event() {
 /// What a site and its copies share. Handles are plain, since after cudaDeviceReset they must not be
 /// destroyed.
 struct Base {
-    explicit Base(int on_device) : device(on_device), verdict(new(page.data()) Verdict) {
+    explicit Base(int on_device) : device(on_device), verdict(new(page.data()) Verdict) {}
+
+    /// Apart from the constructor, so that after a failure half way the destructor frees the rest.
+    void open() {
+        latest = make_event();
         require(cudaHostGetDevicePointer(&verdict_on_device, verdict, 0), "map host memory");
         require(cudaStreamCreateWithFlags(&aside, cudaStreamNonBlocking), "create a stream");
         require(cudaMalloc(&board, sizeof(Scoreboard)), "allocate device memory");
@@ -32,8 +36,8 @@ struct Base {
         const Visit visit(device);
         if (!page.is_locked()) return;
         cudaFree(board);
-        cudaStreamDestroy(aside);
-        cudaEventDestroy(latest);
+        if (aside != nullptr) cudaStreamDestroy(aside);
+        if (latest != nullptr) cudaEventDestroy(latest);
     }
 
     /// After the name's earlier work, whichever stream that was in.
@@ -50,7 +54,7 @@ struct Base {
     Verdict* verdict;
     void* verdict_on_device = nullptr;
     void* board = nullptr;
-    cudaEvent_t latest = make_event();
+    cudaEvent_t latest = nullptr;
     cudaStream_t aside = nullptr;          ///< for the way to the host, so that the program's streams go on
     std::unique_ptr<LockedPages> landing;  ///< the scribe's
     std::size_t landing_bytes = 0;
@@ -122,14 +126,24 @@ private:
 class GpuSite final : public Site {
 public:
     explicit GpuSite(int device)
-        : base_(on_another_thread(device, [&] { return std::make_shared<Base>(device); })) {}
+        : base_(on_another_thread(device, [&] {
+              auto base = std::make_shared<Base>(device);
+              base->open();
+              return base;
+          })) {}
 
     std::shared_ptr<Copy> make_copy(std::size_t bytes) override {
         return on_another_thread(base_->device, [&]() -> std::shared_ptr<Copy> {
             std::size_t free = 0;
             std::size_t total = 0;
             require(cudaMemGetInfo(&free, &total), "ask how much memory is free");
-            return bytes > free / 4 ? nullptr : std::make_shared<GpuCopy>(base_, bytes);
+            if (bytes > free / 4) return nullptr;
+            try {
+                return std::make_shared<GpuCopy>(base_, bytes);
+            } catch (const Error& error) {  // the program may have taken that memory meanwhile
+                if (error.code() != cudaErrorMemoryAllocation) throw;
+                return nullptr;
+            }
         });
     }
 
