@@ -84,6 +84,7 @@ void Visualizer::misuse_while_mapped(Frame& frame) {
             renderer_->draw(vbo_name(scene_->particles()), shot(frame.target.size), frame.target.framebuffer);
     } catch (const InteropError& error) {
         refusal_ = error.summary();
+        const detail::Traced refused("refused: ", refusal_);
     }
 }
 
@@ -92,6 +93,7 @@ void Visualizer::misuse_after_unmap(const Frame& frame) {
         if (frame.kept_too_long) std::ignore = frame.kept_too_long->span();
     } catch (const InteropError& error) {
         refusal_ = error.summary();
+        const detail::Traced refused("refused: ", refusal_);
     }
 }
 

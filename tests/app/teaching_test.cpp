@@ -119,6 +119,12 @@ TEST_P(Teaching, MisusesGetTheLibrarysOwnErrorsAndTheFrameGoesOn) {
         advance(visualizer, 2);
         EXPECT_THAT(visualizer.refusal(), HasSubstr(words));
         EXPECT_EQ(visualizer.step(), 2U);
+        std::string calls;
+        for (std::size_t stage = 0; stage < app::stage_names.size(); ++stage) {
+            visualizer.step_stage(1, {64, 64});
+            for (const auto& call : visualizer.stepped().stages.back().calls) calls += call.text + '\n';
+        }
+        EXPECT_THAT(calls, HasSubstr("refused: " + visualizer.refusal()));
         visualizer.plant({});
         advance(visualizer, 1);
         EXPECT_EQ(visualizer.refusal(), "");
