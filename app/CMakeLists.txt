@@ -26,7 +26,7 @@ mote_sources(mote_app
     desktop/controls_teaching.cpp desktop/lifeboat.cpp desktop/theme.cpp desktop/ui_context.cpp
     panels/kernels_panel.cpp panels/keys_panel.cpp panels/modes_panel.cpp panels/overlays.cpp panels/panels.cpp
     panels/readings_panel.cpp panels/scene_panel.cpp panels/time_panel.cpp panels/timing_panel.cpp
-    panels/gallery_panel.cpp panels/series_panel.cpp panels/view_panel.cpp panels/widgets.cpp
+    panels/gallery_panel.cpp panels/series_panel.cpp panels/view_panel.cpp panels/slider.cpp panels/widgets.cpp
     panels/lesson_panel.cpp panels/stepper_panel.cpp panels/sweep_panel.cpp panels/teaching_panel.cpp
     panels/inspector/difference_tab.cpp panels/inspector/inspector_panel.cpp panels/inspector/map_tab.cpp
     panels/inspector/rows_tab.cpp panels/inspector/selection_card.cpp panels/inspector/statistics_tab.cpp

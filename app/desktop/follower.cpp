@@ -29,7 +29,8 @@ Follower::Sight Follower::look(const std::shared_ptr<const Series>& known,
             sight.is_at_finding = true;
         }
         sight.step = wish.step;
-        const bool is_shown = wish.step == shown->step && wish.drawn == shown->wish.drawn;
+        const bool is_shown = wish.step == shown->step && wish.drawn == shown->wish.drawn &&
+                              wish.culprit == shown->wish.culprit;
         // A step that the ring has since removed stays in view.
         if (is_shown && (shown->is_current_in(*series) || !std::ranges::binary_search(steps, shown->step)))
             return sight;
@@ -68,6 +69,11 @@ void Follower::go_to(std::uint64_t step) {
     set_pace(Pace::still);
 }
 
+void Follower::go_to(const Manifest::Finding& finding) {
+    wish_.culprit = finding.buffer;
+    go_to(finding.step);
+}
+
 void Follower::move(int steps) {
     const auto last = std::ssize(series_->steps()) - 1;
     go_to(series_->steps()[static_cast<std::size_t>(
@@ -78,6 +84,7 @@ void Follower::draw(std::string buffer) {
     if (buffer == album_->leaves.front().name) return;
     wish_.drawn = std::move(buffer);
     wish_.position.reset();
+    wish_.culprit.reset();
     has_new_wish_ = true;
 }
 

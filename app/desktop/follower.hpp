@@ -23,6 +23,7 @@ public:
     std::shared_ptr<const file::Album> poll();
 
     void go_to(std::uint64_t step);
+    void go_to(const Manifest::Finding& finding);
     /// By so many of the steps that there are.
     void move(int steps);
     void draw(std::string buffer);

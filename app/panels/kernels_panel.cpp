@@ -4,6 +4,7 @@
 
 #include "desktop/theme.hpp"
 #include "panels/panels.hpp"
+#include "panels/slider.hpp"
 #include "panels/widgets.hpp"
 
 namespace mote::app {
@@ -54,8 +55,7 @@ void show_kernels(Controls& controls) {
     row_label("block size");
     constexpr int warp = 32;
     auto size = static_cast<int>(visualizer.block_size());
-    if (ImGui::SliderInt("##block", &size, 1, largest_block_size, "%d",
-                         ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_Logarithmic)) {
+    if (slider<int>("##block", size, 1, largest_block_size, "%d", ImGuiSliderFlags_Logarithmic)) {
         const bool dragged = ImGui::IsMouseDown(ImGuiMouseButton_Left);
         if (dragged && size > warp) size = (size + (warp / 2)) / warp * warp;
         controls.attempt([&] { visualizer.set_block_size(static_cast<unsigned>(size)); });

@@ -10,7 +10,8 @@
 namespace mote::app {
 namespace {
 
-void show_header(Controls& controls) {
+/// True if the way to the Teaching section was asked for.
+bool show_header(Controls& controls) {
     Visualizer& visualizer = controls.visualizer;
     const float top = ImGui::GetCursorPosY();
     push_font(Font::title);
@@ -21,8 +22,12 @@ void show_header(Controls& controls) {
     if (ImGui::SmallButton("Gallery")) controls.show_gallery = true;
     ImGui::SameLine();
     ImGui::SetCursorPosY(top + em(0.4F));
-    right_aligned_text(dim_colour(), fmt::format("step {}  ·  {:.0f} frames/s", visualizer.step(),
-                                                 ImGui::GetIO().Framerate));
+    const bool wants_lab = ImGui::SmallButton("Lab");
+    tooltip("Lessons, the frame stepper and planted faults.");
+    ImGui::SameLine();
+    ImGui::SetCursorPosY(top + em(0.4F));
+    right_aligned_text(dim_colour(),
+                       fmt::format("step {}  ·  {:.0f} fps", visualizer.step(), ImGui::GetIO().Framerate));
 
     ImGui::BeginDisabled(!visualizer.scene_type().moves);
     if (shared_button(controls.paused ? "Resume###pause" : "Pause###pause", 0, 5, controls.paused))
@@ -34,6 +39,7 @@ void show_header(Controls& controls) {
         controls.show_inspector = !controls.show_inspector;
     tooltip("Look inside the buffers.");
     if (shared_button("Keys", 4, 5, controls.show_keys)) controls.show_keys = !controls.show_keys;
+    return wants_lab;
 }
 
 void show_main_panel(Controls& controls, float margin, float width) {
@@ -41,7 +47,7 @@ void show_main_panel(Controls& controls, float margin, float width) {
     ImGui::SetNextWindowSizeConstraints(
         {width, 0}, {width, std::max(ImGui::GetIO().DisplaySize.y - (2 * margin), em(4))});
     if (ImGui::Begin("mote", nullptr, fixed_panel | ImGuiWindowFlags_AlwaysAutoResize)) {
-        show_header(controls);
+        const bool wants_lab = show_header(controls);
         if (controls.visualizer.scene_type().moves && section("Memory mode", true)) {
             show_modes(controls);
             show_timing(controls.visualizer);
@@ -50,7 +56,8 @@ void show_main_panel(Controls& controls, float margin, float width) {
         if (section("Scene", true)) show_scene(controls);
         if (section("Kernels", controls.kernel_file.has_value())) show_kernels(controls);
         if (section("View", false)) show_view(controls);
-        if (section("Teaching", false)) show_teaching(controls);
+        if (section("Teaching", false, wants_lab)) show_teaching(controls);
+        if (wants_lab) ImGui::SetScrollHereY(1);
     }
     ImGui::End();
 }

@@ -4,6 +4,7 @@
 
 #include "desktop/theme.hpp"
 #include "panels/panels.hpp"
+#include "panels/slider.hpp"
 #include "panels/widgets.hpp"
 #include "quantities.hpp"
 
@@ -73,10 +74,8 @@ std::optional<double> edit(const Parameter& parameter, double usual) {
         // A range from zero that dwarfs its usual value, such as a weak gravity's, is spread out near zero.
         const bool lopsided = parameter.min >= 0 && parameter.max > 15 * usual && usual > 0;
         const bool changed =
-            ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &parameter.min, &parameter.max,
-                                lopsided && usual < 1e-3 ? "%.6f" : "%.3g",
-                                ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat |
-                                    (lopsided ? ImGuiSliderFlags_Logarithmic : 0));
+            slider("##value", value, parameter.min, parameter.max, lopsided && usual < 1e-3 ? "%.6f" : "%.3g",
+                   ImGuiSliderFlags_NoRoundToFormat | (lopsided ? ImGuiSliderFlags_Logarithmic : 0));
         return changed ? std::optional(value) : std::nullopt;
     }
     std::optional<double> chosen;
@@ -146,8 +145,7 @@ void show_scene(Controls& controls) {
 
     row_label("substeps");
     auto substeps = static_cast<int>(controls.substeps);
-    ImGui::SliderInt("##substeps", &substeps, 1, most_substeps, "%d",
-                     ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_Logarithmic);
+    slider<int>("##substeps", substeps, 1, most_substeps, "%d", ImGuiSliderFlags_Logarithmic);
     controls.substeps = static_cast<unsigned>(substeps);
     tooltip("Steps in each frame. They all share the frame's one mapping.");
     show_open(controls);

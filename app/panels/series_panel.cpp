@@ -3,6 +3,7 @@
 
 #include "desktop/theme.hpp"
 #include "panels/panels.hpp"
+#include "panels/slider.hpp"
 #include "panels/widgets.hpp"
 #include "quantities.hpp"
 
@@ -19,8 +20,8 @@ void show_slider(Follower& follower) {
                             ImGui::GetStyle().ItemSpacing.x);
     auto place = static_cast<int>(follower.place());
     const std::string label = fmt::format("step {}", steps[follower.place()]);
-    if (ImGui::SliderInt("##step", &place, 0, static_cast<int>(steps.size()) - 1, label.c_str(),
-                         ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoInput))
+    if (slider("##step", place, 0, static_cast<int>(steps.size()) - 1, label.c_str(),
+               ImGuiSliderFlags_NoInput, fmt::format("step {}", steps.back()).c_str()))
         follower.go_to(steps[static_cast<std::size_t>(place)]);
     tooltip(
         fmt::format("The folder has {} steps, from {} to {}.", steps.size(), steps.front(), steps.back()));
@@ -48,20 +49,22 @@ void show_series_buffers(Follower& follower, const file::Album& album) {
     for (const Series::Track& track : album.series->tracks()) {
         const auto leaf = std::ranges::find(album.leaves, track.name, &file::Album::Leaf::name);
         if (leaf == album.leaves.end()) continue;
-        if (choice(leaf->name, id++, leaf == album.leaves.begin())) follower.draw(leaf->name);
+        const std::string size =
+            fmt::format("{} rows, step {}", format_count(leaf->now.table->count), leaf->now.step);
+        const float room = ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(size.c_str()).x - em(1);
+        if (choice(leaf->name, id++, leaf == album.leaves.begin(), 0, room)) follower.draw(leaf->name);
         tooltip(
             "Click to draw and inspect it. A buffer that lacks the chosen step shows its last one before, or "
             "else its first.");
         ImGui::SameLine();
-        right_aligned_text(
-            leaf->now.step == album.step ? dim_colour() : colour::warning,
-            fmt::format("{} rows, step {}", format_count(leaf->now.table->count), leaf->now.step));
+        right_aligned_text(leaf->now.step == album.step ? dim_colour() : colour::warning, size);
     }
     for (const Manifest::Finding& found : follower.series().findings()) {
         ImGui::PushStyleColor(ImGuiCol_Text, colour::warning);
-        if (choice(fmt::format("Found at step {}: {}[{}]", found.step, found.buffer, found.index), id++,
-                   false))
-            follower.go_to(found.step);
+        if (choice(
+                fmt::format("Found at step {}: {}[{}]", found.step, fitted(found.buffer, em(9)), found.index),
+                id++, false))
+            follower.go_to(found);
         ImGui::PopStyleColor();
         tooltip(fmt::format("'{}' first held there, for {} elements.", found.condition, found.count));
     }

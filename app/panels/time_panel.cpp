@@ -3,6 +3,7 @@
 
 #include "desktop/theme.hpp"
 #include "panels/panels.hpp"
+#include "panels/slider.hpp"
 #include "panels/widgets.hpp"
 
 namespace mote::app {
@@ -21,9 +22,7 @@ void show_history(Controls& controls) {
     ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() -
                             ImGui::GetStyle().ItemSpacing.x);
     ImU64 step = now;
-    if (ImGui::SliderScalar("##step", ImGuiDataType_U64, &step, &first, &last, "step %llu",
-                            ImGuiSliderFlags_AlwaysClamp) &&
-        step != now)
+    if (slider("##step", step, first, last, "step %llu") && step != now)
         controls.attempt([&] { controls.go_to_step(step); });
     tooltip(fmt::format(
         "History holds steps {} to {}, in {} of {}. Running on from the past replaces what came after.",

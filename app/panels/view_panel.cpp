@@ -1,17 +1,18 @@
 #include <fmt/core.h>
 
 #include "panels/panels.hpp"
+#include "panels/slider.hpp"
 #include "panels/widgets.hpp"
 #include "quantities.hpp"
 
 namespace mote::app {
 namespace {
 
-void slider(const char* label, float& value, float least, float most, const char* format,
-            ImGuiSliderFlags flags = 0) {
+void slider_row(const char* label, float& value, float least, float most, const char* format,
+                ImGuiSliderFlags flags = 0) {
     row_label(label);
     ImGui::PushID(label);
-    ImGui::SliderFloat("##value", &value, least, most, format, flags | ImGuiSliderFlags_AlwaysClamp);
+    slider("##value", value, least, most, format, flags);
     ImGui::PopID();
 }
 
@@ -29,18 +30,18 @@ void show_palettes(Look& look) {
 void show_look(Visualizer& visualizer) {
     Look& look = visualizer.look();
     const Shot shot = visualizer.shot({});
-    slider("exposure", look.exposure, -4, 4, "%+.1f stops");
-    slider("sprite size", look.sprite_size, 0.25F, 32, "× %.2f", ImGuiSliderFlags_Logarithmic);
+    slider_row("exposure", look.exposure, -4, 4, "%+.1f stops");
+    slider_row("sprite size", look.sprite_size, 0.25F, 32, "× %.2f", ImGuiSliderFlags_Logarithmic);
     if (shot.style() == Style::glow) {
-        slider("bloom", look.bloom, 0, 1.5F, "%.2f");
+        slider_row("bloom", look.bloom, 0, 1.5F, "%.2f");
         float trails = shot.trails();
-        slider("trails", trails, 0, longest_trails, "%.1f steps", ImGuiSliderFlags_Logarithmic);
+        slider_row("trails", trails, 0, longest_trails, "%.1f steps", ImGuiSliderFlags_Logarithmic);
         if (trails != shot.trails()) look.trails = trails;
         tooltip("Old light fades to half in this many steps.");
     } else if (shot.solids() != nullptr) {
-        slider("relief", look.relief, 0, 1.5F, "%.2f");
+        slider_row("relief", look.relief, 0, 1.5F, "%.2f");
     } else {
-        slider("eye dome", look.eye_dome, 0, 3, "%.2f");
+        slider_row("eye dome", look.eye_dome, 0, 3, "%.2f");
         tooltip("Darkens a point by how far its neighbours on the screen stand in front of it.");
     }
     ImGui::BeginDisabled(!visualizer.takes_palette());

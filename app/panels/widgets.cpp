@@ -43,6 +43,27 @@ void right_aligned_text(const ImVec4& colour, std::string_view words) {
     text(colour, words);
 }
 
+std::string fitted(std::string_view name, float width) {
+    const float whole = ImGui::CalcTextSize(name.begin(), name.end()).x;
+    if (whole <= std::max(width, 0.0F)) return std::string(name);
+    const auto start_of_letter = [&](std::size_t at) {
+        while (at > 0 && at < name.size() && (name[at] & 0xC0) == 0x80) --at;
+        return at;
+    };
+    const float share = std::max(width, 0.0F) / whole;
+    for (auto kept = static_cast<std::size_t>(share * static_cast<float>(name.size()));; --kept) {
+        std::string shown = fmt::format("{}..{}", name.substr(0, start_of_letter(kept / 2)),
+                                        name.substr(start_of_letter(name.size() - (kept - (kept / 2)))));
+        if (kept == 0 || ImGui::CalcTextSize(shown.c_str()).x <= width) return shown;
+    }
+}
+
+void fitted_text(std::string_view name, float width) {
+    const std::string shown = fitted(name, width);
+    text(shown);
+    if (shown != name) tooltip(name);
+}
+
 void tooltip(std::string_view words) {
     if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsItemActive()) return;
     ImGui::BeginTooltip();
@@ -52,8 +73,9 @@ void tooltip(std::string_view words) {
     ImGui::EndTooltip();
 }
 
-bool section(const char* title, bool open_at_first) {
+bool section(const char* title, bool open_at_first, bool open_now) {
     ImGui::Separator();
+    if (open_now) ImGui::SetNextItemOpen(true);
     ImGui::PushStyleColor(ImGuiCol_Text, colour::accent);
     const bool open =
         ImGui::TreeNodeEx(title, ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth |
@@ -65,7 +87,7 @@ bool section(const char* title, bool open_at_first) {
 void row_label(std::string_view label) {
     const float left = ImGui::GetCursorPosX();
     ImGui::AlignTextToFramePadding();
-    text(label);
+    fitted_text(label, em(5.8F));
     ImGui::SameLine();
     ImGui::SetCursorPosX(left + em(6));
     ImGui::SetNextItemWidth(-1);
@@ -98,14 +120,14 @@ void live_text_entry(const char* id, std::string& value, const char* hint) {
     if (ImGui::InputTextWithHint(id, hint, typed.data(), typed.size())) value = typed.data();
 }
 
-bool choice(std::string_view label, std::size_t id, bool selected, ImGuiSelectableFlags flags) {
+bool choice(std::string_view label, std::size_t id, bool selected, ImGuiSelectableFlags flags, float width) {
     const float left = ImGui::GetCursorPosX();
     ImGui::PushID(static_cast<int>(id));
     const bool chosen = ImGui::Selectable("##choice", selected, flags);
     ImGui::PopID();
     ImGui::SameLine();
     ImGui::SetCursorPosX(left);
-    text(label);
+    fitted_text(label, width);
     return chosen;
 }
 
@@ -144,9 +166,10 @@ void show_colour_scale(double least, double greatest, std::string_view name) {
     const float left = ImGui::GetCursorPosX();
     text(dim_colour(), fmt::format("{:.7g}", least));
     ImGui::SameLine();
-    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(),
-                                  left + ((size.x - ImGui::CalcTextSize(name.begin(), name.end()).x) / 2)));
-    text(name);
+    const float room = size.x - em(12);
+    const float width = ImGui::CalcTextSize(fitted(name, room).c_str()).x;
+    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), left + ((size.x - width) / 2)));
+    fitted_text(name, room);
     ImGui::SameLine();
     right_aligned_text(dim_colour(), fmt::format("{:.7g}", greatest));
 }

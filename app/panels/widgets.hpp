@@ -21,11 +21,16 @@ void text(const ImVec4& colour, std::string_view words);
 void wrapped_text(const ImVec4& colour, std::string_view words);
 void right_aligned_text(const ImVec4& colour, std::string_view words);
 
+/// `name`, without its middle if it is wider than `width`: names that begin alike tend to end apart.
+std::string fitted(std::string_view name, float width);
+/// Shows it fitted, and whole under the mouse.
+void fitted_text(std::string_view name, float width);
+
 /// For the item just made, even a disabled one.
 void tooltip(std::string_view words);
 
 /// A heading that folds what follows. True while it is open.
-bool section(const char* title, bool open_at_first);
+bool section(const char* title, bool open_at_first, bool open_now = false);
 
 /// Puts `label` in the left column, and has the next widget fill the rest of the row.
 void row_label(std::string_view label);
@@ -39,7 +44,8 @@ std::optional<std::string> text_entry(const char* id, const std::string& shown, 
 void live_text_entry(const char* id, std::string& value, const char* hint);
 
 /// A selectable line whose label may be any text.
-bool choice(std::string_view label, std::size_t id, bool selected, ImGuiSelectableFlags flags = 0);
+bool choice(std::string_view label, std::size_t id, bool selected, ImGuiSelectableFlags flags = 0,
+            float width = FLT_MAX);
 
 /// Shows the part of `typed` around a column, with a mark under it.
 void show_mistake(std::string_view typed, std::size_t column, std::string_view problem);

@@ -149,5 +149,24 @@ TEST_P(Folders, AWatchedProgramIsFollowedUpToWhatItFinds) {
     EXPECT_EQ(view().stop().value_or(app::Stop{}).step, 2U);
 }
 
+TEST_P(Folders, EachOfTwoFindingsAtOneStepCanBeChosen) {
+    watching::Watcher watcher({.folder = scratch / ""}, [](const std::string&) {});
+    watcher.take("heat", detail::watched(std::vector<float>{NAN, 1, 2}));
+    watcher.take("points", detail::watched(std::vector<Vec3>{{0, 0, 0}, {1, 1, 1}, {2, NAN, 1}}));
+    watcher.flush();
+    app::Visualizer visualizer = view();
+    Follower follower(visualizer.album());
+    const auto selected = [&] { return visualizer.inspector().selection().value_or(app::Selection{}).index; };
+    EXPECT_EQ(selected(), 0U);
+    for (const auto& [which, index] : {std::pair{1U, 2U}, {0U, 0U}}) {
+        follower.go_to(follower.series().findings().at(which));
+        ASSERT_TRUE(turns(follower, visualizer));
+        EXPECT_EQ(selected(), index);
+        EXPECT_EQ(visualizer.buffers().front().name, "points");
+    }
+    const auto named = file::Album::open(visualizer.album()->series, {.drawn = "points"}).finding();
+    EXPECT_EQ(named.value_or(Manifest::Finding{}).buffer, "points");
+}
+
 }  // namespace
 }  // namespace mote::test

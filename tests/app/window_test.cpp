@@ -97,7 +97,7 @@ TEST_F(InWindow, FieldsAndSlidersChangeTheScene) {
         EXPECT_TRUE(changes_from(scene_area, before)) << x << ", " << y;
     };
     for (const int x : {220, 290, 360, 150}) first_frame_after_click(x, field_row);
-    first_frame_after_click(330, field_row + 27);  // speed
+    first_frame_after_click(270, field_row + 27);  // speed
 }
 
 TEST_F(InWindow, ScenesAndPresetsAreAClickAwayAndEnergyIsPlotted) {
@@ -153,7 +153,7 @@ TEST_F(InWindow, TheBallIsDraggedWhileTheCameraStays) {
 TEST_F(InWindow, ABlowUpPausesUntilTheSceneStartsAgain) {
     pause();
     static_cast<void>(choose_scene(3, "water"));
-    click(370, scene_row(8));  // courant, nearly at its end
+    click(295, scene_row(8));  // courant, nearly at its end
     press("space");
     EXPECT_TRUE(eventually([] { return !title_has("paused at step 0\n", 1); }));
     EXPECT_TRUE(title_has("paused at step"));

@@ -117,6 +117,12 @@ TEST_F(InWindow, TheStepperTakesOnePhaseAtATimeAndThePictureWaitsForTheDraw) {
     EXPECT_TRUE(changes_from(scene_area, before));
 }
 
+TEST_F(InWindow, TheLabButtonBringsTheLessonsIntoView) {
+    click(178, 35);
+    click(318, 585);  // lesson 5
+    EXPECT_TRUE(title_has("galaxy, 300 particles"));
+}
+
 TEST_F(InWindow, ALessonTakesAPredictionAndGoesOn) {
     start_again_with({"lesson", "2", "--size", "1280x720"});
     ASSERT_TRUE(title_has("flow, 20k particles"));

@@ -133,14 +133,16 @@ void InspectorPanel::show_choices(Controls& controls) {
     const std::vector<NamedBuffer>& buffers = controls.visualizer.buffers();
     Rows& rows = question_.rows;
     ImGui::SetNextItemWidth(em(11));
-    if (ImGui::BeginCombo("##buffer", buffers[rows.buffer].name.c_str(), ImGuiComboFlags_HeightLargest)) {
+    if (ImGui::BeginCombo("##buffer", fitted(buffers[rows.buffer].name, em(8.8F)).c_str(),
+                          ImGuiComboFlags_HeightLargest)) {
         for (std::size_t i = 0; i < buffers.size(); ++i) {
-            if (ImGui::Selectable(buffers[i].name.c_str(), i == rows.buffer)) choose_buffer(controls, i);
+            if (choice(buffers[i].name, i, i == rows.buffer, 0, em(26))) choose_buffer(controls, i);
         }
         ImGui::EndCombo();
     }
     const AnyBuffer& buffer = *buffers[rows.buffer].buffer;
-    tooltip(fmt::format("{} × {} B = {} in {} memory. {}", format_count(buffer.size()), buffer.element_size(),
+    tooltip(fmt::format("{}: {} × {} B = {} in {} memory. {}", buffers[rows.buffer].name,
+                        format_count(buffer.size()), buffer.element_size(),
                         detail::format_bytes(buffer.size_bytes()), to_string(buffer.memory().kind()),
                         buffers[rows.buffer].help));
     ImGui::SameLine();

@@ -2,6 +2,7 @@
 
 #include "desktop/theme.hpp"
 #include "panels/inspector/inspector_panel.hpp"
+#include "panels/slider.hpp"
 #include "panels/widgets.hpp"
 
 namespace mote::app {
@@ -45,11 +46,8 @@ void InspectorPanel::show_map(Controls& controls, const Answer& answer, float he
     }
     if (map.slices > 1) {
         row_label("slice");
-        const ImU64 first = 0;
-        const ImU64 last = map.slices - 1;
         ImU64 slice = question_.slice;
-        ImGui::SliderScalar("##slice", ImGuiDataType_U64, &slice, &first, &last, nullptr,
-                            ImGuiSliderFlags_AlwaysClamp);
+        slider<ImU64>("##slice", slice, 0, map.slices - 1, "%llu");
         question_.slice = slice;
     }
     if (std::exchange(map_serial_, answer.serial) != answer.serial)

@@ -110,8 +110,9 @@ void InspectorPanel::show_table(Controls& controls, const Answer& answer, std::s
     right_aligned_text(colour::accent, "index");
     for (std::size_t column = 0; column < columns; ++column) {
         ImGui::TableNextColumn();
-        right_aligned_text(colour::accent,
-                           label_of(layout_.fields[static_cast<std::size_t>(first_column_) + column]));
+        const std::string name = label_of(layout_.fields[static_cast<std::size_t>(first_column_) + column]);
+        right_aligned_text(colour::accent, fitted(name, ImGui::GetContentRegionAvail().x));
+        tooltip(name);
     }
     for (std::size_t row = 0; row < std::min(answer.indices.size(), question_.rows.count); ++row)
         show_row(controls, answer, row, columns);

@@ -68,7 +68,9 @@ void show_selection(Controls& controls, const Selection& selection, bool& follow
         const auto show_line = [&](const ImVec4& ink, const std::string& name, const std::string& before,
                                    const std::string& now) {
             ImGui::TableNextColumn();
-            text(colour::accent, name);
+            ImGui::PushStyleColor(ImGuiCol_Text, colour::accent);
+            fitted_text(name, ImGui::GetContentRegionAvail().x);
+            ImGui::PopStyleColor();
             if (has_past && ImGui::TableNextColumn()) show_number(ink, before);
             ImGui::TableNextColumn();
             show_number(ink, now);

@@ -77,7 +77,7 @@ void InspectorPanel::show_statistics(Controls& controls, const Answer& answer, f
         for (std::size_t field = 0; field < answer.statistics.size(); ++field) {
             ImGui::TableNextColumn();
             if (choice(label_of(answer.statistics[field].field), field, field == question_.field,
-                       ImGuiSelectableFlags_SpanAllColumns))
+                       ImGuiSelectableFlags_SpanAllColumns, ImGui::GetContentRegionAvail().x))
                 question_.field = field;
             show_figures(answer.statistics[field]);
         }
@@ -87,7 +87,9 @@ void InspectorPanel::show_statistics(Controls& controls, const Answer& answer, f
 
     const FieldStatistics& chosen = answer.statistics.at(answer.question.field);
     ImGui::Spacing();
-    text(fmt::format("{}: {} NaN, {} infinite", label_of(chosen.field), chosen.nans(), chosen.infinities()));
+    wrapped_text(
+        ImGui::GetStyleColorVec4(ImGuiCol_Text),
+        fmt::format("{}: {} NaN, {} infinite", label_of(chosen.field), chosen.nans(), chosen.infinities()));
     if (chosen.first_bad() != no_index &&
         ImGui::Button(fmt::format("Go to the first, {}###bad", chosen.first_bad()).c_str(), {-1, 0}))
         go_to(controls, chosen.first_bad());

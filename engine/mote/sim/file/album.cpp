@@ -91,13 +91,15 @@ bool Album::is_current_in(const Series& newer) const {
 }
 
 std::optional<Manifest::Finding> Album::finding() const {
+    const std::string wanted = wish.culprit.value_or(wish.drawn ? leaves.front().name : "");
+    std::optional<Manifest::Finding> shown;
     for (const Manifest::Finding& found : series->findings()) {
         const auto leaf = std::ranges::find(leaves, found.buffer, &Leaf::name);
-        if (found.step == step && leaf != leaves.end() && leaf->now.step == step &&
-            found.index < leaf->now.table->count)
-            return found;
+        const bool is_here = found.step == step && leaf != leaves.end() && leaf->now.step == step &&
+                             found.index < leaf->now.table->count;
+        if (is_here && (!shown || found.buffer == wanted)) shown = found;
     }
-    return std::nullopt;
+    return shown;
 }
 
 }  // namespace mote::file

@@ -22,6 +22,7 @@ struct Album {
         std::optional<std::uint64_t> step;
         std::optional<std::string> drawn;     ///< by default, one that has positions
         std::optional<std::string> position;  ///< of that one, as --position gives it
+        std::optional<std::string> culprit;   ///< whose finding to show, where the step has several
 
         friend bool operator==(const Wish&, const Wish&) = default;
     };
