@@ -169,8 +169,12 @@ TEST_F(WatchedGpuProgram, IsStillCheckedWhenTheCardRefusesACopy) {
     EXPECT_THAT(outcome.err, HasSubstr("at step 13, element 77"));
 }
 
-TEST_F(WatchedGpuProgram, LosesNoFindingToALaterMistake) {
-    EXPECT_EQ(run("gpu-late-mistake", {"MOTE_WATCH_THEN=throw"}).out, "caught stamps 1 77\n");
+TEST_F(WatchedGpuProgram, LosesNoFindingToALaterMistakeAndExitsCleanly) {
+    for (int i = 0; i < 15; ++i) {  // the exit races the freeing of its copies
+        const Outcome outcome = run("gpu-late-mistake", {"MOTE_WATCH_THEN=throw"});
+        EXPECT_EQ(outcome.out, "caught stamps 1 77\n");
+        EXPECT_EQ(outcome.exit_code, 1);
+    }
     EXPECT_THAT(series().steps(), ElementsAre(0, 1));
 }
 

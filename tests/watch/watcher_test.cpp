@@ -312,7 +312,6 @@ TEST_P(WatchingIn, ANameThatFailsLeavesItsRoomToTheOthers) {
     start({.every = 100, .memory_bytes = 40'000});
     take_copy("a", stamps(0, 1000));
     take_copy("a", stamps(1, 1000), {.stride_bytes = 3});
-    take_copy("small", stamps(0, 1));  // the scribe frees before it writes
     finish();
     for (std::uint64_t step = 0; step < 8; ++step)
         take_copy("b", stamps(step, 1000), {.condition = "step == 5"});

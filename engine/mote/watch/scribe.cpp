@@ -89,6 +89,17 @@ void Scribe::wait_for_what_was_posted() {
     changed_.wait(lock, [this, posted = posted_] { return finished_ >= posted; });
 }
 
+void Scribe::wait_for_what_was_discarded() {
+    const auto marker = std::make_shared<std::packaged_task<void()>>([] {});
+    const std::future<void> done = marker->get_future();
+    {
+        const std::scoped_lock lock(mutex_);
+        errands_.emplace_back([marker] { (*marker)(); });
+    }
+    changed_.notify_all();
+    done.wait();
+}
+
 void Scribe::work() {
     is_watchers_thread = true;
     std::unique_lock lock(mutex_);

@@ -34,6 +34,7 @@ public:
 
     /// Not for what other threads post meanwhile, which might never end.
     void wait_for_what_was_posted();
+    void wait_for_what_was_discarded();
 
 private:
     void work();

@@ -39,6 +39,7 @@ std::optional<Report> Watcher::flush() {
         if (report && (!gravest || gravest->then == Then::go_on)) gravest = std::move(report);
     }
     scribe_.wait_for_what_was_posted();
+    scribe_.wait_for_what_was_discarded();  // a cudaFree beside CUDA's clean-up at exit can crash
     return gravest;
 }
 
