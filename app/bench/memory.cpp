@@ -129,7 +129,7 @@ private:
         const auto by_hand = [&] { return timed([&] { check(raw(), name); }); };
         by_hand();
         constexpr double microseconds_to_spend = 300'000;
-        const auto rounds = static_cast<int>(std::clamp(microseconds_to_spend / by_hand(), 15.0, 5000.0));
+        const auto rounds = static_cast<int>(std::clamp(microseconds_to_spend / by_hand(), 101.0, 5000.0));
         const auto times = race({by_wrapper, by_hand}, rounds);
         bench_->add(fmt::format("{}, {}", name, detail::format_bytes(bytes_)),
                     {{"mote_us", times[0]}, {"raw_us", times[1]}, {"ratio", times[0] / times[1]}},
