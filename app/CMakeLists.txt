@@ -23,7 +23,7 @@ mote_sources(mote_app
     debug/inspector.cpp debug/moment.cpp debug/painter.cpp debug/selection.cpp
     debug/timeline.cpp debug/watchdog.cpp
     desktop/controls.cpp desktop/desktop.cpp desktop/follower.cpp desktop/input.cpp desktop/loader.cpp desktop/mouse.cpp
-    desktop/controls_teaching.cpp desktop/lifeboat.cpp desktop/theme.cpp desktop/ui_context.cpp
+    desktop/controls_teaching.cpp desktop/input_queue.cpp desktop/lifeboat.cpp desktop/theme.cpp desktop/ui_context.cpp
     panels/kernels_panel.cpp panels/keys_panel.cpp panels/modes_panel.cpp panels/overlays.cpp panels/panels.cpp
     panels/readings_panel.cpp panels/scene_panel.cpp panels/time_panel.cpp panels/timing_panel.cpp
     panels/gallery_panel.cpp panels/series_panel.cpp panels/view_panel.cpp panels/slider.cpp panels/widgets.cpp

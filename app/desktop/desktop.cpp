@@ -98,7 +98,7 @@ DesktopResult run_loop(Controls& controls, Lifeboat& lifeboat, const DesktopOpti
         const float scale = options.ui_scale.value_or(automatic_ui_scale(window));
         if (!ui || ui->scale() != scale) ui.emplace(window, scale);
 
-        UiContext::begin_frame();
+        ui->begin_frame();
         input.apply(controls);
         controls.finish_loading();
         controls.follow();

@@ -98,7 +98,7 @@ bool Lifeboat::show_fault(Window& window, const std::string& words, float ui_sca
     GlBuffer vbo("last snapshot", particles_.size() * sizeof(Vec4), GlBuffer::Use::gpu);
     vbo.upload(0, particles_.data(), vbo.size_bytes());
     GlRenderer renderer;
-    const UiContext ui(window, ui_scale);
+    UiContext ui(window, ui_scale);
     Shot shot = shot_;
     shot.count = std::min<std::size_t>(
         particles_.size(), gl_info().is_software() ? 100'000 : 4'000'000);  // so that it answers at once
@@ -109,7 +109,7 @@ bool Lifeboat::show_fault(Window& window, const std::string& words, float ui_sca
     std::optional<bool> restarts;
     while (!restarts && window.poll()) {
         Interrupt::pass_on();
-        UiContext::begin_frame();
+        ui.begin_frame();
         restarts = show_notice(words, advice);
         if (const ImGuiIO& io = ImGui::GetIO(); !io.WantCaptureMouse) {
             shot.camera.zoom(io.MouseWheel);

@@ -30,6 +30,7 @@ UiContext::UiContext(Window& window, float scale) : scale_(scale) {
     apply_theme(scale);
     ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
     ImGui_ImplOpenGL3_Init("#version 450 core");
+    if (InputQueue::is_needed) input_queue_.emplace(window);
 }
 
 UiContext::~UiContext() {
@@ -41,6 +42,7 @@ UiContext::~UiContext() {
 void UiContext::begin_frame() {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
+    if (input_queue_) input_queue_->feed();
     ImGui::NewFrame();
 }
 

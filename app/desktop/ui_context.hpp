@@ -1,6 +1,10 @@
 #pragma once
 
+#include <optional>
+
 #include <mote/gl/window.hpp>
+
+#include "desktop/input_queue.hpp"
 
 namespace mote::app {
 
@@ -16,11 +20,12 @@ public:
     ~UiContext();
 
     [[nodiscard]] float scale() const { return scale_; }
-    static void begin_frame();
+    void begin_frame();
     static void end_frame();
 
 private:
     float scale_;
+    std::optional<InputQueue> input_queue_;
 };
 
 }  // namespace mote::app

@@ -86,6 +86,16 @@ TEST_F(InWindow, TakesACountAndSurvivesOneThatDoesNotFit) {
     EXPECT_TRUE(title_has("at step 1\n"));
 }
 
+TEST_F(InWindow, ClicksAndKeysThatAreOverWithinAFrameCountInTheirOrder) {
+    pause();
+    const std::string count_row = std::to_string(scene_row(1));
+    within_one_frame({"mousemove", "180", count_row, "click", "1", "key", "9", "8", "8", "BackSpace",
+                      "BackSpace", "0", "0", "Return"});
+    EXPECT_TRUE(title_has(" 900 particles"));
+    within_one_frame({"mousemove", "370", count_row, "click", "1", "click", "1", "mousemove", "600", "20"});
+    EXPECT_TRUE(title_has(" 3600 particles"));
+}
+
 TEST_F(InWindow, FieldsAndSlidersChangeTheScene) {
     pause();
     const int field_row = scene_row(2);

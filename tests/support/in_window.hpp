@@ -62,7 +62,7 @@ inline bool title_has(const std::string& words, int attempts = 400) {
         attempts);
 }
 
-// ImGui looks at the mouse once a frame, so each move and press has to last longer than one.
+// Hovering and dragging take a frame to be seen, so each move and press lasts longer than one.
 inline void point_at(int x, int y) {
     xdotool({"mousemove", std::to_string(x), std::to_string(y), "sleep", "0.25"});
 }
@@ -102,6 +102,11 @@ protected:
     void start_again_with(const Words& arguments) {
         mote_.reset();
         mote_.emplace(mote_command(arguments));
+    }
+
+    /// As on a frame so slow that all of this is over before the next.
+    void within_one_frame(const Words& xdotool_arguments) const {
+        if (mote_) mote_->stall([&] { xdotool(xdotool_arguments); });
     }
 
     /// For a command that prints no report.

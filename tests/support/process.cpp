@@ -40,6 +40,12 @@ Outcome Process::wait() {
             read_file(folder_ / "err"), WIFSIGNALED(status) ? WTERMSIG(status) : 0};
 }
 
+void Process::stall(const std::function<void()>& meanwhile) const {
+    kill(id_, SIGSTOP);
+    meanwhile();
+    kill(id_, SIGCONT);
+}
+
 void Process::interrupt(int signal) const {
     const auto is_caught = [&] {
         const std::string status = read_file("/proc/" + std::to_string(id_) + "/status");

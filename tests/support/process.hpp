@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,8 @@ public:
     Outcome wait();
     /// Sends the signal once the process has a handler for it.
     void interrupt(int signal) const;
+    /// Holds the process still while `meanwhile` runs.
+    void stall(const std::function<void()>& meanwhile) const;
     [[nodiscard]] const Scratch& folder() const { return folder_; }
 
 private:
