@@ -7,6 +7,7 @@
 #include <mote/gl/window.hpp>
 
 #include "desktop/follower.hpp"
+#include "desktop/frame_rate.hpp"
 #include "desktop/loader.hpp"
 #include "gallery.hpp"
 #include "lessons/walk.hpp"
@@ -42,6 +43,7 @@ struct Controls {
     bool drifts = true;           ///< the camera, until the next input
     std::string screenshot_size;  ///< as typed; empty for the window's
     Notice notice;
+    FrameRate frame_rate;
     std::string stopped_by;     ///< the watchdog's or a blow-up's sentence, if any
     std::size_t alarms = 0;     ///< how often the inspector has been sent to a culprit
     std::string refused_break;  ///< kept for the user to mend

@@ -99,6 +99,7 @@ DesktopResult run_loop(Controls& controls, Lifeboat& lifeboat, const DesktopOpti
         if (!ui || ui->scale() != scale) ui.emplace(window, scale);
 
         ui->begin_frame();
+        controls.frame_rate.add_frame(ImGui::GetIO().DeltaTime);
         input.apply(controls);
         controls.finish_loading();
         controls.follow();

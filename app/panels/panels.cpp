@@ -26,8 +26,9 @@ bool show_header(Controls& controls) {
     tooltip("Lessons, the frame stepper and planted faults.");
     ImGui::SameLine();
     ImGui::SetCursorPosY(top + em(0.4F));
+    const double rate = controls.frame_rate.per_second();
     right_aligned_text(dim_colour(),
-                       fmt::format("step {}  ·  {:.0f} fps", visualizer.step(), ImGui::GetIO().Framerate));
+                       fmt::format("step {}  ·  {:.{}f} fps", visualizer.step(), rate, rate < 10 ? 1 : 0));
 
     ImGui::BeginDisabled(!visualizer.scene_type().moves);
     if (shared_button(controls.paused ? "Resume###pause" : "Pause###pause", 0, 5, controls.paused))
