@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include <bitset>
+#include <cstdint>
 #include <deque>
 
 #include <mote/gl/window.hpp>
@@ -26,14 +27,14 @@ public:
     void feed();
 
 private:
-    enum class Kind { character, key, button };
+    enum class Kind : std::uint8_t { character, key, button };
     struct Event {
         Kind kind;
         int code;
         int action = 0;
         int modifiers = 0;
         int scancode = 0;
-        ImVec2 pointer{};
+        ImVec2 pointer{0, 0};
     };
 
     static InputQueue& current();

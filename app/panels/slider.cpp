@@ -1,9 +1,10 @@
 #include "panels/slider.hpp"
 
-#include <fmt/printf.h>
-
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstdio>
+#include <string>
 
 #include "desktop/theme.hpp"
 #include "panels/widgets.hpp"
@@ -20,13 +21,20 @@ constexpr ImGuiDataType data_type<float> = ImGuiDataType_Float;
 template <>
 constexpr ImGuiDataType data_type<double> = ImGuiDataType_Double;
 
+template <class Number>
+std::string printed(const char* format, Number value) {
+    std::array<char, 64> letters{};
+    std::snprintf(letters.data(), letters.size(), format, value);
+    return letters.data();
+}
+
 }  // namespace
 
 template <class Number>
-bool slider(const char* id, Number& value, Number least, Number most, const char* format,
+bool slider(const char* id, Number& value, Number low, Number high, const char* format,
             ImGuiSliderFlags flags, const char* widest) {
     // By the widest value and in whole ems, so that the track does not move under the mouse.
-    const float room = ImGui::CalcTextSize(widest != nullptr ? widest : fmt::sprintf(format, most).c_str()).x;
+    const float room = ImGui::CalcTextSize(widest != nullptr ? widest : printed(format, high).c_str()).x;
     const float beside = em(std::max(std::ceil((room / em(1)) + 0.6F), 5.0F));
     const float width = ImGui::CalcItemWidth();
     ImGui::BeginGroup();
@@ -34,10 +42,10 @@ bool slider(const char* id, Number& value, Number least, Number most, const char
     ImGui::SetNextItemWidth(std::max(width - beside, em(2)));
     // ImGui draws nothing after "##", and still rounds and takes typing by the format.
     const bool changed =
-        ImGui::SliderScalar(id, data_type<Number>, &value, &least, &most,
-                            (std::string("##") + format).c_str(), flags | ImGuiSliderFlags_AlwaysClamp);
+        ImGui::SliderScalar(id, data_type<Number>, &value, &low, &high, (std::string("##") + format).c_str(),
+                            flags | ImGuiSliderFlags_AlwaysClamp);
     ImGui::SameLine();
-    text(fmt::sprintf(format, value));
+    text(printed(format, value));
     ImGui::SameLine();
     ImGui::SetCursorPosX(left + width);
     ImGui::Dummy({});
