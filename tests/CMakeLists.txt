@@ -55,7 +55,7 @@ mote_sources(mote_tests
     sim/water_test.cpp
     splat/rasteriser_test.cpp watch/process_test.cpp
     render/gl_renderer_test.cpp render/solid_renderer_test.cpp
-    app/command_line_test.cpp app/config_file_test.cpp app/file_commands_test.cpp
+    app/command_line_test.cpp app/config_file_test.cpp app/file_commands_test.cpp app/frame_rate_test.cpp
     app/quantities_test.cpp app/lessons_test.cpp app/live_kernel_test.cpp app/video_test.cpp
     app/window_test.cpp app/window_tools_test.cpp compatibility/compatibility_test.cpp
   WITH_CUDA

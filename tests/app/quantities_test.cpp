@@ -1,6 +1,5 @@
 #include "quantities.hpp"
 
-#include "desktop/frame_rate.hpp"
 #include "support/machine.hpp"
 
 namespace mote::test {
@@ -35,14 +34,6 @@ TEST(Sizes, NeedTwoSides) {
     EXPECT_EQ(app::parse_extent("640X480"), (Extent{640, 480}));
     EXPECT_REFUSED(app::parse_extent("640"), InputError, "1920x1080");
     EXPECT_REFUSED(app::parse_extent("0x480"), InputError, "the width");
-}
-
-TEST(FrameRate, FollowsASlowdownAtOnce) {
-    app::FrameRate rate;
-    for (int frame = 0; frame < 128; ++frame) rate.add_frame(1.0 / 64);
-    EXPECT_DOUBLE_EQ(rate.per_second(), 64);
-    rate.add_frame(2);
-    EXPECT_DOUBLE_EQ(rate.per_second(), 0.5);
 }
 
 }  // namespace
