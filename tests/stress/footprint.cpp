@@ -35,14 +35,19 @@ std::size_t resident_bytes_now() {
 }  // namespace
 
 Footprint Footprint::measure(const Machine& machine) {
+    // The objects are counted before the bytes, because newer versions of Mesa allocate room for every name
+    // that they are asked about.
+    const std::size_t objects =
+        count_names({glIsBuffer, glIsTexture, glIsFramebuffer, glIsVertexArray, glIsQuery});
+    const std::size_t programs = count_names({glIsProgram});
     const DeviceMemoryUse gpu = machine.device ? device_memory_use() : DeviceMemoryUse{};
     const auto heap = mallinfo2();
     return {
         heap.uordblks + heap.hblkhd,
         resident_bytes_now(),
         gpu.total_bytes - gpu.free_bytes,
-        count_names({glIsBuffer, glIsTexture, glIsFramebuffer, glIsVertexArray, glIsQuery}),
-        count_names({glIsProgram}),
+        objects,
+        programs,
         static_cast<std::size_t>(std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}))};
 }
 
