@@ -51,7 +51,7 @@ void bench_inspect(Bench& bench) {
 
     // Wait for each frame, as a window does, so that every frame fetches its rows.
     const auto frames_with = [&](const std::optional<InspectorQuery>& query) {
-        return [&, query] {
+        return [&] {
             constexpr int frames = 50;
             viewer.debugger.inspector().ask(query);
             double total = 0;
@@ -59,8 +59,9 @@ void bench_inspect(Bench& bench) {
             return total / frames;
         };
     };
-    const auto times = median_times(
-        {frames_with(InspectorQuery{.rows = {0, Side::read, count / 2, 50}}), frames_with({})}, 7);
+    const std::optional open_table = InspectorQuery{.rows = {0, Side::read, count / 2, 50}};
+    const std::optional<InspectorQuery> closed_table;
+    const auto times = median_times({frames_with(open_table), frames_with(closed_table)}, 7);
     bench.add("open table",
               {{"ms_per_frame", times[0]}, {"closed_ms", times[1]}, {"added_ms", times[0] - times[1]}},
               Goal{"added_ms", 0.2, true});

@@ -133,7 +133,7 @@ TEST_F(InWindow, AToolActsOnTheSceneAndNotOnTheCamera) {
             EXPECT_TRUE(title_has("at step " + std::to_string(step) + "\n"));
         }
         xdotool({"mouseup", "1"});
-        point_at(200, 30);
+        point_at_the_title();
         return settled(scene_area);
     };
     const Image first = settled(scene_area);
@@ -153,7 +153,7 @@ TEST_F(InWindow, TheBallIsDraggedWhileTheCameraStays) {
     const Image block_before = settled(block);
     const Image floor_before = settled(floor);
     drag(1, 840, 490, 900, 530);
-    point_at(200, 30);
+    point_at_the_title();
     EXPECT_TRUE(changes_from(floor, floor_before));
     EXPECT_EQ(settled(block).rgb, block_before.rgb);
 }

@@ -68,6 +68,11 @@ inline void point_at(int x, int y) {
     xdotool({"mousemove", std::to_string(x), std::to_string(y), "sleep", "0.25"});
 }
 
+/// Rests the pointer on the panel's title, which has no tooltip that could cover the scene, in any font.
+inline void point_at_the_title() {
+    point_at(40, 30);
+}
+
 inline void drag(int button, int x, int y, int to_x, int to_y) {
     point_at(x, y);
     xdotool({"mousedown", std::to_string(button), "sleep", "0.25"});
