@@ -20,7 +20,7 @@ TEST_F(Copy, GoesInEveryDirectionBlockingOrInAStream) {
     const Stream stream;
     for (const Memory& from : pointer_memories()) {
         for (const Memory& to : pointer_memories()) {
-            const Buffer<int> source(std::vector{1, 2, 3}, from);
+            const Buffer<int> source(std::vector<int>{1, 2, 3}, from);
             Buffer<int> destination(9, to);
             copy(destination.view().subspan(0, 3), source.view());
             copy(Span(destination.view().data() + 3, 3), source.view(), stream);

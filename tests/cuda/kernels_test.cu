@@ -63,7 +63,7 @@ TEST_F(Kernels, ReadSymbolsAndPingPongInVbos) {
     const Stream stream;
     copy_to_symbol(weights, std::vector{1, 2, 3});
     copy_to_symbol(offset, {0, 10}, stream);
-    PingPong<int> pair(std::vector{1, 1, 1}, vbo_memory());
+    PingPong<int> pair(std::vector<int>{1, 1, 1}, vbo_memory());
     for (int frame = 0; frame < 2; ++frame) {
         const Mapping mapping({pair}, stream);
         launch({"weigh", pair.size(), stream}, weigh, mapping.read(pair), mapping.write(pair));

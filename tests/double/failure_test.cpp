@@ -86,7 +86,7 @@ long fail_each_call(const Operation& operation, const Check& check_unchanged) {
 class Failing : public MemoryTest {
 protected:
     static PingPong<int> known_pair() {
-        PingPong<int> pair(std::vector{1, 2, 3}, memory());
+        PingPong<int> pair(std::vector<int>{1, 2, 3}, memory());
         pair.fill(Side::write, 9);
         return pair;
     }
@@ -149,7 +149,7 @@ TEST_F(FailingElsewhere, PitchedMemoryArraysAndTexturesLeaveNothing) {
 }
 
 TEST_F(FailingElsewhere, AdoptionLeavesTheCallersVbos) {
-    const PingPong<int> owner(std::vector{4, 5}, host_vbo_memory());
+    const PingPong<int> owner(std::vector<int>{4, 5}, host_vbo_memory());
     const auto adopt = [&] { adopt_vbos<int>(vbo_name(owner, Side::read), vbo_name(owner, Side::write)); };
     EXPECT_EQ(fail_each_call(adopt, [&] { EXPECT_EQ(owner.to_vector(Side::read), (std::vector{4, 5})); }), 2);
 }

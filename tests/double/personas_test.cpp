@@ -87,7 +87,7 @@ TEST_F(OnMachine, TwoCardsUseTheOneThatOpenGlRunsOn) {
 
 TEST_F(OnMachine, AnotherCardsMemoryIsNeitherFilledNorSilentlyMoved) {
     become(Persona::two_cards);
-    Buffer<int> buffer(std::vector{1}, device_memory());
+    Buffer<int> buffer(std::vector<int>{1}, device_memory());
     select_device(0);
     EXPECT_REFUSED(buffer.fill(2), InputError, "it is on device 1");
     EXPECT_REFUSED(buffer.resize(2), InputError, "it is on device 1");

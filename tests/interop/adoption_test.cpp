@@ -67,7 +67,7 @@ TEST_P(Adoption, TheCallersBindingsAndPendingErrorStayAsTheyWere) {
     glEnable(0);  // leaves a pending error that belongs to the caller
     {
         Buffer<int> adopted = adopt_vbo<int>(theirs, memory());
-        PingPong<int> own(std::vector{3}, memory());
+        PingPong<int> own(std::vector<int>{3}, memory());
         own.resize(5);
         const Mapping mapping({adopted, own});
         adopted.fill(4);

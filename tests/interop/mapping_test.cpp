@@ -22,7 +22,7 @@ protected:
 };
 
 TEST_P(Mapped, WhatIsWrittenReachesOpenGl) {
-    PingPong<int> pair(std::vector{1, 2, 3}, memory());
+    PingPong<int> pair(std::vector<int>{1, 2, 3}, memory());
     Buffer<int> other(2, memory());
     for (int frame = 0; frame < 3; ++frame) {
         {
@@ -93,7 +93,7 @@ TEST_P(Mapped, AnExceptionUnmaps) {
 }
 
 TEST_P(Mapped, TheWrongThreadIsNamed) {
-    Buffer<int> buffer(std::vector{4, 2}, memory());
+    Buffer<int> buffer(std::vector<int>{4, 2}, memory());
     std::thread([&] {
         EXPECT_REFUSED(Mapping({buffer}), InteropError, "wrong thread");
         EXPECT_REFUSED(buffer.fill(0), InteropError, "wrong thread");
@@ -106,7 +106,7 @@ TEST_P(Mapped, AMissingOrForeignContextIsNamed) {
     Buffer<int> outer(1, memory());
     const HeadlessContext inner;
     EXPECT_REFUSED(Mapping({outer}), InteropError, "another OpenGL context");
-    Buffer<int> buffer(std::vector{7}, memory());
+    Buffer<int> buffer(std::vector<int>{7}, memory());
     Mapping mapping({buffer});
     inner.release();
     EXPECT_REFUSED(mapping.unmap(), InteropError, "no OpenGL context is current");
@@ -117,7 +117,7 @@ TEST_P(Mapped, AMissingOrForeignContextIsNamed) {
 
 TEST_P(Mapped, OtherMemoryRidesAlong) {
     Buffer<int> vbo(1, memory());
-    Buffer<int> plain(std::vector{3}, host_memory());
+    Buffer<int> plain(std::vector<int>{3}, host_memory());
     const Mapping mapping({vbo, plain});
     EXPECT_EQ(mapping.view(plain).span()[0], 3);
     EXPECT_REFUSED(vbo_name(plain), InteropError, "in host memory");

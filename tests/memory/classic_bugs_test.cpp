@@ -40,7 +40,7 @@ TEST_P(ClassicBug, DestructionWhenEmpty) {
 
 TEST_P(ClassicBug, DestructionWhileMapped) {
     std::optional<PingPong<int>> doomed(std::in_place, 4, memory());
-    Buffer<int> survivor(std::vector{1}, memory());
+    Buffer<int> survivor(std::vector<int>{1}, memory());
     Mapping mapping({*doomed, survivor});
     const MappedView<int> view = mapping.write(*doomed);
     doomed.reset();
@@ -52,7 +52,7 @@ TEST_P(ClassicBug, DestructionWhileMapped) {
 }
 
 TEST_P(ClassicBug, RecreationAfterASwap) {
-    PingPong<int> pair(std::vector{1, 2}, memory());
+    PingPong<int> pair(std::vector<int>{1, 2}, memory());
     pair.swap();
     pair.resize(3);
     EXPECT_EQ(pair.to_vector(Side::write), (std::vector{1, 2, 0}));
@@ -61,7 +61,7 @@ TEST_P(ClassicBug, RecreationAfterASwap) {
 }
 
 TEST_P(ClassicBug, ADumpThatStartsPastZero) {
-    const Buffer<int> buffer(std::vector{10, 11, 12, 13, 14}, memory());
+    const Buffer<int> buffer(std::vector<int>{10, 11, 12, 13, 14}, memory());
     EXPECT_EQ(dump(buffer, {.first = 2, .count = 2}), "[2] 12\n[3] 13\n");
     EXPECT_EQ(dump(buffer, {.first = 4}), "[4] 14\n");
     EXPECT_REFUSED(dump(buffer, {.first = 4, .count = 2}), RangeError, "only 5");
@@ -84,7 +84,7 @@ TEST_P(ClassicVboBug, DestructionAfterTheContextIsGone) {
     EXPECT_REFUSED(plain.to_vector(), InteropError, "context has been destroyed");
 
     context.emplace();  // perhaps at the same address, and with the same buffer names
-    const Buffer<int> namesake(std::vector{3}, memory());
+    const Buffer<int> namesake(std::vector<int>{3}, memory());
     plain = {};
     EXPECT_EQ(namesake.to_vector(), std::vector{3});
 }
@@ -120,7 +120,7 @@ TEST(ClassicContextBug, AReplacedContextIsNotTakenForTheOld) {
     Buffer<int> stale(1, host_vbo_memory());
     for (GLuint name = vbo_name(stale); name > 0; --name) glDeleteBuffers(1, &name);
     EXPECT_REFUSED(stale.fill(9), InteropError, "context has been destroyed");
-    const Buffer<int> namesake(std::vector{3}, host_vbo_memory());
+    const Buffer<int> namesake(std::vector<int>{3}, host_vbo_memory());
     stale = {};
     EXPECT_EQ(namesake.to_vector(), std::vector{3});
 }

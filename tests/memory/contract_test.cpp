@@ -113,7 +113,7 @@ TEST_P(Contract, CopiesFromEveryOtherMemory) {
 }
 
 TEST_P(Contract, SwapsSides) {
-    PingPong<int> pair(std::vector{1, 2}, memory());
+    PingPong<int> pair(std::vector<int>{1, 2}, memory());
     pair.fill(Side::write, 7);
     pair.swap();
     EXPECT_EQ(pair.to_vector(Side::read), (std::vector{7, 7}));
@@ -121,7 +121,7 @@ TEST_P(Contract, SwapsSides) {
 }
 
 TEST_P(Contract, ASingleArrayReadsWhatItWrites) {
-    PingPong<int> single(std::vector{1, 2}, memory(), Buffering::single);
+    PingPong<int> single(std::vector<int>{1, 2}, memory(), Buffering::single);
     single.upload(Side::write, std::vector{9}, 1);
     EXPECT_EQ(single.to_vector(Side::read), (std::vector{1, 9}));
     single.swap();
@@ -142,7 +142,7 @@ TEST_P(Contract, MayBeEmpty) {
 }
 
 TEST_P(Contract, RefusesRangesOutOfBoundsAndKeepsItsContents) {
-    Buffer<int> buffer(std::vector{1, 2, 3}, memory());
+    Buffer<int> buffer(std::vector<int>{1, 2, 3}, memory());
     std::vector<int> two(2);
     EXPECT_REFUSED(buffer.upload(two, 2), RangeError, "upload 2 elements from index 2");
     EXPECT_REFUSED(buffer.download(two, 4), RangeError, "only 3");
@@ -173,7 +173,7 @@ TEST_P(Contract, WorksInAStream) {
 }
 
 TEST_P(Contract, MirrorsRangesEitherWay) {
-    PingPong<int> pair(std::vector{1, 2, 3, 4}, memory());
+    PingPong<int> pair(std::vector<int>{1, 2, 3, 4}, memory());
     EXPECT_REFUSED(pair.sync_to_mirror(Side::read), CopyError, "there is none");
     std::vector lent{0, 0, 0, 0};
     pair.borrow_mirror(lent);
@@ -215,7 +215,7 @@ INSTANTIATE_TEST_SUITE_P(, Contract, ::testing::ValuesIn(all_memories()),
                          ::testing::PrintToStringParamName());
 
 TEST(HostBuffer, ViewsItsOwnElementsAndSwapsWithAnother) {
-    Buffer<int> a(std::vector{1, 2, 3}, host_memory());
+    Buffer<int> a(std::vector<int>{1, 2, 3}, host_memory());
     Buffer<int> b;
     a.view()[1] = 20;
     a.swap(b);

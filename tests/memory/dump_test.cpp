@@ -49,7 +49,7 @@ TEST_P(Dump, FiltersAndKeepsIndicesOverManyChunks) {
 }
 
 TEST_P(Dump, ChangesNoStateMappedOrNot) {
-    PingPong<int> pair(std::vector{1}, memory());
+    PingPong<int> pair(std::vector<int>{1}, memory());
     pair.fill(Side::write, 2);
     EXPECT_EQ(dump(pair, {.side = Side::write}), "[0] 2\n");
     EXPECT_FALSE(pair.mapped());
@@ -66,10 +66,10 @@ INSTANTIATE_TEST_SUITE_P(, Dump, ::testing::ValuesIn(all_memories()), ::testing:
 using DumpOfCudaMemory = GpuTest;
 
 TEST_F(DumpOfCudaMemory, TakesTheCallersPointersAndArrays) {
-    const Buffer<int> device(std::vector{1, 2, 3, 4}, device_memory());
+    const Buffer<int> device(std::vector<int>{1, 2, 3, 4}, device_memory());
     const Stream stream;
     EXPECT_EQ(dump(Span(device.view().data(), 4), {.first = 3, .stream = stream}), "[3] 4\n");
-    const Array3D<int> array(std::vector{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, {3, 2, 2});
+    const Array3D<int> array(std::vector<int>{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, {3, 2, 2});
     EXPECT_EQ(dump(array, {.first = 5, .count = 3}), "[2, 1, 0] 5\n[0, 0, 1] 6\n[1, 0, 1] 7\n");
 }
 
