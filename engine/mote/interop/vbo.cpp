@@ -49,7 +49,10 @@ detail::Sides detail::adopt_sides(unsigned read, unsigned write, std::size_t ele
         return std::make_shared<VboStorage>(GlBuffer::wrap(name, caller), memory.kind(), caller);
     };
     const auto first = adopt(read);
-    return {first, read == write ? first : adopt(write), memory, bytes / element_size, true};
+    // Adopting within the braces would leak `first` on failure with g++ 11, which forgets a half-made
+    // aggregate.
+    const auto second = read == write ? first : adopt(write);
+    return {first, second, memory, bytes / element_size, true};
 }
 
 int select_gl_device(Caller caller) {
