@@ -108,6 +108,11 @@ Window::Window(const Options& options, Caller caller) {
 // NOLINTBEGIN(readability-make-member-function-const)
 bool Window::poll() {
     glfwPollEvents();
+    // A Wayland compositor may leave it to the window to remember its size from before it was maximised.
+    if (awaits_its_size_ && glfwGetWindowAttrib(handle(), GLFW_MAXIMIZED) == GLFW_FALSE) {
+        awaits_its_size_ = false;
+        glfwSetWindowSize(handle(), windowed_.size.width, windowed_.size.height);
+    }
     return glfwWindowShouldClose(handle()) == GLFW_FALSE;
 }
 
@@ -142,7 +147,10 @@ bool Window::fullscreen() const {
 void Window::set_fullscreen(bool on) {
     if (on == fullscreen()) return;
     if (on ? is_on_wayland() && monitors().size() > 1 : is_maximised_as_fullscreen_) {
+        if (on && !awaits_its_size_)
+            glfwGetWindowSize(handle(), &windowed_.size.width, &windowed_.size.height);
         is_maximised_as_fullscreen_ = on;
+        awaits_its_size_ = !on;
         glfwSetWindowAttrib(handle(), GLFW_DECORATED, on ? GLFW_FALSE : GLFW_TRUE);
         (on ? glfwMaximizeWindow : glfwRestoreWindow)(handle());
         return;

@@ -58,6 +58,7 @@ private:
     Placement windowed_;
     bool vsync_ = true;
     bool is_maximised_as_fullscreen_ = false;
+    bool awaits_its_size_ = false;  // it has left that state, and is still as large
     std::chrono::steady_clock::time_point next_frame_;
 };
 
