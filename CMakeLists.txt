@@ -3,6 +3,7 @@ project(mote VERSION 0.1.0 DESCRIPTION "An OpenGL-CUDA interop particle visualiz
 
 include(CMakeDependentOption)
 set(MOTE_CUDA AUTO CACHE STRING "Build with CUDA: ON, OFF, or AUTO for wherever a usable toolkit is found")
+set(MOTE_HDF5 AUTO CACHE STRING "Read HDF5 files: ON, OFF, or AUTO for wherever libhdf5 is found")
 option(MOTE_BUILD_INTEROP "Build mote::interop, which needs OpenGL, GLEW and GLFW" ON)
 cmake_dependent_option(MOTE_BUILD_APP "Build the application" ${PROJECT_IS_TOP_LEVEL} MOTE_BUILD_INTEROP OFF)
 cmake_dependent_option(MOTE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} MOTE_BUILD_APP OFF)

@@ -40,8 +40,9 @@ if(MOTE_BUILD_WATCH)
   mote_precompile(mote_watch)
   mote_sources(mote_watch
     ALWAYS
-      mote/inspect/filter.cpp mote/inspect/filter_tokens.cpp mote/inspect/filter_tree.cpp mote/inspect/layout_text.cpp
-      mote/io/input_file.cpp mote/io/manifest.cpp mote/io/npy_header.cpp mote/io/output_file.cpp mote/io/quantities.cpp
+      mote/inspect/categories.cpp mote/inspect/filter.cpp mote/inspect/filter_tokens.cpp mote/inspect/filter_tree.cpp mote/inspect/layout_text.cpp
+      mote/io/byte_source.cpp mote/io/input_file.cpp mote/io/manifest.cpp mote/io/npy_header.cpp
+      mote/io/output_file.cpp mote/io/quantities.cpp
       mote/watch/recording_writer.cpp mote/watch/channel.cpp mote/watch/condition.cpp mote/watch/host_checker.cpp
       mote/watch/report.cpp mote/watch/writer_thread.cpp mote/watch/settings.cpp mote/watch/watch.cpp mote/watch/watcher.cpp
     WITH_CUDA mote/watch/check_kernels.cu mote/watch/cuda_started.cpp mote/watch/gpu_checker.cpp mote/watch/scoped_state.cpp
@@ -84,6 +85,8 @@ find_package(glm REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(PNG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(file_libraries REQUIRED IMPORTED_TARGET GLOBAL zlib liblz4 liblzf libzip pugixml)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/assets/*")
 add_custom_command(OUTPUT embedded.cpp
@@ -101,14 +104,22 @@ mote_sources(mote_engine
     mote/inspect/checksum.cpp mote/inspect/difference.cpp mote/inspect/heat_map.cpp mote/inspect/matches.cpp
     mote/inspect/row_fetcher.cpp mote/inspect/run_on_cpu.cpp mote/inspect/statistics.cpp mote/inspect/job_runner.cpp
     mote/inspect/evaluate.cpp mote/inspect/index_text.cpp
-    mote/io/buffer_names.cpp mote/io/export.cpp mote/io/npy.cpp mote/io/numbered_names.cpp
-    mote/io/ply.cpp mote/io/ply_header.cpp mote/io/png.cpp mote/io/raw.cpp mote/io/read_table.cpp
-    mote/io/recording.cpp mote/io/roles.cpp mote/io/series.cpp mote/io/table.cpp mote/io/text.cpp
-    mote/io/text_cells.cpp mote/io/text_structure.cpp
+    mote/io/buffer_names.cpp mote/io/columns.cpp mote/io/data_file.cpp mote/io/data_files.cpp mote/io/export.cpp
+    mote/io/export_vtp.cpp mote/io/file_listing.cpp mote/io/gzip.cpp mote/io/numbered_names.cpp mote/io/png.cpp
+    mote/io/read_table.cpp mote/io/recording.cpp mote/io/roles.cpp mote/io/series.cpp mote/io/table.cpp
+    mote/io/trajectory.cpp mote/io/formats/array_trajectory.cpp mote/io/formats/arrays.cpp
+    mote/io/formats/big_integers.cpp mote/io/formats/declared_rows.cpp mote/io/formats/foreign.cpp
+    mote/io/formats/formats.cpp mote/io/formats/gsd.cpp mote/io/formats/lammps.cpp mote/io/formats/npy.cpp
+    mote/io/formats/npz.cpp mote/io/formats/pcd.cpp mote/io/formats/ply.cpp mote/io/formats/ply_header.cpp
+    mote/io/formats/printed_line.cpp
+    mote/io/formats/printf_text.cpp mote/io/formats/raw.cpp mote/io/formats/safetensors.cpp mote/io/formats/text.cpp
+    mote/io/formats/text_cells.cpp mote/io/formats/text_structure.cpp mote/io/formats/text_trajectory.cpp
+    mote/io/formats/tipsy.cpp mote/io/formats/vtk_binary_data.cpp mote/io/formats/vtk_legacy.cpp
+    mote/io/formats/vtk_xml.cpp mote/io/formats/vtk_xml_document.cpp mote/io/formats/xyz.cpp
     mote/sim/parameters.cpp mote/sim/scene.cpp mote/sim/simulation.cpp mote/sim/step_status.cpp
     mote/splat/cpu.cpp
     mote/scene/framing.cpp mote/scene/named_buffer.cpp mote/scene/source.cpp
-    mote/sources/file_source.cpp mote/sources/folder_follower.cpp mote/sources/loaded_step.cpp
+    mote/sources/all_points.cpp mote/sources/file_source.cpp mote/sources/folder_follower.cpp mote/sources/loaded_step.cpp
     mote/sources/other_steps.cpp mote/sources/point_sets.cpp mote/sources/search.cpp
     mote/render/bloom_pass.cpp mote/render/camera.cpp mote/render/canvas.cpp mote/render/colours.cpp
     mote/render/gl_renderer.cpp mote/render/shaders.cpp mote/render/draw_params.cpp mote/render/sphere_pass.cpp
@@ -126,7 +137,24 @@ mote_sources(mote_engine
   WITHOUT_CUDA mote/inspect/run_without_cuda.cpp mote/splat/gpu_without_cuda.cpp)
 include(mote/sim/scenes.cmake)
 target_link_libraries(mote_engine PUBLIC mote::interop mote::watch fmt::fmt glm::glm
-  PRIVATE nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PNG::PNG ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PNG::PNG PkgConfig::file_libraries ${CMAKE_DL_LIBS})
+
+if(MOTE_HDF5)
+  pkg_search_module(hdf5 IMPORTED_TARGET GLOBAL hdf5-serial>=1.10.7 hdf5>=1.10.7)
+endif()
+if(MOTE_HDF5 AND hdf5_FOUND)
+  mote_sources(mote_engine
+    ALWAYS
+      mote/io/formats/hdf5.cpp mote/io/formats/hdf5_file.cpp mote/io/formats/hdf5_gadget.cpp
+      mote/io/formats/hdf5_h5md.cpp mote/io/formats/hdf5_h5part.cpp mote/io/formats/hdf5_openpmd.cpp
+      mote/io/formats/hdf5_types.cpp)
+  target_link_libraries(mote_engine PRIVATE PkgConfig::hdf5)
+elseif(MOTE_HDF5 AND NOT MOTE_HDF5 STREQUAL "AUTO")
+  message(FATAL_ERROR "MOTE_HDF5 is ON, and pkg-config finds no HDF5 of version 1.10.7 or newer")
+else()
+  message(STATUS "mote: building without HDF5, so it will not read HDF5 files")
+  mote_sources(mote_engine ALWAYS mote/io/formats/without_hdf5.cpp)
+endif()
 
 target_compile_options(mote_engine PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${exact_maths}>")
 set_source_files_properties(mote/inspect/run_on_gpu.cu mote/sim/flow/gpu.cu mote/splat/gpu.cu

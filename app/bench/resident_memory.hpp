@@ -1,5 +1,7 @@
 #pragma once
 
+#include <malloc.h>
+
 #include <cmath>
 #include <fstream>
 #include <string>
@@ -14,6 +16,17 @@ inline double status_bytes(std::string_view key) {
     }
     status >> kibibytes;
     return 1024 * kibibytes;
+}
+
+/// Returns by how many bytes this process's resident memory grows at its peak while `work` runs.
+template <class Work>
+double peak_growth(const Work& work) {
+    malloc_trim(0);
+    // Reset the kernel's record of the peak.
+    if (!(std::ofstream("/proc/self/clear_refs") << "5" << std::flush)) return NAN;
+    const double before = status_bytes("VmRSS:");
+    work();
+    return status_bytes("VmHWM:") - before;
 }
 
 }  // namespace mote::app

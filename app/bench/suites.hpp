@@ -36,6 +36,8 @@ void bench_inspect(Bench& bench);
 void bench_watch(Bench& bench);
 /// Compares the loading of each file format with a plain read.
 void bench_load(Bench& bench);
+/// Adds the rows of `load` that are about text trajectories.
+void bench_trajectory_loads(Bench& bench);
 /// Compares `galaxy` on one core with a scalar loop.
 void bench_simd(Bench& bench);
 /// Measures each scene's frame rate in `cpu` mode, in a window if there is a display.

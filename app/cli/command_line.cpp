@@ -33,8 +33,14 @@ void add_file_options(CLI::App& command, FileOptions& options) {
     add("--offset", options.offset, "BYTES", "What to skip at the start of a raw file");
     add("--shape", options.shape, "HxW", "The grid in a raw file, the slowest axis first");
     add("--pitch", options.pitch, "BYTES", "From one row of that grid to the next");
-    add("--buffer", options.buffer, "NAME", "Of a recording; its first by default");
-    add("--step", options.step, "N", "Of a recording; by default where a condition held, or the last saved");
+    add("--buffer", options.buffer, "NAME",
+        "Of data that has several; by default the first, or the positions");
+    add("--step", options.step, "N",
+        "By the data's own number; a folder opens at its last, and a file at its first");
+    add("--frame", options.frame, "I", "The same by counting from 0; -1 is the last");
+    add("--time-axis", options.time_axis, "N", "The axis of an array along which its frames lie");
+    command.add_flag("--transpose", options.transpose, "Take an array's or a table's columns as its rows")
+        ->group("Reading files");
 }
 
 void add_display_options(CLI::App& command, RunOptions& options) {
@@ -65,8 +71,7 @@ template <class Paths>
 CLI::App* add_reader(CLI::App& app, const char* name, const char* help, Paths& path, FileOptions& file) {
     CLI::App* command = app.add_subcommand(name, help);
     command
-        ->add_option("path", path,
-                     "An .npy, PLY, text or raw file, a recording, or a folder of numbered .npy files")
+        ->add_option("path", path, "A data file, a recording, a folder of numbered files, or a list of them")
         ->type_name("PATH")
         ->required();
     add_file_options(*command, file);
@@ -114,7 +119,7 @@ CLI::App* add_find(CLI::App& app, FindOptions& options) {
     CLI::App* find =
         add_reader(app, "find",
                    "Find the first step and element at which a condition holds; exit with 1 if there is one.",
-                   options.path, options.file);
+                   options.paths, options.file);
     find->add_option("--where", options.where, "The condition; by default, any value that is not finite")
         ->type_name("EXPR");
     find->add_flag("--json", options.json, "Print one JSON object");
@@ -125,13 +130,13 @@ CLI::App* add_find(CLI::App& app, FindOptions& options) {
 
 CLI::App* add_info(CLI::App& app, InfoOptions& options) {
     CLI::App* info = add_reader(app, "info", "Print a file's count, fields, bounds and statistics.",
-                                options.path, options.file);
+                                options.paths, options.file);
     info->add_flag("--json", options.json, "Print one JSON object");
     return info;
 }
 
 CLI::App* add_dump(CLI::App& app, DumpOptions& options) {
-    CLI::App* dump = add_reader(app, "dump", "Print or export a file's rows.", options.path, options.file);
+    CLI::App* dump = add_reader(app, "dump", "Print or export a file's rows.", options.paths, options.file);
     dump->add_option("--start", options.start, "The first index to look at")->type_name("I");
     dump->add_option("--count", options.count, "The most rows to give")->type_name("N");
     dump->add_option("--where", options.where, "Only rows that pass this filter, such as 'isnan(x)'")
@@ -139,7 +144,7 @@ CLI::App* add_dump(CLI::App& app, DumpOptions& options) {
     dump->add_flag("--hex", options.hex, "Give each value's bits");
     CLI::Option* csv = dump->add_flag("--csv", options.csv, "Print CSV");
     dump->add_flag("--index", options.index, "Begin each line of CSV with the row's index")->needs(csv);
-    dump->add_option("-o,--output", options.output, "Write an .npy, .csv or .ply file")
+    dump->add_option("-o,--output", options.output, "Write an .npy, .csv, .ply or .vtp file")
         ->type_name("FILE")
         ->excludes(csv);
     dump->add_flag("--all-steps", options.all_steps,
@@ -156,6 +161,8 @@ CLI::App* add_diff(CLI::App& app, DiffOptions& options) {
     diff->add_option("other", options.b, "What to compare it with")->type_name("PATH")->required();
     diff->add_option("--other-step", options.other_step, "The other recording's step, if it is not --step")
         ->type_name("N");
+    diff->add_option("--key", options.key, "Pair the rows by this field, such as id, and not by their order")
+        ->type_name("FIELD");
     diff->add_option("--atol", options.absolute,
                      "Values agree if |a - b| <= atol + rtol |b|; both are 0 by default")
         ->type_name("X");
@@ -262,10 +269,7 @@ ExitCode dispatch(std::vector<std::string> arguments) {
     ExitCode outcome = done;
     add_run(app, run_options)->callback([&] { outcome = run(run_options) ? done : found_something; });
     add_view(app, view_options)->callback([&] { view(view_options); });
-    add_info(app, info_options)->callback([&] {
-        info_options.file = at_one_step(info_options.path, info_options.file);
-        info(info_options);
-    });
+    add_info(app, info_options)->callback([&] { info(info_options); });
     add_dump(app, dump_options)->callback([&] { dump(dump_options); });
     add_find(app, find_options)->callback([&] { outcome = find(find_options) ? found_something : done; });
     add_diff(app, diff_options)->callback([&] { outcome = diff(diff_options) ? done : found_something; });

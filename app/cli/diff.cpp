@@ -1,120 +1,222 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include <mote/inspect/difference.hpp>
 #include <mote/inspect/index_text.hpp>
-#include <mote/viewer/load_request.hpp>
+#include <mote/sim/parameters.hpp>
 
-#include "cli/diff_pairs.hpp"
+#include "cli/diff_keys.hpp"
 #include "common/json.hpp"
 #include "common/standard_streams.hpp"
 
 namespace mote::app {
 namespace {
 
-/// Adds up the differences of all buffers, and records which buffers hold the first and the worst.
-struct Total : Difference {
-    FileOptions::Text first_buffer, worst_buffer;
-    std::vector<std::size_t> first_shape, worst_shape;
-
-    void add(const Difference& part, const FileOptions::Text& buffer, const std::vector<std::size_t>& shape) {
-        values += part.values;
-        mismatches += part.mismatches;
-        if (part.first && (!first || part.first->index < first->index)) {
-            first = part.first;
-            first_buffer = buffer;
-            first_shape = shape;
-        }
-        if (part.worst && (!worst || part.worst->gap > worst->gap)) {
-            worst = part.worst;
-            worst_buffer = buffer;
-            worst_shape = shape;
-        }
-        for (const std::string& remark : part.remarks)
-            remarks.push_back(buffer ? *buffer + ": " + remark : remark);
-    }
+/// A pair of values that differ, with the buffer and the step that they are in, where those need naming.
+struct PlacedMismatch : Mismatch {
+    FileOptions::Text buffer;
+    std::optional<std::uint64_t> step;
+    std::vector<std::size_t> shape;
 };
 
-Table read_side(const std::string& path, const std::string& other_path, FileOptions file,
-                const FileOptions::Text& buffer, std::optional<std::uint64_t> step) {
-    const bool is_the_only_file = !recording_at(path) && recording_at(other_path);
-    file.buffer = is_the_only_file ? std::nullopt : buffer;
-    file.step = is_the_only_file || !step ? FileOptions::Text() : std::to_string(*step);
-    return read_path(path, file);
-}
+/// Compares the pairs one after another, and adds up their differences.
+class Comparison {
+public:
+    Comparison(const OpenedData& a, const OpenedData& b, const DiffPairs& pairs, const DiffOptions& options)
+        : a_(a),
+          b_(b),
+          pairs_(pairs),
+          key_(options.key),
+          tolerance_{tolerance_in("--atol", options.absolute), tolerance_in("--rtol", options.relative)} {
+        for (const std::string& difference : pairs.differences) add_remark(difference);
+        const Progress progress = progress_on_terminal("comparing");
+        for (std::size_t i = 0; i < pairs.pairs.size(); ++i) {
+            add(pairs.pairs[i]);
+            if (progress) progress(static_cast<double>(i + 1) / static_cast<double>(pairs.pairs.size()));
+        }
+        if (key_ && !has_used_key_)
+            throw InputError("pair the rows by " + *key_,
+                             "the two do not both have such a field; `mote info` lists theirs");
+        for (const std::string& note : key_notes_) print_message("mote: {}.\n", note);
+        if (remarks_left_out_ > 0)
+            remarks.push_back(fmt::format("there are {} more such differences", remarks_left_out_));
+    }
 
-template <class T>
-Json or_null(const std::optional<T>& value) {
-    return value ? Json(*value) : Json();
-}
+    [[nodiscard]] bool differ() const { return mismatches > 0 || !remarks.empty(); }
 
-Json json_of(const std::optional<Mismatch>& found, const FileOptions::Text& buffer) {
+    std::size_t values = 0;
+    std::size_t mismatches = 0;
+    std::optional<PlacedMismatch> first, worst;
+    std::vector<std::string> remarks;
+
+private:
+    static double tolerance_in(const char* name, const std::string& text) {
+        return Parameter::number(name, 0, 0, 1e300, "").parse(text);
+    }
+
+    void add_remark(const std::string& remark) {
+        constexpr std::size_t most_remarks = 50;
+        if (remarks.size() < most_remarks || !pairs_.is_frame_by_frame) {
+            remarks.push_back(remark);
+        } else {
+            ++remarks_left_out_;
+        }
+    }
+
+    /// Reads one side, and prints those of its remarks that no earlier frame has had.
+    Table read(const OpenedData& data, const DiffPairs::Side& side) {
+        ReadOptions options = data.options().for_reading();
+        if (pairs_.pairs.size() > 1) options.progress = {};
+        Table table = data.series().read(side.entry(), options);
+        std::erase_if(table.remarks,
+                      [&](const std::string& remark) { return !said_.emplace(&data, remark).second; });
+        print_remarks(table);
+        return table;
+    }
+
+    /// Returns a sentence for a cell or a time that both tables have, and in which they disagree.
+    [[nodiscard]] std::vector<std::string> header_differences(const Table& a, const Table& b) const {
+        const auto agree = [&](double x, double y) {
+            return x == y || (std::isnan(x) && std::isnan(y)) ||
+                   std::abs(x - y) <= tolerance_.absolute + (tolerance_.relative * std::abs(y));
+        };
+        std::vector<std::string> found;
+        if (a.cell && b.cell && !std::ranges::equal(*a.cell, *b.cell, agree))
+            found.emplace_back("their cells differ");
+        if (a.time && b.time && !agree(*a.time, *b.time))
+            found.push_back(fmt::format("their times are {} and {}", *a.time, *b.time));
+        return found;
+    }
+
+    std::optional<MatchedRows> rows_by_key(const Table& a, const Table& b, const DiffPairs::Pair& pair) {
+        if (!key_) return std::nullopt;
+        const std::optional<Keys> ours = keys_of(a, a_.series(), pair.a, *key_);
+        const std::optional<Keys> theirs = keys_of(b, b_.series(), pair.b, *key_);
+        if (!ours || !theirs) {
+            key_notes_.insert(fmt::format("{} has no {} on both sides, so its rows were paired in order",
+                                          pair.a.track->name, *key_));
+            return std::nullopt;
+        }
+        has_used_key_ = true;
+        return match_rows(*ours, *theirs, *key_);
+    }
+
+    void add(const DiffPairs::Pair& pair) {
+        Table a = read(a_, pair.a);
+        Table b = read(b_, pair.b);
+        std::vector<std::string> found = header_differences(a, b);
+        const std::optional<MatchedRows> matched = rows_by_key(a, b, pair);
+        if (matched) {
+            found.insert(found.end(), matched->differences.begin(), matched->differences.end());
+            a = with_rows(a, matched->a);
+            b = with_rows(b, matched->b);
+        }
+        const Difference part = difference_of(runner_, a.elements(), b.elements(), tolerance_);
+        values += part.values;
+        mismatches += part.mismatches;
+
+        const FileOptions::Text buffer =
+            pairs_.names_buffers
+                ? FileOptions::Text((a_.series().is_one_table() ? pair.b : pair.a).track->name)
+                : std::nullopt;
+        const std::optional<std::uint64_t> step =
+            pairs_.is_frame_by_frame ? std::optional(pair.a.step) : std::nullopt;
+        const auto placed = [&](Mismatch mismatch) {
+            if (matched) mismatch.index = matched->a[mismatch.index];
+            return PlacedMismatch{mismatch, buffer, step, a.shape};
+        };
+        if (part.first && (!first || (first->step == step && placed(*part.first).index < first->index)))
+            first = placed(*part.first);
+        if (part.worst && (!worst || part.worst->gap > worst->gap)) worst = placed(*part.worst);
+        found.insert(found.end(), part.remarks.begin(), part.remarks.end());
+        for (const std::string& remark : found)
+            add_remark(fmt::format("{}{}{}", step ? fmt::format("step {}: ", *step) : "",
+                                   buffer ? *buffer + ": " : "", remark));
+    }
+
+    const OpenedData& a_;
+    const OpenedData& b_;
+    const DiffPairs& pairs_;
+    FileOptions::Text key_;
+    Tolerance tolerance_;
+    JobRunner runner_;
+    bool has_used_key_ = false;
+    std::set<std::string> key_notes_;
+    std::set<std::pair<const OpenedData*, std::string>> said_;
+    std::size_t remarks_left_out_ = 0;
+};
+
+Json json_of(const std::optional<PlacedMismatch>& found) {
     if (!found) return nullptr;
     // JSON has no NaN or infinity, so those stay text.
-    const auto number = [](const std::string& text) {
-        return Json::accept(text) ? Json::parse(text) : Json(text);
+    const auto number = [&](const std::string& text) {
+        return !found->is_word && Json::accept(text) ? Json::parse(text) : Json(text);
     };
-    return {{"index", found->index}, {"buffer", or_null(buffer)},
-            {"field", found->field}, {"a", number(found->a)},
-            {"b", number(found->b)}, {"difference", number(fmt::format("{}", found->gap))}};
+    Json json{{"index", found->index},
+              {"buffer", found->buffer ? Json(*found->buffer) : Json()},
+              {"field", found->field},
+              {"a", number(found->a)},
+              {"b", number(found->b)},
+              {"difference", found->is_word ? Json(1) : number(fmt::format("{}", found->gap))}};
+    if (found->step) json["step"] = *found->step;
+    return json;
 }
 
-void print_difference_as_json(const Total& total, const DiffPairs& pairs) {
+void print_difference_as_json(const Comparison& total, const DiffPairs& pairs, const Series& a,
+                              const Series& b) {
     Json compared = Json::array();
     for (const DiffPairs::Pair& pair : pairs.pairs)
-        compared.push_back({{"buffer", or_null(pair.buffer)},
-                            {"step", or_null(pair.step)},
-                            {"other_step", or_null(pair.other_step)}});
-    print_object({{"equal", !total.any()},
+        compared.push_back(
+            {{"buffer",
+              pairs.names_buffers ? Json((a.is_one_table() ? pair.b : pair.a).track->name) : Json()},
+             {"step", a.is_one_table() ? Json() : Json(pair.a.step)},
+             {"other_step", b.is_one_table() ? Json() : Json(pair.b.step)}});
+    print_object({{"equal", !total.differ()},
                   {"values", total.values},
                   {"differences", total.mismatches},
-                  {"first", json_of(total.first, total.first_buffer)},
-                  {"worst", json_of(total.worst, total.worst_buffer)},
+                  {"first", json_of(total.first)},
+                  {"worst", json_of(total.worst)},
                   {"compared", compared},
                   {"remarks", total.remarks}});
 }
 
-void print_mismatch(const char* which, const std::optional<Mismatch>& found, const FileOptions::Text& buffer,
-                    const std::vector<std::size_t>& shape) {
-    if (found)
-        fmt::print("{}: index {}{}, {}: {} and {}, {:.7g} apart\n", which, index_text(found->index, shape),
-                   buffer ? " of " + *buffer : "", excerpt(found->field), found->a, found->b, found->gap);
+void print_mismatch(const char* which, const std::optional<PlacedMismatch>& found) {
+    if (!found) return;
+    fmt::print("{}: {}index {}{}, {}: {} and {}{}\n", which,
+               found->step ? fmt::format("step {}, ", *found->step) : "",
+               index_text(found->index, found->shape), found->buffer ? " of " + *found->buffer : "",
+               excerpt(found->field), excerpt(found->a), excerpt(found->b),
+               found->is_word ? "" : fmt::format(", {:.7g} apart", found->gap));
 }
 
-void print_difference_as_text(const Total& difference) {
-    for (const std::string& remark : difference.remarks) fmt::print("{}\n", remark);
-    if (difference.mismatches == 0) {
-        fmt::print("all {} values {}agree\n", difference.values, difference.any() ? "that they share " : "");
+void print_difference_as_text(const Comparison& total) {
+    for (const std::string& remark : total.remarks) fmt::print("{}\n", remark);
+    if (total.mismatches == 0) {
+        fmt::print("all {} values {}agree\n", total.values, total.differ() ? "that they share " : "");
         return;
     }
-    fmt::print("{} of {} values differ\n", difference.mismatches, difference.values);
-    print_mismatch("first", difference.first, difference.first_buffer, difference.first_shape);
-    print_mismatch("worst", difference.worst, difference.worst_buffer, difference.worst_shape);
+    fmt::print("{} of {} values differ\n", total.mismatches, total.values);
+    print_mismatch("first", total.first);
+    print_mismatch("worst", total.worst);
 }
 
 }  // namespace
 
 bool diff(const DiffOptions& options) {
-    const auto tolerance_in = [](const char* name, const std::string& text) {
-        return Parameter::number(name, 0, 0, 1e300, "").parse(text);
-    };
-    const Tolerance tolerance{tolerance_in("--atol", options.absolute),
-                              tolerance_in("--rtol", options.relative)};
-    const DiffPairs pairs(options);
+    const OpenedData a({options.a}, options.file);
+    const OpenedData b({options.b}, options.file);
+    const DiffPairs pairs(a, b, options);
     for (const std::string& note : pairs.notes) print_message("mote: {}.\n", note);
-    JobRunner runner;
-    Total total;
-    total.remarks = pairs.differences;
-    for (const auto& [buffer, step, other_step] : pairs.pairs) {
-        const Table a = read_side(options.a, options.b, options.file, buffer, step);
-        const Table b = read_side(options.b, options.a, options.file, buffer, other_step);
-        total.add(difference_of(runner, a.elements(), b.elements(), tolerance), buffer, a.shape);
-    }
+    if (pairs.pairs.empty() && pairs.differences.empty())
+        throw InputError("compare them", "they have no buffer in common at that step");
+    const Comparison total(a, b, pairs, options);
     if (options.json) {
-        print_difference_as_json(total, pairs);
+        print_difference_as_json(total, pairs, a.series(), b.series());
     } else {
         print_difference_as_text(total);
     }
-    return !total.any();
+    return !total.differ();
 }
 
 }  // namespace mote::app

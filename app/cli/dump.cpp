@@ -2,7 +2,6 @@
 
 #include <mote/inspect/statistics.hpp>
 #include <mote/sources/point_sets.hpp>
-#include <mote/viewer/load_request.hpp>
 
 #include "cli/joined_rows.hpp"
 #include "cli/row_output.hpp"
@@ -76,10 +75,12 @@ void add_rows(const Elements& rows, const std::vector<Elements>& operands, std::
     output.add(rows, choice, step);
 }
 
-void add_table(const Table& table, const DumpOptions& options, RowOutput& output) {
+void add_table(const OpenedData& data, const DumpOptions& options, RowOutput& output) {
+    const Table table = data.read();
     if (options.output) require_free_to_write(*options.output, table.name);
-    add_rows(table.elements(), {table.elements()},
-             options.all_steps ? std::optional<std::uint64_t>(0) : std::nullopt, options, output);
+    const Elements rows =
+        data.series().is_one_table() ? table.elements() : table.elements_called(data.track().name);
+    add_rows(rows, {rows}, options.all_steps ? std::optional(data.step()) : std::nullopt, options, output);
 }
 
 /// Loads every buffer of a step. --position applies to `buffer`.
@@ -92,17 +93,20 @@ LoadedStep open_step(const std::shared_ptr<const Series>& series, std::uint64_t 
                              .with_step_before = false});
 }
 
-void add_one_step(const std::filesystem::path& folder, const DumpOptions& options, RowOutput& output) {
-    const FileOptions file = at_one_step(options.path, options.file, true);
-    if (!options.where || file.layout) {
-        add_table(read_path(options.path, file), options, output);
+void add_one_step(const OpenedData& data, const DumpOptions& options, RowOutput& output) {
+    const FileOptions& file = options.file;
+    const std::shared_ptr<const Series>& listed = data.shared_series();
+    const std::uint64_t step = data.step();
+    const Series::Track& track = data.track();
+    if (!data.asked_step() && (listed->steps().size() > 1 || listed->share_indexed() < 1))
+        print_message("mote: this is step {} of {}; --step chooses another.\n", step, track.name);
+    if (!file.buffer && listed->tracks().size() > 1 && listed->kind() > Series::Kind::npy_folder)
+        print_message("mote: these are the rows of {}; --buffer chooses others.\n", track.name);
+    if (!options.where || listed->tracks().size() == 1) {
+        add_table(data, options, output);
         return;
     }
-    const auto listed = std::make_shared<const Series>(Series::scan(folder));
-    const std::uint64_t step = listed->step_of(file.step_number(), file.buffer);
-    const Series::Track& track = listed->track_at(step, file.buffer);
-    if (options.output)
-        require_free_to_write(*options.output, listed->folder() / track.entries.at(step).file.name);
+    if (options.output) require_free_to_write(*options.output, listed->path_of(track.entries.at(step)));
     const LoadedStep loaded = open_step(listed, step, track.name, file);
     for (const std::string& problem : loaded.problems) print_message("mote: {}.\n", problem);
     const std::vector<Elements> operands = operands_in(loaded, track.name);
@@ -126,7 +130,7 @@ void add_all_steps(const std::shared_ptr<const Series>& series, const DumpOption
     std::vector<std::uint64_t> skipped;
     std::size_t done = 0;
     for (const auto& [step, entry] : track.entries) {
-        if (options.output) require_free_to_write(*options.output, series->folder() / entry.file.name);
+        if (options.output) require_free_to_write(*options.output, series->path_of(entry));
         loaded = loaded.at(step);
         for (const std::string& problem : loaded.problems) print_message("mote: {}.\n", problem);
         const std::vector<Elements> operands = operands_in(loaded, track.name);
@@ -147,16 +151,17 @@ void add_all_steps(const std::shared_ptr<const Series>& series, const DumpOption
 }  // namespace
 
 void dump(const DumpOptions& options) {
-    if (options.all_steps && options.file.step)
-        throw InputError("use --all-steps", "--step chooses only one");
+    if (options.all_steps && (options.file.step || options.file.frame))
+        throw InputError("use --all-steps", "--step and --frame choose only one");
     RowOutput output(options);
-    if (const auto folder = recording_at(options.path); !folder) {
-        add_table(read_path(options.path, options.file), options, output);
+    const OpenedData data(options.paths, options.file,
+                          options.all_steps ? OpenedData::Need::all_frames : OpenedData::Need::chosen_frame);
+    if (data.series().is_one_table()) {
+        add_table(data, options, output);
     } else if (options.all_steps) {
-        mention_later_run(*folder);
-        add_all_steps(std::make_shared<const Series>(Series::scan(*folder)), options, output);
+        add_all_steps(data.shared_series(), options, output);
     } else {
-        add_one_step(*folder, options, output);
+        add_one_step(data, options, output);
     }
     output.finish();
 }

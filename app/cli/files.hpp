@@ -2,19 +2,19 @@
 
 // These commands read files and recordings: `mote info`, `mote dump`, `mote find` and `mote diff`.
 
-#include "config/file_options.hpp"
+#include "config/opened_data.hpp"
 
 namespace mote::app {
 
 struct InfoOptions {
-    std::string path;
+    std::vector<std::string> paths;
     FileOptions file;
     bool json = false;
 };
 void info(const InfoOptions& options);
 
 struct DumpOptions {
-    std::string path;
+    std::vector<std::string> paths;
     FileOptions file;
     FileOptions::Text start, count, where, output;
     bool hex = false;
@@ -26,7 +26,7 @@ struct DumpOptions {
 void dump(const DumpOptions& options);
 
 struct FindOptions {
-    std::string path;
+    std::vector<std::string> paths;
     FileOptions file;
     FileOptions::Text where;
     bool json = false;
@@ -37,7 +37,7 @@ bool find(const FindOptions& options);
 struct DiffOptions {
     std::string a, b;
     FileOptions file;
-    FileOptions::Text other_step;
+    FileOptions::Text other_step, key;
     std::string absolute = "0";
     std::string relative = "0";
     bool json = false;

@@ -2,7 +2,6 @@
 
 #include <mote/core/detail/names.hpp>
 #include <mote/sources/search.hpp>
-#include <mote/viewer/load_request.hpp>
 
 #include "cli/files.hpp"
 #include "common/json.hpp"
@@ -12,17 +11,12 @@ namespace mote::app {
 namespace {
 
 /// Opens the step at which the search begins, and puts the chosen step and buffer into `request`.
-LoadedStep open_first_step(const FindOptions& options, SearchRequest& request) {
-    const auto folder = recording_at(options.path);
-    if (!folder) return LoadedStep::of_table(read_path(options.path, options.file));
-    mention_later_run(*folder);
-    const auto series = std::make_shared<const Series>(Series::scan(*folder));
-    std::ignore =
-        series->step_of(options.file.step_number());  // it refuses an empty folder, and a missing step
+LoadedStep open_first_step(const OpenedData& data, const FindOptions& options, SearchRequest& request) {
+    if (data.series().is_one_table()) return LoadedStep::of_table(data.read());
+    const std::shared_ptr<const Series>& series = data.shared_series();
+    std::ignore = series->step_of(data.asked_step());  // it refuses an empty folder, and a missing step
     if (options.file.buffer) request.buffer = series->track(*options.file.buffer).name;
-    request.first_step = options.file.step_number().value_or(series->steps().front());
-    for (const std::string& name : series->half_written())
-        print_message("mote: {} is half written, and was left out.\n", name);
+    request.first_step = data.asked_step().value_or(series->steps().front());
 
     StepRequest step{
         .step = request.first_step, .position = options.file.position, .with_step_before = false};
@@ -45,8 +39,7 @@ void print_result_as_json(const SearchResult& result) {
     print_object(json);
 }
 
-void print_result_as_text(const SearchResult& result, const FindOptions& options) {
-    const bool has_steps = recording_at(options.path).has_value();
+void print_result_as_text(const SearchResult& result, const FindOptions& options, bool has_steps) {
     const std::string what =
         options.where ? fmt::format("'{}' holds", *options.where) : "a value is not finite";
     if (!result.finding) {
@@ -72,8 +65,10 @@ bool find(const FindOptions& options) {
                          "leave out --where to find values that are not finite");
     SearchRequest request{.condition = options.where.value_or(""),
                           .progress = progress_on_terminal("searching")};
-    const LoadedStep first = open_first_step(options, request);
-    const SearchResult result = search(first, request);
+    const OpenedData data(options.paths, options.file);
+    const bool is_one_table = data.series().is_one_table();
+    SearchResult result = search(open_first_step(data, options, request), request);
+    if (is_one_table && result.finding) result.finding->step = data.step();
     for (const std::string& problem : result.problems) print_message("mote: {}.\n", problem);
     if (!result.untested_steps.empty())
         print_message(
@@ -84,7 +79,7 @@ bool find(const FindOptions& options) {
     if (options.json) {
         print_result_as_json(result);
     } else {
-        print_result_as_text(result, options);
+        print_result_as_text(result, options, !is_one_table);
     }
     return result.finding.has_value();
 }

@@ -31,6 +31,7 @@ Elements JoinedRows::at(const LoadedStep& loaded) {
     const auto set = std::ranges::find(loaded.sets, parts_.front().buffer, &PointSet::name);
     const std::size_t count = set != loaded.sets.end() ? set->count : 0;
     bytes_.resize(count * layout_.stride);
+    FieldCategories categories;
     for (std::size_t i = 0; count > 0 && i < parts_.size(); ++i) {
         const Part& part = parts_[i];
         const auto buffer = std::ranges::find(loaded.buffers, part.buffer, &LoadedBuffer::name);
@@ -42,8 +43,18 @@ Elements JoinedRows::at(const LoadedStep& loaded) {
                 fmt::format("{} has another length or other fields there; --buffer chooses one buffer",
                             part.buffer));
         fill(part, is_there ? &buffer->table() : nullptr, count);
+        for (std::size_t field = 0; is_there && !part.may_be_missing && field < part.layout.fields.size();
+             ++field) {
+            if (const auto own = buffer->table().categories.find(part.layout.fields[field].offset);
+                own != buffer->table().categories.end())
+                categories[layout_.fields[part.first_field + field].offset] = own->second;
+        }
     }
-    return {parts_.front().buffer, layout_, bytes_.data(), count};
+    return {.name = parts_.front().buffer,
+            .layout = layout_,
+            .data = bytes_.data(),
+            .count = count,
+            .categories = categories};
 }
 
 void JoinedRows::fill(const Part& part, const Table* table, std::size_t count) {

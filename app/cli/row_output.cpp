@@ -34,6 +34,7 @@ void RowOutput::add(const Elements& elements, const RowSelection& choice, std::o
                          fmt::format("its fields are {}, and before they were {}",
                                      layout_text(elements.layout), layout_text(*layout_)));
     }
+    if (options_.output) keep_names(elements);
     for_each_batch(runner_, elements, choice,
                    [&](const std::vector<std::size_t>& indices, const std::vector<std::byte>& rows) {
                        if (options_.output) {
@@ -64,27 +65,38 @@ void RowOutput::print_header(const Elements& elements, bool has_step) {
 void RowOutput::print_rows(const Elements& elements, const std::vector<std::size_t>& indices,
                            const std::vector<std::byte>& rows, std::optional<std::uint64_t> step) const {
     const Layout& layout = elements.layout;
-    const std::string csv = options_.csv ? csv_rows(layout, rows, options_.hex) : "";
     std::string text;
-    for (std::size_t row = 0, at = 0; row < indices.size(); ++row) {
+    for (std::size_t row = 0; row < indices.size(); ++row) {
+        const std::byte* bytes = &rows[row * layout.stride];
         if (options_.csv) {
             if (step) text += fmt::format("{},", *step);
             if (options_.index) text += fmt::format("{},", indices[row]);
-            const std::size_t end = csv.find('\n', at) + 1;
-            text.append(csv, at, end - at);
-            at = end;
+            text += csv_row(elements, bytes, options_.hex);
             continue;
         }
         if (step) text += fmt::format("{:>{}}{}", *step, step_width, index_width_ > 0 ? "  " : "");
         if (index_width_ > 0)
             text += fmt::format("{:>{}}", index_text(indices[row], elements.shape), index_width_);
-        for (const Field& field : layout.fields)
-            text +=
-                fmt::format("  {:>{}}", detail::format_field(field, &rows[row * layout.stride], options_.hex),
-                            width_of(field, options_.hex));
+        for (const Field& field : layout.fields) {
+            const std::optional<std::string> word = elements.word_in(field, bytes);
+            text += fmt::format("  {:>{}}",
+                                word ? excerpt(*word) : detail::format_field(field, bytes, options_.hex),
+                                width_of(field, options_.hex));
+        }
         text += '\n';
     }
     fmt::print("{}", text);
+}
+
+void RowOutput::keep_names(const Elements& elements) {
+    aliases_ = elements.aliases;
+    for (Field& alias : aliases_) alias.offset += sizeof(std::int64_t);
+    for (const auto& [offset, own] : elements.categories) {
+        Categories merged = *own;
+        std::shared_ptr<const Categories>& known = categories_[offset + sizeof(std::int64_t)];
+        if (known) merged.names.insert(known->names.begin(), known->names.end());
+        known = std::make_shared<const Categories>(std::move(merged));
+    }
 }
 
 void RowOutput::keep_rows(const Layout& layout, const std::vector<std::byte>& rows, std::uint64_t step) {
@@ -101,7 +113,12 @@ void RowOutput::finish() {
     for (const Field& field : layout_->fields)
         layout.fields.push_back({label_of(field), field.type, field.offset + sizeof(std::int64_t)});
     make_names_unique(layout);
-    const Elements all{"rows", layout, kept_.data(), kept_.size() / layout.stride};
+    const Elements all{.name = "rows",
+                       .layout = layout,
+                       .data = kept_.data(),
+                       .count = kept_.size() / layout.stride,
+                       .aliases = aliases_,
+                       .categories = categories_};
     write_file(all, {compile_filter("", {all})});
 }
 
@@ -109,6 +126,16 @@ void RowOutput::write_file(const Elements& elements, const RowSelection& choice)
     const std::string output = options_.output.value_or("");
     const std::size_t rows = export_rows(runner_, elements, choice, output, options_.hex);
     print_message("mote: wrote {} row{} to {}\n", rows, rows == 1 ? "" : "s", output);
+    if (const std::string ending = extension_of(output); ending != "npy" && ending != "ply") return;
+    for (const Field& field : elements.layout.fields) {
+        const Categories* categories = elements.categories_of(field);
+        if (categories == nullptr || !categories->are_words) continue;
+        std::string codes;
+        for (const auto& [code, word] : categories->names)
+            codes += codes.size() > 400 ? "" : fmt::format(", {} for {}", code, excerpt(word));
+        print_message("mote: only .csv and .vtp keep words, so {} has numbers{}.\n", excerpt(field.name),
+                      codes);
+    }
 }
 
 }  // namespace mote::app

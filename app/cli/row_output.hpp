@@ -20,6 +20,8 @@ private:
     void print_header(const Elements& elements, bool has_step);
     void print_rows(const Elements& elements, const std::vector<std::size_t>& indices,
                     const std::vector<std::byte>& rows, std::optional<std::uint64_t> step) const;
+    /// Keeps the aliases and categories of a step, for the rows of all steps, which have the step in front.
+    void keep_names(const Elements& elements);
     void keep_rows(const Layout& layout, const std::vector<std::byte>& rows, std::uint64_t step);
     void write_file(const Elements& elements, const RowSelection& choice);
 
@@ -28,6 +30,8 @@ private:
     std::optional<Layout> layout_;  // of the first rows, which all later ones must share
     std::size_t index_width_ = 0;
     std::vector<std::byte> kept_;  // for a file: each row with its step in front
+    std::vector<Field> aliases_;
+    FieldCategories categories_;
 };
 
 }  // namespace mote::app

@@ -14,6 +14,7 @@
 #include "common/interrupt.hpp"
 #include "common/quantities.hpp"
 #include "common/standard_streams.hpp"
+#include "config/opened_data.hpp"
 #include "config/saved_view.hpp"
 #include "desktop/desktop.hpp"
 #include "figure/step_video.hpp"
@@ -22,10 +23,10 @@ namespace mote::app {
 namespace {
 
 /// Waits until the folder holds a step, since the watched program may not have written its first one yet.
-void wait_for_a_step(const std::filesystem::path& folder) {
-    for (bool has_said = false; Series::scan(folder).steps().empty(); has_said = true) {
+void wait_for_a_step(const std::filesystem::path& folder, const ReadOptions& options) {
+    for (bool has_said = false; Series::scan(folder, options).steps().empty(); has_said = true) {
         if (!has_said)
-            print_message("mote: waiting for a recording or .npy files in '{}'; Ctrl+C cancels.\n",
+            print_message("mote: waiting for a recording or numbered files in '{}'; Ctrl+C cancels.\n",
                           folder.string());
         std::this_thread::sleep_for(std::chrono::milliseconds(200));
     }
@@ -39,41 +40,43 @@ std::vector<std::string> buffers_to_draw(const ViewOptions& options, const std::
     return drawn.empty() && saved ? saved->drawn : drawn;
 }
 
-LoadRequest request_for(const ViewOptions& options, const std::optional<SavedView>& saved) {
-    constexpr std::size_t max_paths = 256;
-    if (options.paths.size() > max_paths)
-        throw InputError(fmt::format("show {} files together", options.paths.size()),
-                         fmt::format("the limit is {}; to play them as steps, name their folder", max_paths));
-    const FileOptions& file = options.run.file;
-    const auto folder_at = [&](const std::string& path) {
-        return file.layout && options.paths.size() == 1 ? std::nullopt : recording_at(path);
-    };
-    if (options.paths.size() == 1 && !folder_at(options.paths.front()) && !options.draw)
-        return SourceRequest::of_table(read_path(options.paths.front(), file));
+/// Chooses the step to show, and reads it.
+LoadRequest read_chosen_step(const OpenedData& data, StepRequest step, const ViewOptions& options,
+                             const std::optional<SavedView>& saved) {
+    const Series& series = data.series();
+    step.step = data.asked_step();
+    if (!step.step && saved && std::ranges::count(series.steps(), saved->step) > 0) step.step = saved->step;
+    // A saved run would go on as a scene, which knows nothing of its other steps.
+    if (options.run.video && series.run() && step.drawn.empty() && !series.tracks().empty())
+        step.drawn = {series.tracks().front().name};
+    return read_series(data.shared_series(), step, data.options().for_reading().progress);
+}
 
-    StepRequest step{file.step_number(), buffers_to_draw(options, saved), file.position};
-    FileOptions of_files = file;
-    of_files.buffer = of_files.step = std::nullopt;
-    std::vector<std::filesystem::path> folders;
-    for (const std::string& path : options.paths) {
-        if (const auto folder = folder_at(path)) {
-            mention_later_run(*folder);
-            if (!options.run.headless && has_display()) wait_for_a_step(*folder);
-            folders.push_back(*folder);
-        } else {
-            step.files.push_back(std::make_shared<const Table>(read_path(path, of_files)));
-        }
+LoadRequest request_for(const ViewOptions& options, const std::optional<SavedView>& saved) {
+    const FileOptions& file = options.run.file;
+    const SortedPaths sorted = sort_paths({options.paths.begin(), options.paths.end()}, file.for_reading());
+    if (sorted.with_steps.empty() && options.paths.size() == 1 && !options.draw)
+        return SourceRequest::of_table(OpenedData(options.paths, file).read());
+
+    StepRequest step{.drawn = buffers_to_draw(options, saved), .position = file.position};
+    FileOptions of_tables = file;
+    of_tables.buffer = of_tables.step = of_tables.frame = std::nullopt;
+    for (const std::filesystem::path& path : sorted.tables)
+        step.files.push_back(std::make_shared<const Table>(OpenedData({path}, of_tables).read()));
+    if (sorted.with_steps.empty()) {
+        if (file.step || file.frame)
+            throw InputError("use --step or --frame", "these files are single tables");
+        return read_series(nullptr, step, {});
     }
-    if (folders.empty() && step.step) throw InputError("use --step", "only a folder has steps");
-    if (!folders.empty()) {
-        const Series series = Series::scan_together(folders);
-        if (!step.step && saved && std::ranges::count(series.steps(), saved->step) > 0)
-            step.step = saved->step;
-        // A saved run would go on as a scene, which knows nothing of its other steps.
-        if (options.run.video && series.run() && step.drawn.empty() && !series.tracks().empty())
-            step.drawn = {series.tracks().front().name};
+    for (const std::filesystem::path& path : sorted.with_steps) {
+        if (recording_at(path) && !options.run.headless && has_display())
+            wait_for_a_step(path, file.for_reading());
     }
-    return read_folders(folders, step, file.for_reading().progress);
+    // A figure's range covers all steps, but a window can show its first frame while it looks for the others.
+    const auto need =
+        options.run.headless || saved ? OpenedData::Need::all_frames : OpenedData::Need::chosen_frame;
+    return read_chosen_step(OpenedData({sorted.with_steps.begin(), sorted.with_steps.end()}, file, need),
+                            step, options, saved);
 }
 
 /// Throws unless every buffer of --draw has become a set.
@@ -109,6 +112,9 @@ void set_up(Viewer& viewer, ViewOptions options, const std::optional<SavedView>&
     const Source& source = viewer.workspace.source();
     if (const auto* files =
             dynamic_cast<const FileSource*>(&source)) {  // first, since they may explain an error
+        if (const LoadedStep& loaded = *files->loaded();
+            loaded.series && loaded.series->kind() > Series::Kind::npy_folder)
+            print_remarks(loaded.buffers.front().table());
         for (const auto* list : {&files->loaded()->problems, &files->loaded()->remarks}) {
             for (const std::string& remark : *list) print_message("mote: {}.\n", remark);
         }
@@ -160,8 +166,9 @@ void view_headless(Viewer& viewer, const RunPlan& plan, const ViewOptions& optio
 
     if (!options.view && size != plan.size) Figure(plan.size).zoom_to_fill(viewer);
     const Interrupt interrupt;
-    StepVideo video(viewer, plan.video, plan.size, frames_per_second,
-                    options.run.file.step_number().value_or(0));
+    StepVideo video(
+        viewer, plan.video, plan.size, frames_per_second,
+        options.run.file.step || options.run.file.frame ? viewer.workspace.source().step_number() : 0);
     while (!Interrupt::has_come() && video.add_next_step(viewer)) {
     }
     video.finish();

@@ -15,11 +15,17 @@ Json json_of(const glm::dvec3& point) {
 
 Json json_of(const Legend& legend) {
     const ColourMap& map = legend.map;
+    Json names = Json::array();
+    for (int i = 0; i < map.category_count; ++i) {
+        const std::optional<std::string> name = legend.name_of(map.categories[i]);
+        names.push_back(name ? Json(*name) : Json());
+    }
     return {{"name", legend.name},
             {"scale", scale_names.at(static_cast<std::size_t>(map.scale))},
             {"low", map.low},
             {"high", map.high},
-            {"categories", std::vector(&map.categories[0], &map.categories[0] + map.category_count)}};
+            {"categories", std::vector(&map.categories[0], &map.categories[0] + map.category_count)},
+            {"category_names", names}};
 }
 
 /// Counts what became of a set's points, and remarks on those that are not seen.

@@ -51,7 +51,7 @@ constexpr std::array<std::pair<std::string_view, RunOptions::Text RunOptions::*>
     {"screenshot-size", &RunOptions::screenshot_size},
 }};
 
-constexpr std::array<std::pair<std::string_view, FileOptions::Text FileOptions::*>, 7> file_options{{
+constexpr std::array<std::pair<std::string_view, FileOptions::Text FileOptions::*>, 9> file_options{{
     {"layout", &FileOptions::layout},
     {"position", &FileOptions::position},
     {"offset", &FileOptions::offset},
@@ -59,6 +59,8 @@ constexpr std::array<std::pair<std::string_view, FileOptions::Text FileOptions::
     {"pitch", &FileOptions::pitch},
     {"buffer", &FileOptions::buffer},
     {"step", &FileOptions::step},
+    {"frame", &FileOptions::frame},
+    {"time-axis", &FileOptions::time_axis},
 }};
 
 constexpr std::array<std::pair<std::string_view, bool RunOptions::*>, 4> switches{{
@@ -184,7 +186,8 @@ private:
             return;
         }
         for (const auto& [name, member] : file_options) {
-            if (!same_name(key, name)) continue;
+            // A live kernel may have a parameter that is called frame.
+            if (!same_name(key, name) || (is_parameter && name == "frame")) continue;
             options.file.*member = value;
             return;
         }
@@ -194,7 +197,10 @@ private:
                 stands_alone || Parameter::toggle(std::string(name), false, "").parse(value) != 0;
             return;
         }
-        if (same_name(key, "ui-scale")) {
+        if (same_name(key, "transpose") && !is_parameter) {
+            options.file.transpose =
+                stands_alone || Parameter::toggle("transpose", false, "").parse(value) != 0;
+        } else if (same_name(key, "ui-scale")) {
             options.ui_scale = static_cast<float>(Parameter::number("ui-scale", 1, 0.5, 4, "").parse(value));
         } else {
             parameters.push_back({fmt::format("{}={}", key, value), place_});
@@ -213,6 +219,7 @@ void fill_gaps(RunOptions& options, RunOptions& stored) {
     for (const auto& [name, member] : file_options) {
         if (!(options.file.*member)) (options.file.*member).swap(stored.file.*member);
     }
+    options.file.transpose = options.file.transpose || stored.file.transpose;
     if (!options.ui_scale) options.ui_scale = stored.ui_scale;
 }
 

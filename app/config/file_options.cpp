@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <mote/viewer/load_request.hpp>
+#include <utility>
+
+#include <mote/core/error.hpp>
 
 #include "common/quantities.hpp"
 #include "common/standard_streams.hpp"
@@ -38,6 +40,9 @@ ReadOptions FileOptions::for_reading() const {
             parse_whole("a side of the shape", shape->substr(at, end - at), 1, largest_number));
         at = end + 1;
     }
+    if (time_axis) options.time_axis = parse_whole("the time axis", *time_axis, 0, 31);
+    options.main_buffer = buffer;
+    options.is_transposed = transpose;
     options.progress = progress_on_terminal("reading");
     return options;
 }
@@ -46,49 +51,13 @@ std::optional<std::uint64_t> FileOptions::step_number() const {
     return step ? std::optional(parse_whole("the step", *step, 0, largest_number)) : std::nullopt;
 }
 
-void print_remarks(const Table& table) {
-    for (const std::string& remark : table.remarks) print_message("mote: {}: {}.\n", table.name, remark);
-}
-
-FileOptions at_one_step(const std::string& path, FileOptions options, bool says_which) {
-    if (const auto folder = recording_at(path)) {
-        mention_later_run(*folder);
-        const Series series = Series::scan(*folder);
-        const std::uint64_t step = series.step_of(options.step_number(), options.buffer);
-        if (says_which && !options.step && series.steps().size() > 1)
-            print_message("mote: this is step {} of {}; --step chooses another.\n", step,
-                          series.track_at(step, options.buffer).name);
-        options.step = std::to_string(step);
-    }
-    return options;
-}
-
-void mention_later_run(const std::filesystem::path& folder) {
-    const auto run_folder = [&](int run) { return folder / fmt::format("run-{}", run); };
-    int last = 1;
-    for (std::error_code unknown;
-         std::filesystem::exists(run_folder(last + 1) / Manifest::watch_marker, unknown);)
-        ++last;
-    if (last > 1)
-        print_message("mote: this is the first run in that folder; the latest is in '{}'.\n",
-                      run_folder(last).string());
-}
-
-Table read_path(const std::string& path, const FileOptions& options) {
-    if (const auto folder = recording_at(path)) {
-        const Series series = Series::scan(*folder);
-        if (!series.half_written().empty() && !series.steps().empty())
-            print_message("mote: {} is half written, and was left out.\n", series.half_written().front());
-        Table table = series.read(options.buffer, options.step_number(), options.for_reading());
-        print_remarks(table);
-        return table;
-    }
-    if (std::error_code unknown; (options.buffer || options.step) && std::filesystem::exists(path, unknown))
-        throw InputError(fmt::format("use --buffer or --step on '{}'", path),
-                         "it is a file, not a recording");
-    Table table = read_table(path, options.for_reading());
-    print_remarks(table);
-    return table;
+std::optional<std::int64_t> FileOptions::frame_number() const {
+    if (!frame) return std::nullopt;
+    if (step) throw InputError("use --frame and --step together", "each of them chooses the frame");
+    const bool is_from_the_end = frame->starts_with('-');
+    const auto distance = static_cast<std::int64_t>(
+        parse_whole("the frame", frame->substr(is_from_the_end ? 1 : 0), 0, largest_number));
+    return is_from_the_end ? -distance : distance;
 }
 
 }  // namespace mote::app

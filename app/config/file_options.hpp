@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include <mote/io/read_table.hpp>
+#include <mote/io/read_options.hpp>
 
 namespace mote::app {
 
@@ -12,28 +12,18 @@ struct FileOptions {
     using Text = std::optional<std::string>;
 
     Text layout, position, offset, shape, pitch;
-    Text buffer, step;  ///< These choose a buffer and a step of a recording.
+    Text buffer, step, frame;  ///< These choose among the buffers and steps.
+    Text time_axis;
+    bool transpose = false;
 
     /// Parses the options into `ReadOptions`. On a terminal, long loads show their progress.
     [[nodiscard]] ReadOptions for_reading() const;
     [[nodiscard]] std::optional<std::uint64_t> step_number() const;
+    /// Returns the number of --frame, which is negative if it counts from the end.
+    [[nodiscard]] std::optional<std::int64_t> frame_number() const;
 };
-
-/// Reads a file, or one buffer of a recording. The reader's remarks go to standard error.
-Table read_path(const std::string& path, const FileOptions& options);
-
-void print_remarks(const Table& table);
-
-/// Returns the options with an explicit step, so that several reads of a growing folder all see the same
-/// step.
-/// With `says_which`, it prints the step that it chose.
-FileOptions at_one_step(const std::string& path, FileOptions options, bool says_which = false);
 
 /// Returns a function that shows the progress of long work on a terminal. Elsewhere it is empty.
 Progress progress_on_terminal(const char* activity);
-
-/// Prints where the latest run is, if the folder has several. A watched program that is run again records in
-/// a subfolder of its first recording.
-void mention_later_run(const std::filesystem::path& folder);
 
 }  // namespace mote::app

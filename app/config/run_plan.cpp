@@ -11,6 +11,7 @@
 #include <mote/viewer/viewer.hpp>
 
 #include "common/quantities.hpp"
+#include "config/opened_data.hpp"
 
 namespace mote::app {
 namespace {
@@ -81,7 +82,9 @@ SceneRequest fresh_request(const RunOptions& options, const std::vector<ConfigPa
     if (options.seed)
         settings.seed = static_cast<std::uint32_t>(
             parse_whole("the seed", *options.seed, 0, std::numeric_limits<std::uint32_t>::max()));
-    if (options.from) settings.from = std::make_shared<Table>(read_path(*options.from, options.file));
+    if (options.from)
+        settings.from = std::make_shared<Table>(
+            OpenedData({*options.from}, options.file, OpenedData::Need::chosen_frame).read_points());
     if (options.field) settings.field = std::make_shared<Table>(read_table(*options.field));
     return {&scene, settings, {}};
 }
@@ -90,9 +93,10 @@ SceneRequest fresh_request(const RunOptions& options, const std::vector<ConfigPa
 /// changed.
 SceneRequest resumed_request(const std::string& folder, const RunOptions& options,
                              const std::vector<ConfigParameter>& from_config) {
-    SceneRequest request =
-        SceneRequest::of_recording(Recording::open(recording_at(folder).value_or(folder)),
-                                   options.file.step_number(), options.file.for_reading().progress);
+    const Recording recording = Recording::open(recording_at(folder).value_or(folder));
+    const std::optional<std::uint64_t> step =
+        options.file.frame ? OpenedData({folder}, options.file).asked_step() : options.file.step_number();
+    SceneRequest request = SceneRequest::of_recording(recording, step, options.file.for_reading().progress);
     SceneSettings& settings = request.settings;
     const Parameters saved = settings.parameters;
     settings.parameters = parameters_of(*request.type, saved, options, from_config);
@@ -138,10 +142,11 @@ std::vector<std::string> warnings_about(const RunOptions& options, const RunPlan
     if (options.headless && options.history)
         warnings.emplace_back("--history has no effect: only a window can go back");
     if (const FileOptions& file = options.file;
-        !options.from &&
-        (file.layout || file.position || file.offset || file.shape || file.pitch || file.buffer))
+        !options.from && (file.layout || file.position || file.offset || file.shape || file.pitch ||
+                          file.buffer || file.time_axis || file.transpose))
         warnings.emplace_back(
-            "--layout, --position, --offset, --shape, --pitch and --buffer have no effect without --from");
+            "--layout, --position, --offset, --shape, --pitch, --time-axis, --transpose and --buffer have no "
+            "effect without --from");
     return warnings;
 }
 
@@ -161,6 +166,8 @@ void require_compatible(const RunOptions& options, const RunPlan& plan) {
         throw InputError("plant a fault", "it starts a scene of its own, and takes no --resume");
     if (options.file.step && !options.resume && !options.from)
         throw InputError("use --step", "it chooses a step of a recording; --steps sets how many to run");
+    if (options.file.frame && !options.resume && !options.from)
+        throw InputError("use --frame", "it chooses a frame of the file that --from names");
     if (options.write_combined && options.headless && plan.mode != Mode::zero_copy) {
         throw InputError("use --write-combined", "it applies only to --mode zero-copy");
     }

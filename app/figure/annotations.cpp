@@ -17,6 +17,8 @@ std::string caption_of(const Viewer& viewer, bool with_step) {
                            });
     std::string caption = with_step && has_steps ? fmt::format("step {}", source.step_number()) : "";
     const auto add = [&](const std::string& part) { caption += (caption.empty() ? "" : "  ·  ") + part; };
+    if (const std::optional<double> time = source.time(); time && with_step)
+        add(fmt::format("time {:.6g}", *time));
     for (const std::string& remark : stale_buffers_in(viewer)) add(remark);
     const std::optional<ShownMap>& shown = viewer.display.map();
     if (!shown) return caption;

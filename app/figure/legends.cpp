@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <mote/io/input_file.hpp>
+
 #include "figure/parts.hpp"
 #include "figure/ticks.hpp"
 
@@ -20,7 +22,11 @@ Key key_of(const Legend& legend) {
     for (int i = 0; i < legend.map.category_count; ++i) {
         const double value = legend.map.categories[i];
         const char* truth = value != 0 ? "true" : "false";
-        key.emplace_back(legend.is_condition ? truth : fmt::format("{:.10g}", value), category_colour(i));
+        if (const std::optional<std::string> name = legend.name_of(value)) {
+            key.emplace_back(excerpt(*name), category_colour(i));
+        } else if (legend.category_names.empty() || std::abs(value) < 0x1p52) {  // not a word of another step
+            key.emplace_back(legend.is_condition ? truth : fmt::format("{:.10g}", value), category_colour(i));
+        }
     }
     return key;
 }

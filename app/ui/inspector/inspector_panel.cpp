@@ -122,6 +122,7 @@ void InspectorPanel::choose_buffer(Controls& controls, std::size_t buffer) {
               .tolerance = query_.tolerance};
     if (named.buffer->buffering() == Buffering::single) query_.rows.side = Side::read;
     layout_ = named.layout;
+    categories_ = named.categories;
     marked_.reset();
     first_column_ = 0;
 }

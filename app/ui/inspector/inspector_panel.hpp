@@ -41,7 +41,8 @@ private:
 
     InspectorQuery query_;
     bool shows_export_ = false;
-    Layout layout_;  ///< The buffer's own layout, or the one that the user typed.
+    Layout layout_;               ///< The buffer's own layout, or the one that the user typed.
+    FieldCategories categories_;  ///< The words that the buffer's fields stand for.
     std::size_t layout_version_ = 0;
     std::size_t stops_seen_ = 0;
 

@@ -21,7 +21,8 @@ float column_width(const Layout& layout, bool hex) {
     return ImGui::CalcTextSize("0").x * (is_wide ? 20.5F : 10.5F);
 }
 
-void show_cell(const Field& field, const std::byte* element, const std::byte* on_other_side, bool hex) {
+void show_cell(const Elements& rows, const Field& field, const std::byte* element,
+               const std::byte* on_other_side, bool hex) {
     const double value = detail::load_real(field, element);
     const bool has_changed =
         on_other_side != nullptr &&
@@ -30,12 +31,15 @@ void show_cell(const Field& field, const std::byte* element, const std::byte* on
         ImGui::TableSetBgColor(ImGuiTableBgTarget_CellBg, ImGui::GetColorU32(colour::bad_cell));
     const ImVec4& ink =
         has_changed && std::isfinite(value) ? colour::changed : ImGui::GetStyleColorVec4(ImGuiCol_Text);
-    right_aligned_text(ink, hex || !detail::is_real(field.type) ? detail::format_field(field, element, hex)
-                                                                : steady_text(value));
+    if (hex) {
+        right_aligned_text(ink, detail::format_field(field, element, true));
+    } else {
+        right_aligned_text(
+            ink, detail::is_real(field.type) ? steady_text(value) : excerpt(rows.text_of(field, element)));
+    }
     if (!ImGui::IsItemHovered()) return;
-    tooltip(fmt::format(
-        "{}\n{}{}", detail::format_field(field, element), detail::format_field(field, element, true),
-        has_changed ? "\non the other side: " + detail::format_field(field, on_other_side) : ""));
+    tooltip(fmt::format("{}\n{}{}", rows.text_of(field, element), detail::format_field(field, element, true),
+                        has_changed ? "\non the other side: " + rows.text_of(field, on_other_side) : ""));
 }
 
 /// Returns the width of the column of indices, which in a grid have a number for each axis.
@@ -153,7 +157,8 @@ void InspectorPanel::show_row(Controls& controls, const InspectorResult& result,
         query_.field = static_cast<std::size_t>(bad - layout_.fields.begin());
     for (std::size_t column = 0; column < columns; ++column) {
         ImGui::TableNextColumn();
-        show_cell(layout_.fields[static_cast<std::size_t>(first_column_) + column], &result.rows[at],
+        show_cell({.categories = categories_},
+                  layout_.fields[static_cast<std::size_t>(first_column_) + column], &result.rows[at],
                   result.rows_on_other_side.empty() ? nullptr : &result.rows_on_other_side[at], hex_);
     }
 }

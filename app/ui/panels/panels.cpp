@@ -53,7 +53,7 @@ void show_data_header(Controls& controls) {
     std::string name = controls.source().title();
     if (loaded) {
         const std::filesystem::path path =
-            loaded->series ? loaded->series->folder() / ""
+            loaded->series ? loaded->series->path() / ""
                            : std::filesystem::path(loaded->buffers.front().table().name) / "";
         name = std::filesystem::absolute(path).lexically_normal().parent_path().filename();
     }

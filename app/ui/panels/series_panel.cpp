@@ -20,8 +20,7 @@ void show_slider(Playback& playback, const FolderFollower& follower) {
     if (slider("##step", place, 0, static_cast<int>(steps.size()) - 1, label.c_str(),
                ImGuiSliderFlags_NoInput, fmt::format("step {}", steps.back()).c_str()))
         playback.seek(steps[static_cast<std::size_t>(place)]);
-    tooltip(
-        fmt::format("The folder has {} steps, from {} to {}.", steps.size(), steps.front(), steps.back()));
+    tooltip(fmt::format("There are {} steps, from {} to {}.", steps.size(), steps.front(), steps.back()));
     ImGui::SameLine();
     if (arrow_button("on", ImGuiDir_Right)) playback.step_forward();
 }
@@ -61,8 +60,14 @@ void show_series_time(Controls& controls, FolderFollower& follower) {
     tooltip("Steps that are played in each second.");
     show_search(controls);
     if (!follower.problem().empty()) wrapped_text(colour::warning, "mote " + follower.problem() + ".");
-    if (const auto& waiting = follower.series().half_written(); !waiting.empty())
-        wrapped_text(dim_colour(), fmt::format("Waiting for {}, which is half written.", waiting.front()));
+    const Series& series = follower.series();
+    if (const std::optional<double> time = controls.source().time())
+        wrapped_text(dim_colour(), fmt::format("The simulation's time is {:.6g}.", *time));
+    if (series.share_indexed() < 1)
+        wrapped_text(dim_colour(),
+                     fmt::format("Finding the frames: {} so far, in {:.0f}% of the file.",
+                                 series.steps().size(), std::floor(100 * series.share_indexed())));
+    for (const std::string& remark : series.remarks()) wrapped_text(dim_colour(), remark);
 }
 
 }  // namespace mote::app

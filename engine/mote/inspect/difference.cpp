@@ -58,8 +58,9 @@ Difference difference_of(JobRunner& runner, const Elements& a, const Elements& b
     }
     const std::size_t count = std::min(a.count, b.count);
     for (const auto& pair : pair_fields(a, b, difference.remarks)) {
-        const jobs::Compare job{a.column(pair.first), b.column(pair.second), tolerance.absolute,
-                                tolerance.relative};
+        // No tolerance makes one category another.
+        const Tolerance own = a.categories_of(pair.first) != nullptr ? Tolerance{} : tolerance;
+        const jobs::Compare job{a.column(pair.first), b.column(pair.second), own.absolute, own.relative};
         const jobs::Mismatches found = runner.total(job, a.on_gpu, 0, count);
         difference.values += count;
         difference.mismatches += found.tally.count;
@@ -71,14 +72,19 @@ Difference difference_of(JobRunner& runner, const Elements& a, const Elements& b
             const auto word = [](const Field& field, const auto& row) {
                 return detail::load_word(field.type, &row[field.offset]);
             };
-            return Mismatch{index, label_of(pair.first), detail::format_field(pair.first, in_a.data()),
-                            detail::format_field(pair.second, in_b.data()),
-                            job.gap(word(pair.first, in_a), word(pair.second, in_b))};
+            const bool is_word = a.word_in(pair.first, in_a.data()).has_value();
+            return Mismatch{index,
+                            label_of(pair.first),
+                            a.text_of(pair.first, in_a.data()),
+                            b.text_of(pair.second, in_b.data()),
+                            is_word ? 1 : job.gap(word(pair.first, in_a), word(pair.second, in_b)),
+                            is_word};
         };
         if (!difference.first || found.tally.first < difference.first->index)
             difference.first = at(found.tally.first);
-        if (!difference.worst || found.worst.score > difference.worst->gap)
-            difference.worst = at(found.worst.index);
+        if (const Mismatch worst = at(found.worst.index);
+            !difference.worst || worst.gap > difference.worst->gap)
+            difference.worst = worst;
     }
     return difference;
 }

@@ -22,7 +22,8 @@ struct Mismatch {
     std::string field;
     std::string a;  ///< `a` and `b` are the two values, printed exactly
     std::string b;
-    double gap = 0;  ///< |a - b|, which is infinite if only one of them is finite
+    double gap = 0;        ///< |a - b|, which is infinite if only one of them is finite
+    bool is_word = false;  ///< true if they are words, whose gap counts as 1
 };
 
 /// The result of a comparison: how many values disagree, the first such pair and the pair furthest apart.

@@ -7,6 +7,7 @@
 
 #include <mote/core/detail/fields.hpp>
 #include <mote/core/detail/number.hpp>
+#include <mote/inspect/categories.hpp>
 
 namespace mote {
 
@@ -41,6 +42,14 @@ struct Elements {
     std::vector<Field> aliases;      ///< other names by which filters can refer to fields
     std::vector<std::size_t> shape;  ///< the extents of a grid of any rank, slowest axis first
     bool is_named = true;            ///< false if the fields' names are a guess
+    FieldCategories categories;
+
+    /// Returns the names that a field's values stand for, or null if they are plain numbers.
+    [[nodiscard]] const Categories* categories_of(const Field& field) const;
+    /// Returns the word that a field holds in a row on the host, if the field holds words.
+    [[nodiscard]] std::optional<std::string> word_in(const Field& field, const std::byte* row) const;
+    /// Returns that word, or else the number as the shortest decimal that reads back exactly.
+    [[nodiscard]] std::string text_of(const Field& field, const std::byte* row) const;
 
     [[nodiscard]] Column column(const Field& field) const {
         const std::size_t address_bits =

@@ -111,11 +111,35 @@ private:
         Node left = parse_bitwise();
         const Token* symbol = accept(relations);
         if (symbol == nullptr) return left;
-        Node right = parse_bitwise();
+        const bool may_be_a_word =
+            left.categories != nullptr && (symbol->text == "==" || symbol->text == "!=");
+        std::optional<Node> word = may_be_a_word ? accept_word(*left.categories) : std::nullopt;
+        Node right = word ? std::move(*word) : parse_bitwise();
         if (const Token* another = accept(relations))
             fail(*another, "comparisons do not chain; join them with &&");
         return comparison(symbol->text, require_number(std::move(left), *symbol),
                           require_number(std::move(right), *symbol));
+    }
+
+    /// Consumes the next token if it names a category, as Ar does in `species == Ar`. A word in quotes need
+    /// not occur in this frame.
+    std::optional<Node> accept_word(const Categories& categories) {
+        const Token& token = next();
+        const bool quoted = token.type == Token::Type::quoted_name;
+        if (!quoted && token.type != Token::Type::name) return std::nullopt;
+        const std::string_view word = quoted ? token.text.substr(1, token.text.size() - 2) : token.text;
+        std::optional<std::int64_t> code = categories.code_of(word);
+        if (!code && (field_named(word, false) || tokens_[at_ + 1].text == "(")) return std::nullopt;
+        if (!code && (quoted || categories.may_have_others) && categories.are_words)
+            code = code_of_word(word);
+        if (!code) {
+            std::string known;
+            for (const auto& entry : categories.names) known += known.size() > 200 ? "" : ", " + entry.second;
+            fail(token, fmt::format("there is no such category; there are{}",
+                                    known.empty() ? " none" : known.substr(1)));
+        }
+        ++at_;
+        return Node::integer(detail::word_of(code.value_or(0)));
     }
 
     /// Parses `|`, `&` and `>>`. As in Python and unlike in C, they bind more tightly than comparisons.
@@ -216,7 +240,9 @@ private:
                 });
                 if (found == fields->end()) continue;
                 used_sources_.push_back(source);
-                return Node::load(elements.column(*found));
+                Node load = Node::load(elements.column(*found));
+                load.categories = elements.categories_of(*found);
+                return load;
             }
         }
         return std::nullopt;
@@ -224,17 +250,13 @@ private:
 
     /// Returns the length of the vector vx, vy and perhaps vz, if there are such fields.
     std::optional<Node> speed() {
-        std::vector<Node> squares;
+        std::vector<Node> components;
         for (const char* name : {"vx", "vy", "vz"}) {
             std::optional<Node> component = field_named(name, false);
             if (!component) break;
-            squares.push_back(Node::apply(Op::square, Kind::real, as_real(std::move(*component))));
+            components.push_back(std::move(*component));
         }
-        if (squares.size() < 2) return std::nullopt;
-        Node sum = std::move(squares.front());
-        for (std::size_t i = 1; i < squares.size(); ++i)
-            sum = Node::apply(Op::add, Kind::real, std::move(sum), std::move(squares[i]));
-        return Node::apply(Op::square_root, Kind::real, std::move(sum));
+        return components.size() < 2 ? std::nullopt : std::optional(length_of(std::move(components)));
     }
 
     /// Resolves a name to a field, or else to `speed`, `index` or `inf`. A field with the exact spelling is
@@ -262,14 +284,14 @@ private:
 
     /// Expands the argument `*` into a load of each floating-point field.
     std::vector<Node> every_real_field(const Token& star) {
-        std::vector<Node> fields;
+        std::vector<Column> fields;
         for (std::size_t source = 0; source < std::min(starred_, sources_.size()); ++source) {
             for (const Field& field : sources_[source].layout.fields) {
-                if (detail::is_real(field.type)) fields.push_back(Node::load(sources_[source].column(field)));
+                if (detail::is_real(field.type)) fields.push_back(sources_[source].column(field));
             }
         }
         if (fields.empty()) fail(star, "there are no floating-point fields");
-        return fields;
+        return load_all(fields);
     }
 
     std::vector<Node> parse_arguments(const Token& function) {
@@ -308,27 +330,13 @@ private:
                  "there is no such function; there are isnan, isinf, isfinite, length, min, max, abs and "
                  "sqrt");
 
-        std::optional<Node> result;
-        for (Node& argument : parse_arguments(token)) {
-            if (function->on_each == Op::absolute && argument.kind == Kind::integer) {
-                argument = Node::apply(Op::absolute_int, Kind::integer, std::move(argument));
-            } else {
-                argument = as_real(std::move(argument));
-                if (function->on_each)
-                    argument = Node::apply(*function->on_each, function->kind, std::move(argument));
-            }
-            if (!result) {
-                result = std::move(argument);
-            } else if (function->joining) {
-                result =
-                    Node::apply(*function->joining, function->kind, std::move(*result), std::move(argument));
-            } else {
-                fail(token, "this takes one argument");
-            }
-        }
-        Node node = std::move(result).value_or(Node{});
-        return function->on_each == Op::square ? Node::apply(Op::square_root, Kind::real, std::move(node))
-                                               : std::move(node);
+        std::vector<Node> arguments = parse_arguments(token);
+        if (function->on_each == Op::square) return length_of(std::move(arguments));
+        if (!function->joining && arguments.size() > 1) fail(token, "this takes one argument");
+        if (function->on_each == Op::absolute && arguments.front().kind == Kind::integer)
+            return Node::apply(Op::absolute_int, Kind::integer, std::move(arguments.front()));
+        return fold(std::move(arguments), function->on_each, function->joining.value_or(Op::add),
+                    function->kind);
     }
 
     std::string_view text_;

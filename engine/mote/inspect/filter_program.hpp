@@ -11,7 +11,7 @@ using detail::bit_cast;
 using detail::Word;
 
 /// The stack machine's opcodes. Types are resolved when a filter is compiled, so each operation knows whether
-/// its 64-bit words hold doubles or integers. The interpreter relies on the order of the four groups.
+/// its 64-bit words hold doubles or integers. The interpreter relies on the order of the groups.
 enum class Op : std::uint8_t {
     // These push a value.
     load,
@@ -24,6 +24,7 @@ enum class Op : std::uint8_t {
     absolute_int,
     square_root,
     square,
+    root_of_large_sum,
     is_nan,
     is_inf,
     is_finite,
@@ -34,7 +35,9 @@ enum class Op : std::uint8_t {
     add_square,
     // These are binary: they combine the top with the word below it, or with a constant.
     add,
+    add_large_square,
     subtract,
+    subtract_exactly,
     multiply,
     divide,
     remainder,
@@ -59,9 +62,14 @@ enum class Op : std::uint8_t {
     bit_or,
     shift_right_signed,
     shift_right,
+    // This runs the instructions from the last load again for further fields, so that a wide row needs few.
+    repeat,
 };
 
 /// One bytecode instruction: an opcode and its arguments.
+///
+/// For `subtract_exactly`, `type` and `stride` are the Scalar types of the two operands. For `repeat`, bit k
+/// of `operand` is set if there is a field k times `stride` bytes after the one that the load names.
 struct Instruction {
     Op op;
     Scalar type;    ///< the type of the field that a load reads
@@ -70,7 +78,7 @@ struct Instruction {
     std::uint32_t stride;
     Word operand;  ///< a constant, or the address of a load's first value
 
-    [[nodiscard]] bool loads() const {
+    [[nodiscard]] MOTE_HOST_DEVICE bool loads() const {
         return op == Op::load || (op >= Op::or_is_nan && op <= Op::add_square);
     }
 };
@@ -109,8 +117,11 @@ public:
                 transform(instruction.op);
             } else if (instruction.op <= Op::add_square) {
                 load_and_combine(instruction);
-            } else {
+            } else if (instruction.op != Op::repeat) {
                 combine(instruction);
+            } else if (move_to_next_field(instruction)) {
+                while (!program.code[at--].loads()) {
+                }
             }
         }
     }
@@ -149,8 +160,29 @@ private:
     /// Returns a function that maps `k` to the address of the field that the instruction loads for element
     /// `k`.
     [[nodiscard]] MOTE_HOST_DEVICE auto addresses(const Instruction& instruction) const {
-        return [this, base = instruction.operand + first_ * instruction.stride, stride = instruction.stride](
-                   int k) { return bit_cast<const std::byte*>(base + Word{offsets_[k]} * stride); };
+        return [this, base = instruction.operand + shift_ + first_ * instruction.stride,
+                stride = instruction.stride](int k) {
+            return bit_cast<const std::byte*>(base + Word{offsets_[k]} * stride);
+        };
+    }
+
+    /// Makes loads read the next of a `repeat` instruction's fields. Returns false after the last one.
+    MOTE_HOST_DEVICE bool move_to_next_field(const Instruction& repeat) {
+        for (std::uint32_t slot = shift_ / repeat.stride + 1; slot < 64; ++slot) {
+            shift_ = slot * repeat.stride;
+            if (((repeat.operand >> slot) & 1) != 0) return true;
+        }
+        shift_ = 0;
+        return false;
+    }
+
+    /// Adds a square to a sum of squares. A sum that would overflow is kept negated, and 2^1200 times
+    /// smaller.
+    MOTE_HOST_DEVICE static double add_large_square(double sum, double value) {
+        const double plain = sum + value * value;
+        if (sum >= 0 && plain != HUGE_VAL) return plain;
+        const double small = value * 0x1p-600;
+        return (sum < 0 ? sum : -(sum * 0x1p-600 * 0x1p-600)) - small * small;
     }
 
     MOTE_HOST_DEVICE void push(const Instruction& instruction) {
@@ -200,6 +232,8 @@ private:
             case Op::absolute: return real([](double a) { return fabs(a); });
             case Op::square_root: return real([](double a) { return sqrt(a); });
             case Op::square: return real([](double a) { return a * a; });
+            case Op::root_of_large_sum:
+                return real([](double a) { return sqrt(fabs(a)) * (a < 0 ? 0x1p600 : 1); });
             case Op::is_nan: return real([](double a) { return !(fabs(a) <= HUGE_VAL); });
             case Op::is_inf: return real([](double a) { return fabs(a) == HUGE_VAL; });
             default: return real([](double a) { return fabs(a) < HUGE_VAL; });
@@ -253,6 +287,13 @@ private:
         switch (instruction.op) {
             case Op::add: return as(0.0, [](double a, double b) { return a + b; });
             case Op::subtract: return as(0.0, [](double a, double b) { return a - b; });
+            case Op::add_large_square:
+                return as(0.0, [](double a, double b) { return add_large_square(a, b); });
+            case Op::subtract_exactly:
+                return as(Word{}, [&](Word a, Word b) {
+                    return detail::exact_difference(instruction.type, a,
+                                                    static_cast<Scalar>(instruction.stride), b);
+                });
             case Op::multiply: return as(0.0, [](double a, double b) { return a * b; });
             case Op::divide: return as(0.0, [](double a, double b) { return a / b; });
             case Op::remainder: return as(0.0, [](double a, double b) { return a - b * trunc(a / b); });
@@ -287,6 +328,7 @@ private:
     FixedArray<std::uint32_t, Width> offsets_;  ///< each element's index, relative to `first_`
     Row top_{};
     int height_ = 0;
+    std::uint32_t shift_ = 0;  ///< the bytes that `repeat` adds to the address of a load
 };
 
 }  // namespace mote::filter

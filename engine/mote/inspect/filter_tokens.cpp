@@ -34,7 +34,7 @@ Token word_at(std::string_view text, std::size_t start) {
 Token token_at(std::string_view text, std::size_t start) {
     const std::string_view rest = text.substr(start);
     if (is_in_word(rest[0])) return word_at(text, start);
-    if (rest[0] == '`' || rest[0] == '"') {
+    if (rest[0] == '`' || rest[0] == '"' || rest[0] == '\'') {
         const std::size_t closing = rest.find(rest[0], 1);
         if (closing == std::string_view::npos) throw FilterError(text, start, "this quote is never closed");
         return {Token::Type::quoted_name, rest.substr(0, closing + 1), start};

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include <mote/core/detail/fields.hpp>
 #include <mote/inspect/filter_tree.hpp>
@@ -25,6 +26,29 @@ Kind common_kind(const Node& a, const Node& b) {
     if (a.kind == Kind::real || b.kind == Kind::real) return Kind::real;
     if (a.kind != Kind::unsigned64 && b.kind != Kind::unsigned64) return Kind::integer;
     return may_be_negative(a) || may_be_negative(b) ? Kind::real : Kind::unsigned64;
+}
+
+/// Returns whether a node may be an integer that a double cannot hold.
+bool may_be_large_integer(const Node& node) {
+    const Instruction& own = node.instruction;
+    if (node.kind == Kind::real || own.op == Op::index) return false;
+    if (own.op == Op::load) return detail::size_of(own.type) == 8;
+    return !is_constant(node) || node.kind == Kind::unsigned64 ||
+           std::abs(detail::real_of(Scalar::i64, own.operand)) >= 0x1p53;
+}
+
+/// Builds the node for left - right as a double, without first rounding either to one.
+Node exact_difference(Node left, Node right) {
+    const auto type_of = [](const Node& node) {
+        if (node.kind == Kind::real) return Scalar::f64;
+        return node.kind == Kind::unsigned64 ? Scalar::u64 : Scalar::i64;
+    };
+    const Instruction subtraction{.op = Op::subtract_exactly,
+                                  .type = type_of(left),
+                                  .stride = static_cast<std::uint32_t>(type_of(right))};
+    Node node = Node::apply(Op::subtract_exactly, Kind::real, std::move(left), std::move(right));
+    node.instruction = subtraction;
+    return node;
 }
 
 /// Rounds `value` to the precision of a floating-point `type`. A value that would become zero is left as it
@@ -112,6 +136,7 @@ void emit(const Node& node, std::vector<Instruction>& code) {
         emit(node.operands.front(), code);
     }
     code.push_back(own);
+    if (node.repeat.operand != 0) code.push_back(node.repeat);
 }
 
 }  // namespace
@@ -160,6 +185,8 @@ Node negate(Node node) {
 Node arithmetic(char symbol, Node left, Node right) {
     const Kind kind = symbol == '/' ? Kind::real : common_kind(left, right);
     const std::size_t which = std::string_view("+-*%/").find(symbol);
+    if (kind == Kind::real && symbol == '-' && (may_be_large_integer(left) || may_be_large_integer(right)))
+        return exact_difference(std::move(left), std::move(right));
     if (kind == Kind::real) {
         constexpr std::array ops{Op::add, Op::subtract, Op::multiply, Op::remainder, Op::divide};
         return Node::apply(ops.at(which), kind, as_real(std::move(left)), as_real(std::move(right)));
@@ -179,6 +206,10 @@ Node comparison(std::string_view symbol, Node left, Node right) {
         ops = {Op::less_unsigned, Op::less_equal_unsigned, Op::equal_int, Op::not_equal_int};
     if (kind == Kind::real) {
         ops = {Op::less, Op::less_equal, Op::equal, Op::not_equal};
+        if (may_be_large_integer(left) || may_be_large_integer(right)) {
+            left = exact_difference(std::move(left), std::move(right));
+            right = Node::real(0);
+        }
         left = as_real(std::move(left));
         right = as_real(std::move(right));
     }
@@ -186,6 +217,59 @@ Node comparison(std::string_view symbol, Node left, Node right) {
     if (symbol == "==") which = 2;
     if (symbol == "!=") which = 3;
     return Node::apply(ops.at(which), Kind::boolean, std::move(left), std::move(right));
+}
+
+std::vector<Node> load_all(const std::vector<Column>& fields) {
+    constexpr std::size_t most_loaded_singly = 32;
+    std::vector<Node> loads;
+    for (const Column& field : fields) {
+        const std::size_t size = detail::size_of(field.type);
+        const auto distance_from = [&](const Node& load) {
+            return detail::bit_cast<Word>(field.first) - load.instruction.operand;
+        };
+        // The first load stays single, since it begins the fold and so cannot be repeated.
+        const auto group =
+            std::find_if(loads.begin() + (loads.empty() ? 0 : 1), loads.end(), [&](const Node& load) {
+                return load.instruction.type == field.type && load.instruction.stride == field.stride &&
+                       distance_from(load) % size == 0 && distance_from(load) / size < 64;
+            });
+        if (fields.size() <= most_loaded_singly || group == loads.end()) {
+            loads.push_back(Node::load(field));
+        } else {
+            group->repeat =
+                Instruction{.op = Op::repeat,
+                            .stride = static_cast<std::uint32_t>(size),
+                            .operand = group->repeat.operand | (Word{1} << (distance_from(*group) / size))};
+        }
+    }
+    return loads;
+}
+
+Node fold(std::vector<Node> arguments, std::optional<Op> on_each, Op joining, Kind kind) {
+    Node result;
+    for (Node& argument : arguments) {
+        const Instruction repeat = std::exchange(argument.repeat, {});
+        Node part = as_real(std::move(argument));
+        if (on_each) part = Node::apply(*on_each, kind, std::move(part));
+        result = &argument == arguments.data()
+                     ? std::move(part)
+                     : Node::apply(joining, kind, std::move(result), std::move(part));
+        result.repeat = repeat;
+    }
+    return result;
+}
+
+Node length_of(std::vector<Node> components) {
+    const auto has_small_square = [](const Node& node) {
+        return node.kind != Kind::real ||
+               (node.instruction.op == Op::load && node.instruction.type != Scalar::f64);
+    };
+    if (std::ranges::all_of(components, has_small_square))
+        return Node::apply(Op::square_root, Kind::real,
+                           fold(std::move(components), Op::square, Op::add, Kind::real));
+    components.insert(components.begin(), Node::real(0));
+    return Node::apply(Op::root_of_large_sum, Kind::real,
+                       fold(std::move(components), {}, Op::add_large_square, Kind::real));
 }
 
 bool assemble(Node tree, Program& program) {

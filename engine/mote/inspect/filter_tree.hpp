@@ -2,6 +2,7 @@
 
 // Typed expression trees, the intermediate form between a filter's text and its bytecode.
 
+#include <optional>
 #include <vector>
 
 #include <mote/inspect/filter.hpp>
@@ -17,6 +18,10 @@ struct Node {
     Kind kind = Kind::real;
     std::vector<Node> operands;
     bool is_hex = false;  ///< true for a constant that was written in hexadecimal
+    const Categories* categories =
+        nullptr;  ///< for a load, the names of the field's values, if they have any
+    /// If its operand is not zero, this `repeat` instruction makes the node stand for several fields.
+    Instruction repeat{};
 
     static Node real(double value);
     /// Makes a constant from its 64 bits, which `kind` says how to interpret.
@@ -33,6 +38,13 @@ Node negate(Node node);
 Node arithmetic(char symbol, Node left, Node right);
 /// Builds the node for < <= > >= == or !=, converting the operands to a common type.
 Node comparison(std::string_view symbol, Node left, Node right);
+
+/// Returns nodes that load these fields. If there are many, each node stands for up to 64 of them.
+std::vector<Node> load_all(const std::vector<Column>& fields);
+/// Applies `on_each` to the arguments as doubles, if it is given, and combines the results with `joining`.
+Node fold(std::vector<Node> arguments, std::optional<Op> on_each, Op joining, Kind kind);
+/// Builds the node for the length of a vector.
+Node length_of(std::vector<Node> components);
 
 /// Compiles `tree` into `program`. Returns false if it needs more instructions or stack than the machine has.
 bool assemble(Node tree, Program& program);

@@ -92,6 +92,9 @@ struct Summary {
     Word least = 0;  ///< `least`, `greatest` and `sum` cover only the finite values
     Word greatest = 0;
     double sum = 0;
+    /// For doubles, the sum of the values times `shrinking`. It serves when `sum` has overflowed.
+    double shrunk_sum = 0;
+    static constexpr double shrinking = 0x1p-64;
     std::size_t finite = 0;
     std::size_t nans = 0;
     MatchCount bad;  ///< the values that are NaN or infinite
@@ -103,6 +106,7 @@ struct Summary {
             if (finite == 0 || detail::is_less(type, greatest, other.greatest)) greatest = other.greatest;
         }
         sum += other.sum;
+        shrunk_sum += other.shrunk_sum;
         finite += other.finite;
         nans += other.nans;
         bad.merge(other.bad);
@@ -149,6 +153,9 @@ private:
             least = min_of(value, least);
             greatest = max_of(value, greatest);
             summary.sum += static_cast<double>(value);
+            // Tiny values are skipped: they cannot matter then, and denormal products are slow on a CPU.
+            if constexpr (std::is_same_v<T, double>)
+                summary.shrunk_sum += (fabs(value) > 1 ? value : 0) * Summary::shrinking;
         };
 
         std::size_t nth = 0;
@@ -221,9 +228,9 @@ struct Compare {
     [[nodiscard]] MOTE_HOST_DEVICE double gap(Word x, Word y) const {
         const double p = detail::real_of(a.type, x);
         const double q = detail::real_of(b.type, y);
-        // Subtract integers as integers, because large ones may differ and still round to the same double.
-        if (!detail::is_real(a.type) && !detail::is_real(b.type) && fabs(p - q) < 0x1p53)
-            return fabs(detail::real_of(Scalar::i64, x - y));
+        // Large integers may differ and still round to the same double.
+        if (fabs(p) >= 0x1p52 && fabs(p - q) < 0x1p53)
+            return fabs(detail::exact_difference(a.type, x, b.type, y));
         const auto is_nan = [](double value) { return !(fabs(value) <= HUGE_VAL); };
         if (p == q || (is_nan(p) && is_nan(q))) return 0;
         return is_nan(p - q) ? HUGE_VAL : fabs(p - q);

@@ -15,7 +15,10 @@ struct FieldStatistics {
     [[nodiscard]] double least() const { return real(summary.least); }
     [[nodiscard]] double greatest() const { return real(summary.greatest); }
     [[nodiscard]] double mean() const {
-        return summary.finite == 0 ? NAN : summary.sum / static_cast<double>(summary.finite);
+        if (summary.finite == 0) return NAN;
+        const auto count = static_cast<double>(summary.finite);
+        return std::isfinite(summary.sum) ? summary.sum / count
+                                          : summary.shrunk_sum / count / jobs::Summary::shrinking;
     }
     [[nodiscard]] std::size_t nans() const { return summary.nans; }
     [[nodiscard]] std::size_t infinities() const { return summary.bad.count - summary.nans; }

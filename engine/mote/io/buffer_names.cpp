@@ -52,13 +52,13 @@ bool names_positions(std::string_view name) {
         return std::ranges::any_of(own_words_in(name),
                                    [&](const std::string& word) { return word.starts_with(stem); });
     };
-    return !names_other_vectors(name) &&
-           (is_one_of(name, {"x", "xyz"}) ||
+    return !names_other_vectors(name) && !names_categories(name) && !names_ids(name) &&
+           (is_one_of(name, {"x", "xyz", "means", "means3d", "centers", "centres", "vertices", "verts"}) ||
             std::ranges::any_of(WordList{"pos", "point", "particle", "bodies", "coord"}, begins_a_word));
 }
 
 bool names_velocities(std::string_view name) {
-    return is_one_of(name, {"v"}) || has_word(name, {"vel", "velo", "velocity", "velocities"});
+    return is_one_of(name, {"v", "vxyz"}) || has_word(name, {"vel", "velo", "velocity", "velocities"});
 }
 
 bool names_other_vectors(std::string_view name) {

@@ -6,9 +6,10 @@
 #include <mote/core/detail/names.hpp>
 #include <mote/inspect/layout_text.hpp>
 #include <mote/io/export.hpp>
+#include <mote/io/export_vtp.hpp>
+#include <mote/io/formats/ply_header.hpp>
 #include <mote/io/npy_header.hpp>
 #include <mote/io/output_file.hpp>
-#include <mote/io/ply_header.hpp>
 
 namespace mote {
 namespace {
@@ -85,6 +86,16 @@ std::string ply_header(const Elements& elements, const Layout& layout, std::size
     return text + "end_header\n";
 }
 
+/// Returns a name or a word as a cell, quoted where necessary. One that a spreadsheet would take for a
+/// formula gets a leading apostrophe.
+std::string csv_text(std::string text) {
+    if (text.find_first_of("=+-@\t\r") == 0) text.insert(text.begin(), '\'');
+    if (text.find_first_of(",;\"\r\n\t#%!/| ") == std::string::npos) return text;
+    std::string quoted = "\"";
+    for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
+    return quoted + '"';
+}
+
 }  // namespace
 
 void for_each_batch(JobRunner& runner, const Elements& elements, const RowSelection& choice,
@@ -101,9 +112,14 @@ std::size_t export_rows(JobRunner& runner, const Elements& elements, const RowSe
         return detail::same_name(path.extension().string(), ending);
     };
     const bool is_csv = ends_in(".csv");
-    if (!is_csv && !ends_in(".npy") && !ends_in(".ply"))
-        throw InputError(fmt::format("write '{}'", path.string()), "the name must end in .npy, .csv or .ply");
+    if (!is_csv && !ends_in(".npy") && !ends_in(".ply") && !ends_in(".vtp"))
+        throw InputError(fmt::format("write '{}'", path.string()),
+                         "the name must end in .npy, .csv, .ply or .vtp");
     const std::size_t count = std::min(Matches(runner, choice.filter, choice.first).count(), choice.most);
+    if (ends_in(".vtp")) {
+        write_vtp(runner, elements, choice, count, path);
+        return count;
+    }
     // Widen the types that the format lacks. An exported .npy file cannot keep bf16, because it has no
     // manifest to say that its 16-bit integers are bf16.
     const Layout layout = packed(elements.layout, [&](Scalar type) {
@@ -119,7 +135,8 @@ std::size_t export_rows(JobRunner& runner, const Elements& elements, const RowSe
     for_each_batch(runner, elements, choice,
                    [&](const std::vector<std::size_t>& /*indices*/, const Bytes& rows) {
                        if (is_csv) {
-                           file.write(csv_rows(elements.layout, rows, hex));
+                           for (std::size_t at = 0; at < rows.size(); at += elements.layout.stride)
+                               file.write(csv_row(elements, &rows[at], hex));
                        } else {
                            const Bytes bytes = repacked(rows, elements.layout, layout);
                            file.write(bytes.data(), bytes.size());
@@ -143,26 +160,17 @@ void write_npy(JobRunner& runner, const Elements& elements, const std::filesyste
 
 std::string csv_header(const Layout& layout) {
     std::string line;
-    for (const Field& field : layout.fields) {
-        std::string name = label_of(field);
-        if (name.find_first_of("=+-@\t") == 0) name.insert(name.begin(), '\'');
-        if (name.find_first_of(",;\"\r\n\t#%!/| ") != std::string::npos) {
-            std::string quoted = "\"";
-            for (const char letter : name) quoted.append(letter == '"' ? 2 : 1, letter);
-            name = quoted + '"';
-        }
-        line += (line.empty() ? "" : ",") + name;
-    }
+    for (const Field& field : layout.fields) line += (line.empty() ? "" : ",") + csv_text(label_of(field));
     return line + '\n';
 }
 
-std::string csv_rows(const Layout& layout, const Bytes& rows, bool hex) {
+std::string csv_row(const Elements& elements, const std::byte* row, bool hex) {
     std::string text;
-    for (std::size_t at = 0; at < rows.size(); at += layout.stride) {
-        for (const Field& field : layout.fields)
-            text.append(detail::format_field(field, &rows[at], hex)) += ',';
-        text.back() = '\n';
+    for (const Field& field : elements.layout.fields) {
+        const std::optional<std::string> word = elements.word_in(field, row);
+        text.append(word ? csv_text(*word) : detail::format_field(field, row, hex)) += ',';
     }
+    text.back() = '\n';
     return text;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Writes the rows of a buffer to .npy, CSV and PLY files.
+// Writes the rows of a buffer to .npy, CSV, PLY and .vtp files.
 
 #include <filesystem>
 
@@ -20,7 +20,7 @@ void for_each_batch(
     JobRunner& runner, const Elements& elements, const RowSelection& choice,
     const std::function<void(const std::vector<std::size_t>&, const std::vector<std::byte>&)>& take);
 
-/// Writes the chosen rows as .npy, .csv or .ply, according to the path's extension. Returns how many it
+/// Writes the chosen rows as .npy, .csv, .ply or .vtp, according to the path's extension. Returns how many it
 /// wrote.
 std::size_t export_rows(JobRunner& runner, const Elements& elements, const RowSelection& choice,
                         const std::filesystem::path& path, bool hex = false);
@@ -28,9 +28,8 @@ std::size_t export_rows(JobRunner& runner, const Elements& elements, const RowSe
 /// Writes all the elements to an .npy file, keeping their shape and padding.
 void write_npy(JobRunner& runner, const Elements& elements, const std::filesystem::path& path);
 
-/// Returns the CSV line of field names, quoted where necessary. A name that a spreadsheet would take for a
-/// formula gets a leading apostrophe.
+/// These return a line of CSV. Names and words are quoted where necessary, and cannot be taken for formulas.
 std::string csv_header(const Layout& layout);
-std::string csv_rows(const Layout& layout, const std::vector<std::byte>& rows, bool hex);
+std::string csv_row(const Elements& elements, const std::byte* row, bool hex);
 
 }  // namespace mote

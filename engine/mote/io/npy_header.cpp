@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <iconv.h>
 
 #include <algorithm>
 #include <array>
@@ -11,7 +12,6 @@
 namespace mote {
 namespace {
 
-constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::size_t longest_header = std::size_t{1} << 20;
 constexpr std::size_t largest_item = std::size_t{1} << 24;
 
@@ -21,6 +21,19 @@ constexpr std::array<std::string_view, 12> type_codes{"i1", "u1", "i2", "u2", "i
 
 std::string joined(const std::string& outer, const std::string& inner) {
     return outer.empty() || inner.empty() ? outer + inner : outer + '.' + inner;
+}
+
+std::string utf8_of_latin1(std::string text) {
+    std::string converted(2 * text.size(), ' ');
+    char* from = text.data();
+    char* to = converted.data();
+    std::size_t from_left = text.size();
+    std::size_t to_left = converted.size();
+    iconv_t converter = iconv_open("UTF-8", "ISO-8859-1");
+    iconv(converter, &from, &from_left, &to, &to_left);
+    iconv_close(converter);
+    converted.resize(converted.size() - to_left);
+    return converted;
 }
 
 /// A recursive-descent parser for the Python dictionary literal in an .npy header.
@@ -37,6 +50,8 @@ public:
             if (!keys.insert(key).second) fail("no key twice");
             expect(":");
             if (key == "descr") {
+                skip_space();
+                header_.may_be_bf16 = rest_.size() > 4 && rest_.substr(2, 3) == "V2'";
                 header_.item = type(0);
             } else if (key == "fortran_order") {
                 header_.fortran_order = accept("True");
@@ -49,8 +64,6 @@ public:
             accept(",");
         }
         if (keys.size() != 3) throw Malformed("its header lacks 'descr', 'fortran_order' or 'shape'");
-        if (header_.item.layout.fields.empty())
-            throw Malformed("it holds no numbers; convert it with .astype('float32')");
         return header_;
     }
 
@@ -75,8 +88,11 @@ private:
                    std::from_chars(code.begin() + 1, code.end(), item.layout.stride).ptr == code.end() &&
                    item.layout.stride < largest_item) {
             if (code.front() == 'U') item.layout.stride *= 4;
+        } else if (code == "O") {
+            throw NotNumbers(
+                "it holds pickled objects, which mote never loads; convert them with .astype('float64')");
         } else {
-            throw Malformed(
+            throw NotNumbers(
                 fmt::format("it holds '{}' values; convert them with .astype('float64')", excerpt(text)));
         }
         if (text.starts_with('>')) item.big_endian = item.layout.fields;
@@ -212,7 +228,7 @@ std::string description_of(const Layout& layout) {
 }  // namespace
 
 NpyHeader read_npy_header(InputFile& file) {
-    file.skip(magic.size(), "its header");
+    file.skip(npy_magic.size(), "its header");
     std::array<unsigned char, 2> version{};
     file.read(version.data(), version.size(), "its header");
     if (version[0] < 1 || version[0] > 3)
@@ -225,7 +241,8 @@ NpyHeader read_npy_header(InputFile& file) {
     const std::size_t offset = file.offset();
     std::string text(length, ' ');
     file.read(text.data(), length, "its header");
-    return DictionaryParser(text, offset).parse();
+    // Before version 3, which brought UTF-8, a header was Latin-1.
+    return DictionaryParser(version[0] < 3 ? utf8_of_latin1(text) : text, offset).parse();
 }
 
 std::string npy_header(const Layout& layout, const std::vector<std::size_t>& shape) {
@@ -236,8 +253,8 @@ std::string npy_header(const Layout& layout, const std::vector<std::size_t>& sha
         text.size() < 65'000 && std::ranges::all_of(text, [](char letter) { return (letter & 0x80) == 0; });
     const std::size_t length_bytes = plain ? 2 : 4;
     // Pad with spaces, so that the data starts at a multiple of 64 bytes.
-    text.append(63 - ((magic.size() + 2 + length_bytes + text.size()) % 64), ' ') += '\n';
-    std::string start = std::string(magic) + (plain ? '\1' : '\3') + '\0';
+    text.append(63 - ((npy_magic.size() + 2 + length_bytes + text.size()) % 64), ' ') += '\n';
+    std::string start = std::string(npy_magic) + (plain ? '\1' : '\3') + '\0';
     for (std::size_t byte = 0; byte < length_bytes; ++byte)
         start += static_cast<char>(text.size() >> (8 * byte));
     return start + text;

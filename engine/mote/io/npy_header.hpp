@@ -9,14 +9,22 @@
 
 namespace mote {
 
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
+
+/// Says that an array is sound, but holds something other than numbers that mote can read.
+struct NotNumbers : Malformed {
+    using Malformed::Malformed;
+};
+
 struct NpyHeader {
     ParsedLayout item;  ///< the layout of one element; a plain number is one field without a name
     bool fortran_order = false;
     std::vector<std::size_t> shape;
     std::vector<std::string> left_out;  ///< the names of fields that were skipped as not numeric
+    bool may_be_bf16 = false;           ///< true if the type is two raw bytes, as which ml_dtypes saves bf16
 };
 
-/// Reads the header, and leaves `file` at the first byte of data.
+/// Reads the header, and leaves `file` at the first byte of data. An array of strings has no fields.
 NpyHeader read_npy_header(InputFile& file);
 
 /// Returns the header for an array of `shape` whose elements have `layout`. bf16 is written as `<u2`.

@@ -50,7 +50,7 @@ int follows_one_of(std::string_view before, std::initializer_list<std::string_vi
 }
 
 /// Decides which of the numbers is the step, in a group of names with one pattern. Returns its index.
-std::size_t choose_step_number(const std::vector<const StemParts*>& group) {
+std::size_t choose_step_number(const std::vector<const StemParts*>& group, bool may_have_ranks) {
     const StemParts& first = *group.front();
     std::vector<std::set<std::string_view>> values(first.numbers.size());
     for (const StemParts* parts : group) {
@@ -72,7 +72,9 @@ std::size_t choose_step_number(const std::vector<const StemParts*>& group) {
                first.before(whole + 1).substr(first.before(whole).size() + first.numbers[whole].size()) ==
                    ".";
     };
-    if (group.size() > 1 && (is_fraction(step) || (step > 0 && is_fraction(step - 1))))
+    // LAMMPS names a file for each step and rank so, and never puts a time into a name.
+    if (may_have_ranks && step > 0 && is_fraction(step - 1)) return step - 1;
+    if (group.size() > 1 && !may_have_ranks && (is_fraction(step) || (step > 0 && is_fraction(step - 1))))
         throw Malformed(fmt::format(
             "names such as '{}' look like fractions; number the files with whole steps, as in pos_12.npy",
             excerpt(first.stem)));
@@ -99,7 +101,8 @@ NumberedName name_of(const StemParts& parts, std::size_t number, bool rest_varie
 
 }  // namespace
 
-std::vector<NumberedName> read_numbered_names(const std::vector<std::string>& stems) {
+std::vector<NumberedName> read_numbered_names(const std::vector<std::string>& stems,
+                                              std::string_view extension) {
     const std::vector<StemParts> all(stems.begin(), stems.end());
     std::map<std::string, std::vector<const StemParts*>> by_pattern;
     for (const StemParts& parts : all) {
@@ -109,7 +112,7 @@ std::vector<NumberedName> read_numbered_names(const std::vector<std::string>& st
     for (const auto& [pattern, group] : by_pattern) {
         // The text after the step is left out of the buffer's name if it varies from file to file, as a
         // training loss does.
-        const std::size_t step = choose_step_number(group);
+        const std::size_t step = choose_step_number(group, extension == "dump" || extension == "lammpstrj");
         std::set<std::string_view> steps;
         std::set<std::string_view> rests;
         for (const StemParts* parts : group) {
@@ -130,7 +133,8 @@ std::vector<NumberedName> read_numbered_names(const std::vector<std::string>& st
         if (!all[i].numbers.empty()) numbered.insert(names[i].buffer);
     }
     for (std::size_t i = 0; i < all.size(); ++i) {
-        if (all[i].numbers.empty() && numbered.contains(names[i].buffer)) names[i].buffer += ".npy";
+        if (all[i].numbers.empty() && numbered.contains(names[i].buffer))
+            names[i].buffer.append(".").append(extension);
     }
     return names;
 }

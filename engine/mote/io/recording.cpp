@@ -82,6 +82,8 @@ const Recording::Step& Recording::step(std::optional<std::uint64_t> number) cons
 
 Table read_recorded(const fs::path& folder, const Manifest::File& file, ReadOptions options) {
     options.keeps_last_axis = file.types.size() == 1;
+    options.is_listed_in_manifest = true;
+    options.time_axis.reset();
     if (!options.position) options.position = file.position;
     Table table = read_table(folder / file.name, options);
     std::vector<Field>& fields = table.layout.fields;

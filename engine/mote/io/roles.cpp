@@ -1,9 +1,11 @@
-// Decides which columns of a table are its positions, velocities, mass and colours.
 #include <fmt/format.h>
+
+#include <set>
 
 #include <mote/core/detail/names.hpp>
 #include <mote/inspect/layout_text.hpp>
-#include <mote/io/readers.hpp>
+#include <mote/io/buffer_names.hpp>
+#include <mote/io/roles.hpp>
 
 namespace mote {
 namespace {
@@ -12,24 +14,50 @@ using ColumnIndices = std::vector<std::size_t>;
 using Names = std::vector<std::string>;
 using Stems = std::initializer_list<std::string_view>;
 
-/// Normalises a column name by lowering its case and removing punctuation and any unit. "Pos_X [m]" becomes
-/// "posx", and "Points[0]" becomes "points0".
-std::string normalised_name(std::string_view name) {
-    const std::size_t bracket = name.find_first_of("([/");
+/// Whether a word that ends a column's name is a part of a unit, or only says that it is a coordinate.
+bool is_unit_word(std::string_view word) {
+    constexpr std::string_view words =
+        " m mm cm dm km um nm pm fm a aa ang angstrom angstroms bohr au pc kpc mpc gpc ly ft feet in inch "
+        "inches "
+        "px pix pixel pixels micron microns meter meters metre metres s ms us ns ps fs sec yr myr gyr h per "
+        "mps "
+        "kms kmh kmps kg amu msun msol lj si cgs coord coordinate ";
+    return words.find(fmt::format(" {} ", word)) != std::string_view::npos;
+}
+
+/// Normalises a column name by lowering its case and removing punctuation and any unit in brackets. "Pos_X
+/// [m]" becomes "posx", and "Points[0]" becomes "points0". With `drops_units`, "x_mm" and "x in km" become
+/// "x".
+std::string normalised_name(std::string_view name, bool drops_units) {
+    const std::size_t bracket = name.find_first_of("([{</");
     if (bracket != 0 && bracket != std::string_view::npos &&
         (name.size() != bracket + 3 || name.find_first_of("0123", bracket) != bracket + 1))
         name = name.substr(0, bracket);
-    std::string normalised;
-    for (const char letter : name) {
-        if (std::isalnum(static_cast<unsigned char>(letter)) != 0)
-            normalised += static_cast<char>(std::tolower(letter));
-    }
-    return normalised;
+    Names words = words_in(name);
+    while (drops_units && words.size() > 1 && is_unit_word(words.back())) words.pop_back();
+    return fmt::to_string(fmt::join(words, ""));
 }
 
-Names normalised_names(Names names) {
-    for (std::string& name : names) name = normalised_name(name);
-    return names;
+/// Whether a column's unit is one of a speed, as in "x (m/s)" or "x_m_per_s".
+bool has_unit_of_speed(std::string_view name) {
+    const Names words = words_in(name);
+    return words.size() > 1 &&
+           std::string_view(" s ms ps fs sec h mps kms kmh kmps ").find(' ' + words.back() + ' ') !=
+               std::string_view::npos &&
+           (words.size() > 2 || words.back().size() > 2);
+}
+
+/// Normalises all names. A name keeps its unit if another column has the name without it.
+Names normalised_names(const Names& names, bool drops_units = true) {
+    Names whole;
+    for (const std::string& name : names) whole.push_back(normalised_name(name, false));
+    const std::set taken(whole.begin(), whole.end());
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const std::string bare = normalised_name(names[i], true);
+        if (drops_units && !taken.contains(bare)) whole[i] = bare;
+        if ((bare == "x" || bare == "y" || bare == "z") && has_unit_of_speed(names[i])) whole[i] = 'v' + bare;
+    }
+    return whole;
 }
 
 /// Returns the index in `names` of each wanted name, stopping at the first that is missing.
@@ -49,8 +77,9 @@ ColumnIndices find_vector(const Names& names, Stems stems) {
     ColumnIndices best;
     for (const std::string_view view : stems) {
         const std::string stem(view);
-        std::vector<Names> spellings{{stem + 'x', stem + 'y', stem + 'z'},
-                                     {'x' + stem, 'y' + stem, 'z' + stem}};
+        std::vector<Names> spellings{{stem + 'x', stem + 'y', stem + 'z'}};
+        // In LAMMPS, xu is an unwrapped position, and not a part of the velocity u.
+        if (stem != "u") spellings.push_back({'x' + stem, 'y' + stem, 'z' + stem});
         if (!stem.empty())
             spellings.insert(spellings.end(),
                              {{stem + '0', stem + '1', stem + '2'}, {stem + '1', stem + '2', stem + '3'}});
@@ -63,14 +92,44 @@ ColumnIndices find_vector(const Names& names, Stems stems) {
     return best;
 }
 
-ColumnIndices find_position(const Names& names) {
-    if (ColumnIndices columns =
-            find_vector(names, {"", "pos", "position", "positions", "points", "point", "coord", "coords",
-                                "coordinate", "coordinates", "xyz", "p", "r", "x"});
-        !columns.empty())
-        return columns;
+/// Finds x, y and z with the same words after each, such as a unit that mote does not know, or a number
+/// before.
+ColumnIndices find_decorated_position(const Names& given) {
+    Names names;
+    for (const std::string& name : given) {
+        Names words = words_in(name);
+        if (words.size() > 1 && std::isdigit(static_cast<unsigned char>(words.front().front())) != 0)
+            words.erase(words.begin());
+        names.push_back(names_other_vectors(name) || has_unit_of_speed(name)
+                            ? ""
+                            : fmt::to_string(fmt::join(words, "_")));
+    }
+    for (const std::string& name : names) {
+        if (name != "x" && !name.starts_with("x_")) continue;
+        if (ColumnIndices columns = find_columns(names, {name, 'y' + name.substr(1), 'z' + name.substr(1)});
+            columns.size() == 3)
+            return columns;
+    }
+    return {};
+}
+
+/// Finds the positions among columns, whose names are as the file gives them.
+ColumnIndices find_position(const Names& given) {
+    const Names names = normalised_names(given);
+    for (const Names& spelled : {normalised_names(given, false), names}) {
+        if (ColumnIndices columns =
+                find_vector(spelled, {"", "pos", "position", "positions", "points", "point", "coord",
+                                      "coords", "coordinate", "coordinates", "xyz"});
+            !columns.empty())
+            return columns;
+    }
+    // These come later, since beside x and y, px is a momentum.
+    if (ColumnIndices columns = find_decorated_position(given); !columns.empty()) return columns;
+    if (ColumnIndices columns = find_vector(names, {"p", "r", "x"}); !columns.empty()) return columns;
+    if (ColumnIndices unwrapped = find_columns(names, {"xu", "yu", "zu"}); unwrapped.size() >= 2)
+        return unwrapped;
     for (const Names& spelling :
-         {Names{"easting", "northing", "elevation"}, {"easting", "northing", "height"}, {"xu", "yu", "zu"}}) {
+         {Names{"easting", "northing", "elevation"}, {"easting", "northing", "height"}}) {
         if (ColumnIndices columns = find_columns(names, spelling); columns.size() == 3) return columns;
     }
     return {};
@@ -81,13 +140,16 @@ ColumnIndices find_colour(const Names& names) {
                                   {"r", "g", "b"},
                                   {"diffusered", "diffusegreen", "diffuseblue"},
                                   {"fdc0", "fdc1", "fdc2"},
-                                  {"rgb0", "rgb1", "rgb2"},
-                                  {"color0", "color1", "color2"},
-                                  {"colour0", "colour1", "colour2"},
                                   {"colorr", "colorg", "colorb"}}) {
         if (ColumnIndices columns = find_columns(names, spelling); columns.size() == 3) return columns;
     }
-    return {};
+    const ColumnIndices columns = find_vector(names, {"rgb", "rgba", "color", "colors", "colour", "colours"});
+    return columns.size() == 3 ? columns : ColumnIndices();
+}
+
+/// Returns how many fields hold numbers. In a text table those come first, and the words after them.
+std::size_t numeric_width(const Table& table) {
+    return table.layout.fields.size() - (table.is_from_text ? table.categories.size() : 0);
 }
 
 Names names_of(const Table& table) {
@@ -126,9 +188,15 @@ ColumnIndices chosen_position(const Table& table, std::string_view text) {
 /// Guesses names for a table's columns, such as id, mass, x or red, from how many there are and their values.
 class ColumnGuess {
 public:
-    explicit ColumnGuess(const Table& table)
-        : table_(table), width_(table.layout.fields.size()), names(width_) {
-        const std::size_t at = width_ >= 4 && is_row_counter(0) ? 1 : 0;
+    explicit ColumnGuess(const Table& table) : table_(table), width_(numeric_width(table)), names(width_) {
+        // An array of four columns is usually float4, whose x may well count up too.
+        const bool may_be_float4 = !table.is_from_text && width_ == 4;
+        const bool has_ids =
+            width_ >= 4 && (has_index_name() || begins_with_ids() || (!may_be_float4 && is_row_counter(0)));
+        const std::size_t at = has_ids || (width_ == 3 && table.layout.fields[0].name == "id" &&
+                                           table.layout.fields[1].name.empty())
+                                   ? 1
+                                   : 0;
         if (at == 1) names[0] = "id";
         const std::size_t left = width_ - at;
         const auto has_colour_at = [&](std::size_t column) {
@@ -174,6 +242,31 @@ private:
                    return value == value_at(column, 0) + static_cast<double>(row);
                });
     }
+    /// Returns whether the first column is named as an index is. pandas leaves its index without a name.
+    [[nodiscard]] bool has_index_name() const {
+        const std::vector<Field>& fields = table_.layout.fields;
+        const std::string first = normalised_name(fields[0].name, false);
+        return ((first.empty() && !fields[1].name.empty()) || first == "unnamed0" || first == "index" ||
+                first == "idx" || names_ids(first));
+    }
+    /// Returns whether the first column has whole numbers that all differ, and the next three have fractions.
+    [[nodiscard]] bool begins_with_ids() const {
+        const auto is_whole = [](double value, std::size_t) {
+            return !(std::abs(value - std::round(value)) > 0);
+        };
+        if (table_.count < 8 || width_ == 6) return false;  // six columns are positions and velocities
+        // Values at any equal distance but 1 are more likely those of a lattice.
+        const double gap = value_at(0, 1) - value_at(0, 0);
+        if (gap != 1 && all_rows(0, [&](double value, std::size_t row) {
+                return value == value_at(0, 0) + (gap * static_cast<double>(row));
+            }))
+            return false;
+        std::set<double> seen;
+        return all_rows(0, is_whole) && !all_rows(1, is_whole) && !all_rows(2, is_whole) &&
+               !all_rows(3, is_whole) && all_rows(0, [&](double value, std::size_t) {
+                   return value >= 0 && seen.insert(value).second;
+               });
+    }
     /// Returns whether the column holds whole numbers from 0 to 255, and not only zeros and ones.
     [[nodiscard]] bool looks_like_colour(std::size_t column) const {
         return all_rows(column,
@@ -193,20 +286,21 @@ public:
     Names names;
 };
 
-/// Names the columns of a table that has no names. `is_typed` is true unless it came from a text table.
-void name_unnamed_columns(Table& table, const ColumnIndices& position, bool is_typed) {
+/// Names the numeric columns of a table in which they have no names.
+void name_unnamed_columns(Table& table, const ColumnIndices& position) {
     std::vector<Field>& fields = table.layout.fields;
-    // An array of up to four columns is points by convention, whatever its first column looks like.
-    Names names = is_typed && fields.size() <= 4 ? Names{"x", "y", "z", "w"} : ColumnGuess(table).names;
+    Names names = ColumnGuess(table).names;
     if (!position.empty() && position != find_columns(names, {"x", "y", "z"})) {
         names.assign(fields.size(), "");
         for (std::size_t axis = 0; axis < position.size(); ++axis)
             names[position[axis]] = std::string(1, std::string_view("xyz")[axis]);
     }
-    for (std::size_t column = 0; column < fields.size(); ++column) fields[column].name = names[column];
+    for (std::size_t column = 0; column < names.size(); ++column) {
+        if (fields[column].name.empty()) fields[column].name = names[column];
+    }
     make_names_unique(table.layout);
     table.is_named = false;
-    if (position.empty() && fields.size() > (is_typed ? 4 : 3)) {
+    if (position.empty() && (numeric_width(table) > (table.is_from_text ? 3 : 4) || names.front() == "id")) {
         table.remarks.push_back(
             fmt::format("its columns have no names, and were taken as {}, with positions in columns {}; "
                         "--position chooses others",
@@ -223,32 +317,43 @@ Components fields_at(const Table& table, const ColumnIndices& columns) {
 
 }  // namespace
 
-bool names_a_position(const Names& names) {
-    return !find_position(normalised_names(names)).empty();
+std::vector<std::size_t> position_among(const Names& names) {
+    return find_position(names);
 }
 
 void assign_roles(Table& table, const std::optional<std::string>& position) {
     const std::vector<Field>& fields = table.layout.fields;
+    const std::size_t width = numeric_width(table);
     ColumnIndices columns = position ? chosen_position(table, *position) : ColumnIndices();
     if (fields.size() == 1) return;
-    if (std::ranges::all_of(fields, [](const Field& field) { return field.name.empty(); }))
-        name_unnamed_columns(table, columns, !table.is_from_text);
+    if (width > 1 &&
+        std::all_of(fields.data() + (table.is_from_text && fields[0].name == "id" ? 1 : 0),
+                    fields.data() + width, [](const Field& field) { return field.name.empty(); }))
+        name_unnamed_columns(table, columns);
+    const bool may_guess = table.is_from_text && width >= 3;
+    const ColumnIndices guessed =
+        may_guess ? find_columns(ColumnGuess(table).names, {"x", "y", "z"}) : ColumnIndices();
     make_names_unique(table.layout);
 
-    const Names names = normalised_names(names_of(table));
-    if (columns.empty()) columns = find_position(names);
-    if (columns.empty() && table.is_from_text && fields.size() >= 3) {
-        columns = find_columns(ColumnGuess(table).names, {"x", "y", "z"});
+    Names given = names_of(table);
+    for (std::size_t i = 0; i < given.size(); ++i) {
+        if (table.categories.contains(fields[i].offset)) given[i].clear();  // words have no role
+    }
+    const Names names = normalised_names(given);
+    if (columns.empty()) columns = find_position(given);
+    if (columns.empty() && may_guess) {
+        columns = guessed;
         table.remarks.push_back(fmt::format(
             "no columns are named as positions are, so columns {} were taken; --position chooses others",
             fmt::join(columns, ",")));
-    } else if (columns.empty() && fields.size() >= 3) {
+    } else if (columns.empty() && width >= 3) {
         table.remarks.emplace_back("no fields are named as positions are; --position chooses some");
-    } else if (columns.size() == 2 && fields.size() > 2 && !position) {
+    } else if (columns.size() == 2 && width > 2 && !position) {
         table.remarks.emplace_back("no column is named as z is, so z was taken as 0; --position chooses one");
     }
     table.position = fields_at(table, columns);
-    table.velocity = fields_at(table, find_vector(names, {"v", "vel", "velocity", "velocities", "u"}));
+    table.velocity =
+        fields_at(table, find_vector(names, {"v", "vel", "velo", "velocity", "velocities", "vxyz", "u"}));
     table.colour = fields_at(table, find_colour(names));
     for (const char* name : {"m", "masses", "mass"}) {
         if (const ColumnIndices found = find_columns(names, {name}); !found.empty())

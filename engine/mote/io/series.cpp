@@ -1,10 +1,9 @@
 #include <fmt/format.h>
 
 #include <set>
+#include <utility>
 
 #include <mote/core/detail/names.hpp>
-#include <mote/io/npy_header.hpp>
-#include <mote/io/numbered_names.hpp>
 #include <mote/io/recording.hpp>
 #include <mote/io/series.hpp>
 
@@ -13,97 +12,133 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Returns whether an .npy file ends before its header or its data does, as it would while being written. A
-/// file that is wrong in any other way counts as complete, so that reading it reports the error.
-bool is_half_written(const fs::path& path) try {
-    InputFile file(path, {});
-    const std::string_view head = file.peek(12);
-    if (head.size() < 12) return true;
-    if (!head.starts_with("\x93NUMPY")) return false;
-    std::size_t header_bytes = 0;
-    std::memcpy(&header_bytes, &head[8], head[6] == 1 ? 2 : 4);
-    if (file.size() < header_bytes + (head[6] == 1 ? 10 : 12)) return true;
-    const NpyHeader header = read_npy_header(file);
-    auto bytes = static_cast<double>(header.item.layout.stride);
-    for (const std::size_t axis : header.shape) bytes *= static_cast<double>(axis);
-    return bytes > static_cast<double>(file.remaining());
-} catch (const Malformed&) {
-    return false;
+bool is_folder(const fs::path& path) {
+    std::error_code unknown;
+    return fs::is_directory(path, unknown);
 }
 
-std::vector<fs::directory_entry> npy_files_in(const fs::path& folder) {
-    constexpr std::size_t max_files = 200'000;
-    std::error_code error;
-    std::vector<fs::directory_entry> files;
-    for (fs::directory_iterator next(folder, error); !error && next != fs::directory_iterator();
-         next.increment(error)) {
-        const fs::path& path = next->path();
-        if (detail::same_name(path.extension().string(), ".npy") &&
-            !path.filename().string().starts_with('.'))
-            files.push_back(*next);
-        if (files.size() > max_files)
-            throw Malformed(fmt::format("it has more than {} .npy files", max_files));
+/// Splits paths into the things that they stand for. Each is a place of its own, unless they are numbered
+/// files.
+std::vector<std::vector<fs::path>> places_among(const std::vector<fs::path>& paths) {
+    std::vector<fs::path> files = paths;
+    std::erase_if(files, is_folder);
+    const bool is_a_list = files.size() > 1 && are_numbered_steps(files);
+    std::vector<std::vector<fs::path>> places;
+    for (const fs::path& path : paths) {
+        if (!is_a_list || is_folder(path)) places.push_back({path});
     }
-    if (error) throw Malformed(error.message());
-    std::ranges::sort(files);
-    return files;
+    if (is_a_list) places.push_back(files);
+    return places;
 }
 
 }  // namespace
 
-Series Series::scan(const fs::path& folder, const Series* earlier) {
-    Series series;
-    series.folders_ = {folder};
-    try {
-        if (Manifest::is_in(folder)) {
-            series.scan_manifest();
-        } else if (std::error_code unknown; !fs::exists(folder / Manifest::watch_marker, unknown)) {
-            series.scan_files(earlier);
-        }
-    } catch (const Malformed& fault) {
-        throw InputError(fmt::format("read the folder '{}'", folder.string()), fault.what());
-    }
-    if (!series.run_) std::ranges::sort(series.tracks_, {}, &Track::name);
-    std::ranges::sort(series.steps_);
-    series.steps_.erase(std::ranges::unique(series.steps_).begin(), series.steps_.end());
-    series.is_of_a_run_ = {series.run_.has_value()};
-    return series;
+Series Series::scan(const fs::path& path, const ReadOptions& options) {
+    return scan_all({path}, options, nullptr);
 }
 
-Series Series::scan_together(const std::vector<fs::path>& folders, const Series* earlier) {
-    if (folders.size() == 1) return scan(folders.front(), earlier);
+Series Series::scan_together(const std::vector<fs::path>& paths, const ReadOptions& options) {
+    return scan_all(paths, options, nullptr);
+}
+
+Series Series::rescanned(bool to_the_end) const {
+    ReadOptions options = options_;
+    if (to_the_end) options.index_bytes = ReadOptions().index_bytes;
+    return scan_all(paths_, options, this);
+}
+
+bool Series::is_current() const {
+    return std::ranges::all_of(
+        places_, [](const Place& place) { return place.listing && place.listing->is_current(); });
+}
+
+bool Series::is_one_table() const {
+    return kind_ == Kind::file && steps_.size() == 1 && tracks_.size() == 1 && share_indexed_ == 1;
+}
+
+Series Series::scan_all(const std::vector<fs::path>& paths, const ReadOptions& options,
+                        const Series* earlier) {
+    const std::vector<std::vector<fs::path>> places = places_among(paths);
     Series all;
-    std::set<std::string> prefixes;
-    for (const fs::path& folder : folders) {
-        Series part = scan(folder, earlier);
-        const std::size_t number = all.folders_.size();
-        const std::string name = (fs::absolute(folder).lexically_normal() / "").parent_path().filename();
-        const std::string prefix =
-            prefixes.insert(name).second ? name + '/' : fmt::format("{}-{}/", name, number + 1);
-        for (Track& track : part.tracks_) {
-            track.name.insert(0, prefix);
-            for (auto& [step, entry] : track.entries) entry.folder = number;
-            all.tracks_.push_back(std::move(track));
+    std::set<std::string> names;
+    for (std::size_t i = 0; i < places.size(); ++i) {
+        const bool is_known = earlier != nullptr && earlier->places_.size() == places.size();
+        Series part = scan_place(places[i], options, is_known ? earlier->places_[i].listing.get() : nullptr);
+        if (places.size() == 1) {
+            all = std::move(part);
+            break;
         }
-        for (const Manifest::Finding& finding : part.findings_)
-            all.findings_.emplace_back(finding).buffer.insert(0, prefix);
-        all.steps_.insert(all.steps_.end(), part.steps_.begin(), part.steps_.end());
-        all.half_written_.insert(all.half_written_.end(), part.half_written_.begin(),
-                                 part.half_written_.end());
-        all.folders_.push_back(folder);
-        all.is_of_a_run_.push_back(part.run_.has_value());
+        const fs::path own = (fs::absolute(places[i].front()).lexically_normal() / "").parent_path();
+        std::string name = part.kind_ == Kind::file ? stem_of(own) : own.filename().string();
+        if (!names.insert(name).second) name += fmt::format("-{}", i + 1);
+        const bool is_named_by_its_file = part.kind_ == Kind::file && part.tracks_.size() == 1;
+        if (is_named_by_its_file) part.tracks_.front().name = name;
+        const std::string prefix = is_named_by_its_file || part.kind_ == Kind::list ? "" : name + '/';
+        all.add_place(std::move(part), prefix);
     }
+    all.paths_ = paths;
+    all.options_ = options;
+    all.options_.progress = {};
     std::ranges::sort(all.steps_);
     all.steps_.erase(std::ranges::unique(all.steps_).begin(), all.steps_.end());
     return all;
 }
 
+Series Series::scan_place(const std::vector<fs::path>& paths, const ReadOptions& options,
+                          const FileListing* earlier) {
+    Series series;
+    series.paths_ = paths;
+    const fs::path& path = paths.front();
+    series.kind_ = paths.size() > 1 ? Kind::list : Kind::file;
+    if (is_folder(path)) series.kind_ = Kind::folder;
+    try {
+        if (series.kind_ == Kind::list) {
+            series.take_listing(FileListing::of_files(paths, options, earlier));
+        } else if (series.kind_ == Kind::file) {
+            series.take_listing(FileListing::of_file(path, options, earlier));
+        } else if (std::error_code unknown;
+                   Manifest::is_in(path) || fs::exists(path / Manifest::watch_marker, unknown)) {
+            series.take_manifest();
+        } else {
+            const std::vector<fs::path> files = data_files_in(path, options, series.remarks_);
+            if (!files.empty() && extension_of(files.front()) == "npy" && !options.time_axis)
+                series.kind_ = Kind::npy_folder;
+            series.take_listing(FileListing::of_files(files, options, earlier));
+        }
+    } catch (const Malformed& fault) {
+        throw InputError(fmt::format("read {}'{}'", is_folder(path) ? "the folder " : "", path.string()),
+                         fault.what());
+    }
+    if (series.kind_ <= Kind::npy_folder && !series.run_) std::ranges::sort(series.tracks_, {}, &Track::name);
+    return series;
+}
+
+void Series::add_place(Series part, const std::string& prefix) {
+    for (Track& track : part.tracks_) {
+        track.name.insert(0, prefix);
+        if (std::ranges::count(tracks_, track.name, &Track::name) > 0)
+            track.name += fmt::format("-{}", places_.size() + 1);
+        for (auto& [step, entry] : track.entries) entry.folder = places_.size();
+        tracks_.push_back(std::move(track));
+    }
+    for (const Manifest::Finding& finding : part.findings_)
+        findings_.emplace_back(finding).buffer.insert(0, prefix);
+    for (const std::string& remark : part.remarks_)
+        remarks_.push_back(fmt::format("in {}, {}", part.path().string(), remark));
+    steps_.insert(steps_.end(), part.steps_.begin(), part.steps_.end());
+    half_written_.insert(half_written_.end(), part.half_written_.begin(), part.half_written_.end());
+    share_indexed_ = std::min(share_indexed_, part.share_indexed_);
+    opens_at_newest_ = opens_at_newest_ || part.kind_ <= Kind::folder;
+    if (places_.empty()) format_ = part.format_;
+    places_.push_back(part.places_.front());
+}
+
 void Series::add(const std::string& buffer, std::uint64_t step, Entry entry) {
-    constexpr std::size_t max_buffers = 256;
     auto found = std::ranges::find(tracks_, buffer, &Track::name);
     if (found == tracks_.end()) found = tracks_.insert(found, {buffer, {}});
-    if (tracks_.size() > max_buffers)
-        throw Malformed(fmt::format("it has more than {} buffers", max_buffers));
+    if (const std::size_t most = kind_ <= Kind::npy_folder ? 256 : Trajectory::max_buffers;
+        tracks_.size() > most)
+        throw Malformed(fmt::format("it has more than {} buffers", most));
     if (const auto other = found->entries.find(step); other != found->entries.end())
         throw Malformed(fmt::format("'{}' and '{}' are both step {} of '{}'",
                                     excerpt(other->second.file.name), excerpt(entry.file.name), step,
@@ -112,13 +147,19 @@ void Series::add(const std::string& buffer, std::uint64_t step, Entry entry) {
     steps_.push_back(step);
 }
 
-void Series::scan_manifest() {
-    Manifest manifest = Manifest::read(folder());
+void Series::take_manifest() {
+    kind_ = Kind::recording;
+    format_ = "recording";
+    places_ = {{path()}};
+    if (!Manifest::is_in(path()))
+        return;  // a watched program has claimed the folder, and written nothing yet
+    Manifest manifest = Manifest::read(path());
+    places_.front().is_of_a_run = manifest.run.has_value();
     std::error_code unknown;
     // Put the marker's modification time into each stamp, because a program that is run again in an emptied
     // folder reuses the same file names.
     const auto begun = static_cast<std::int64_t>(
-        fs::last_write_time(folder() / Manifest::watch_marker, unknown).time_since_epoch().count());
+        fs::last_write_time(path() / Manifest::watch_marker, unknown).time_since_epoch().count());
     for (const auto& [number, step] : manifest.steps) {
         for (const Manifest::File& file : step.files)
             add(file.buffer, number, {file, fmt::format("{}/{}", file.name, begun)});
@@ -128,29 +169,27 @@ void Series::scan_manifest() {
     findings_ = std::move(manifest.findings);
 }
 
-void Series::scan_files(const Series* earlier) {
-    std::set<std::string_view> known_whole;
-    for (std::size_t i = 0; earlier != nullptr && i < earlier->tracks_.size(); ++i) {
-        for (const auto& [step, entry] : earlier->tracks_[i].entries) known_whole.insert(entry.stamp);
+void Series::take_listing(FileListing listing) {
+    for (FileListing::Item& item : std::exchange(listing.items, {})) {
+        const std::string buffer = item.entry.file.buffer;
+        add(buffer, item.step, std::move(item.entry));
     }
-    std::vector<std::string> stems;
-    std::vector<Entry> entries;
-    for (const fs::directory_entry& file : npy_files_in(folder())) {
-        const std::string name = file.path().filename();
-        std::error_code gone;
-        const std::string stamp =
-            fmt::format("{}/{}/{}", name, file.file_size(gone),
-                        static_cast<std::int64_t>(file.last_write_time(gone).time_since_epoch().count()));
-        if (!file.is_regular_file(gone)) continue;
-        if (!known_whole.contains(stamp) && is_half_written(file)) {
-            half_written_.push_back(name);
-            continue;
-        }
-        stems.push_back(file.path().stem());
-        entries.push_back({{.name = name}, stamp});
-    }
-    const std::vector<NumberedName> names = read_numbered_names(stems);
-    for (std::size_t i = 0; i < names.size(); ++i) add(names[i].buffer, names[i].step, std::move(entries[i]));
+    format_ = listing.format;
+    has_own_steps_ = listing.has_own_steps;
+    half_written_ = listing.half_written;
+    remarks_.insert(remarks_.end(), listing.remarks.begin(), listing.remarks.end());
+    if (const Trajectory* file = listing.single_file()) share_indexed_ = file->index().share;
+    places_ = {{.listing = std::make_shared<const FileListing>(std::move(listing))}};
+}
+
+std::uint64_t Series::step_of_frame(std::int64_t frame) const {
+    const auto count = std::ssize(steps_);
+    std::ignore = step_of({});  // it says why, if there are none
+    if (frame < -count || frame >= count)
+        throw InputError(fmt::format("find frame {} in '{}'", frame, path().string()),
+                         count == 1 ? "it has only frame 0"
+                                    : fmt::format("it has {} frames, from 0 to {}", count, count - 1));
+    return steps_[static_cast<std::size_t>(frame < 0 ? frame + count : frame)];
 }
 
 const Series::Track& Series::track(std::string_view buffer) const {
@@ -159,13 +198,14 @@ const Series::Track& Series::track(std::string_view buffer) const {
 
 std::uint64_t Series::step_of(std::optional<std::uint64_t> step,
                               const std::optional<std::string>& buffer) const {
-    if (std::error_code unknown; steps_.empty() && fs::exists(folder() / Manifest::watch_marker, unknown))
-        throw InputError(fmt::format("read '{}'", folder().string()),
+    if (std::error_code unknown; steps_.empty() && fs::exists(path() / Manifest::watch_marker, unknown))
+        throw InputError(fmt::format("read '{}'", path().string()),
                          "the watched program has not written a step yet, or died before its first");
     if (steps_.empty()) {
-        throw InputError(fmt::format("read '{}'", folder().string()),
+        throw InputError(fmt::format("read '{}'", path().string()),
                          half_written_.empty()
-                             ? "it is a folder, and has neither a manifest.json nor .npy files"
+                             ? "it is a folder, and has neither a manifest.json, nor .npy files, nor "
+                               "numbered files that mote reads"
                              : fmt::format("'{}' is only half written", excerpt(half_written_.front())));
     }
     std::vector<std::uint64_t> there = steps_;
@@ -176,7 +216,7 @@ std::uint64_t Series::step_of(std::optional<std::uint64_t> step,
     const auto has = [&](std::uint64_t each) { return std::ranges::binary_search(there, each); };
     if (step && !has(*step)) {
         throw InputError(
-            fmt::format("find step {}{} in '{}'", *step, buffer ? " of " + *buffer : "", folder().string()),
+            fmt::format("find step {}{} in '{}'", *step, buffer ? " of " + *buffer : "", path().string()),
             there.size() <= 8
                 ? fmt::format("it has only step{} {}", there.size() == 1 ? "" : "s", fmt::join(there, ", "))
                 : fmt::format("it has {} steps, from {} to {}", there.size(), there.front(), there.back()));
@@ -185,6 +225,7 @@ std::uint64_t Series::step_of(std::optional<std::uint64_t> step,
     for (const Manifest::Finding& finding : findings_) {
         if (has(finding.step) && (!buffer || track(*buffer).name == finding.buffer)) return finding.step;
     }
+    if (!opens_at_newest()) return there.front();
     if (!buffer) return run_ && has(current_) ? current_ : there.back();
     return track(*buffer).last_step_up_to(step_of({})).value_or(there.front());
 }
@@ -204,11 +245,38 @@ std::optional<std::uint64_t> Series::Track::last_step_up_to(std::uint64_t step) 
     return after == entries.begin() ? std::nullopt : std::optional(std::prev(after)->first);
 }
 
+fs::path Series::path_of(const Entry& entry) const {
+    return places_.at(entry.folder).recording / entry.file.name;
+}
+
 Table Series::read(const Entry& entry, const ReadOptions& options) const {
-    const fs::path& place = folders_.at(entry.folder);
-    if (is_of_a_run_.at(entry.folder)) return Recording::read_file(place, entry.file, options);
-    return entry.file.types.empty() ? read_table(place / entry.file.name, options)
-                                    : read_recorded(place, entry.file, options);
+    ReadOptions all = options_;
+    all.position = options.position;
+    all.progress = options.progress;
+    Table table = read_entry(entry, all);
+    for (auto& [offset, categories] : table.categories) {
+        if (steps_.size() > 1 || share_indexed_ < 1)
+            categories = std::make_shared<const Categories>(
+                Categories{categories->names, categories->are_words, true});
+    }
+    return table;
+}
+
+Table Series::read_entry(const Entry& entry, ReadOptions all) const {
+    if (entry.trajectory) return entry.trajectory->read(entry.frame, entry.buffer, all);
+    const Place& place = places_.at(entry.folder);
+    if (place.is_of_a_run) return Recording::read_file(place.recording, entry.file, all);
+    if (!entry.file.types.empty()) return read_recorded(place.recording, entry.file, all);
+
+    all.index_bytes = ReadOptions().index_bytes;
+    const std::shared_ptr<const Trajectory> file = Trajectory::open(path_of(entry), all);
+    if (const Trajectory::Index& index = file->index(); index.frames.size() > 1 || index.buffers.size() > 1)
+        throw InputError(fmt::format("read '{}'", file->path().string()),
+                         "it has several frames or buffers, and the first and last files of its series have "
+                         "one; open it alone");
+    Table table = file->read(0, 0, all);
+    table.remarks.insert(table.remarks.end(), file->index().remarks.begin(), file->index().remarks.end());
+    return table;
 }
 
 Table Series::read(const std::optional<std::string>& buffer, std::optional<std::uint64_t> step,

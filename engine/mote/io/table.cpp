@@ -7,7 +7,9 @@
 #include <mote/core/detail/host_memory.hpp>
 #include <mote/core/detail/parallel_for.hpp>
 #include <mote/core/detail/sizes.hpp>
+#include <mote/inspect/layout_text.hpp>
 #include <mote/io/buffer_names.hpp>
+#include <mote/io/input_file.hpp>
 #include <mote/io/table.hpp>
 
 namespace mote {
@@ -22,6 +24,23 @@ void GrowingBytes::reserve(std::size_t bytes) {
     std::ignore = bytes_.release();
     bytes_.reset(static_cast<std::byte*>(grown));
     capacity_ = bytes;
+}
+
+std::size_t Table::add_field(std::string field_name, Scalar type) {
+    if (layout.fields.size() == max_fields)
+        throw Malformed(fmt::format("a row has more than {} fields", max_fields));
+    layout.fields.push_back({std::move(field_name), type, layout.stride});
+    layout.stride += detail::size_of(type);
+    return layout.fields.back().offset;
+}
+
+void Table::allocate(std::size_t rows) {
+    bytes.reserve(checked_product(rows, layout.stride));
+    count = rows;
+}
+
+void Table::set_box(const std::array<double, 3>& corner, const std::array<double, 3>& sides) {
+    cell = {corner[0], corner[1], corner[2], sides[0], 0, 0, 0, sides[1], 0, 0, 0, sides[2]};
 }
 
 std::array<double, 3> Table::vector_at(const Components& components, std::size_t index) const {
@@ -41,7 +60,7 @@ void add_aliases(Elements& elements, const Components& components, const std::st
 }  // namespace
 
 Elements Table::elements() const {
-    Elements rows{name, layout, bytes.data(), count, false, {}, shape, is_named};
+    Elements rows{name, layout, bytes.data(), count, false, {}, shape, is_named, categories};
     add_aliases(rows, position, "");
     add_aliases(rows, velocity, "v");
     return rows;
@@ -58,6 +77,26 @@ std::string Table::shape_text() const {
     std::vector<std::size_t> axes = shape.empty() ? std::vector{count} : shape;
     if (layout.fields.size() > 1) axes.push_back(layout.fields.size());
     return fmt::format("({}{})", fmt::join(axes, ", "), axes.size() == 1 ? "," : "");
+}
+
+Table with_rows(const Table& table, const std::vector<std::size_t>& rows) {
+    Table copy{.name = table.name,
+               .layout = table.layout,
+               .remarks = table.remarks,
+               .position = table.position,
+               .velocity = table.velocity,
+               .colour = table.colour,
+               .mass = table.mass,
+               .cell = table.cell,
+               .time = table.time,
+               .categories = table.categories,
+               .is_own_set = table.is_own_set,
+               .is_named = table.is_named};
+    copy.allocate(rows.size());
+    const std::size_t stride = table.layout.stride;
+    for (std::size_t i = 0; i < rows.size(); ++i)
+        std::memcpy(copy.bytes.data() + (i * stride), table.row(rows[i]), stride);
+    return copy;
 }
 
 void swap_byte_order(Table& table, const std::vector<Field>& fields) {

@@ -47,8 +47,18 @@ struct Table {
     std::optional<Field> mass;
     /// The simulation's box, if the file gives one: three numbers for its corner, and three for each edge.
     std::optional<std::array<double, 12>> cell;
+    std::optional<double> time;  ///< the simulation's time, if the file gives it
+    FieldCategories categories;
+    bool is_own_set = false;  ///< true if the format says that the rows are particles of their own
     bool is_from_text = false;
     bool is_named = true;  ///< false if the fields' names were guessed, not read from the file
+
+    /// Appends a field to the layout, which must have no rows yet, and returns its offset.
+    std::size_t add_field(std::string field_name, Scalar type);
+    /// Allocates `rows` rows, which stay uninitialised.
+    void allocate(std::size_t rows);
+    /// Sets the cell to a box with its sides along the axes.
+    void set_box(const std::array<double, 3>& corner, const std::array<double, 3>& sides);
 
     [[nodiscard]] const std::byte* row(std::size_t index) const {
         return bytes.data() + (index * layout.stride);
@@ -63,6 +73,9 @@ struct Table {
     /// Formats the shape as NumPy would print it, with a row's fields as the last axis: "(250, 3)".
     [[nodiscard]] std::string shape_text() const;
 };
+
+/// Returns a copy of a table with only these rows, in this order.
+Table with_rows(const Table& table, const std::vector<std::size_t>& rows);
 
 /// Reverses the bytes of these fields in every row.
 void swap_byte_order(Table& table, const std::vector<Field>& fields);

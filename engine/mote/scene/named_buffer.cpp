@@ -4,8 +4,15 @@
 namespace mote {
 
 Elements NamedBuffer::elements(Side side) const {
-    return {name,  layout,  address_of(*buffer, side), buffer->size(), buffer->memory().uses_cuda(), aliases,
-            shape, is_named};
+    return {name,
+            layout,
+            address_of(*buffer, side),
+            buffer->size(),
+            buffer->memory().uses_cuda(),
+            aliases,
+            shape,
+            is_named,
+            categories};
 }
 
 std::byte* address_of(const AnyBuffer& buffer, Side side) {

@@ -46,8 +46,9 @@ struct NamedBuffer {
     std::vector<Field> aliases;      ///< Other names by which filters know its fields.
     /// Set if the sides need not hold the source's step and the one before, as in a folder that skips steps.
     std::optional<SideSteps> steps;
-    bool is_named = true;   ///< False if the names of its fields are a guess.
-    bool is_stale = false;  ///< True if it changes from step to step, but was not saved at this one.
+    bool is_named = true;        ///< False if the names of its fields are a guess.
+    bool is_stale = false;       ///< True if it changes from step to step, but was not saved at this one.
+    FieldCategories categories;  ///< The names that the values of some fields stand for.
 
     /// Whether it holds the values that the source is about, and not a copy or an intermediate result.
     [[nodiscard]] bool is_primary() const { return role != Role::scratch && role != Role::alias; }

@@ -27,6 +27,8 @@ public:
     [[nodiscard]] virtual std::optional<Manifest::Finding> finding() const { return std::nullopt; }
     /// Returns the box of the simulation that made the data, if the data says what it is.
     [[nodiscard]] virtual std::optional<SimulationCell> cell() const { return std::nullopt; }
+    /// Returns the simulation's time at this step, if the data says what it is.
+    [[nodiscard]] virtual std::optional<double> time() const { return std::nullopt; }
     /// Calls `visit` with a few of the source's steps, from its first to its last, each as a source in host
     /// memory. The same steps are visited whichever is shown. A source without saved steps visits none.
     virtual void visit_sample_of_steps(const std::function<void(const Source&)>& /*visit*/) const {}

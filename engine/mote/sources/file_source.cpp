@@ -31,13 +31,14 @@ private:
     }
 };
 
-NamedBuffer describe_buffer(const LoadedBuffer& loaded, AnyBuffer& storage) {
+NamedBuffer describe_buffer(const LoadedBuffer& loaded, AnyBuffer& storage, bool has_steps) {
     const LoadedTable& now = loaded.now;
     const LoadedTable& before = loaded.before;
     const Elements rows = loaded.elements();
     NamedBuffer named{loaded.name, rows.layout,  &storage, Role::data,   "",
                       rows.shape,  rows.aliases, {},       rows.is_named};
-    if (loaded.folder) named.steps = SideSteps{before.table ? before.step : now.step, now.step};
+    named.categories = rows.categories;
+    if (loaded.folder && has_steps) named.steps = SideSteps{before.table ? before.step : now.step, now.step};
     if (before.table)
         named.help =
             fmt::format("The read side is step {}, and the write side step {}.", now.step, before.step);
@@ -62,7 +63,8 @@ void FileSource::show(std::shared_ptr<const LoadedStep> loaded) {
         AnyBuffer& table =
             *tables.emplace_back(is_unchanged ? tables_[i] : std::make_shared<TableBuffer>(buffer));
         if (!is_unchanged) table.move_to(scratch_memory(memory()));
-        named.emplace_back(describe_buffer(buffer, table)).is_stale = !loaded->is_up_to_date(buffer);
+        named.emplace_back(describe_buffer(buffer, table, loaded->has_steps())).is_stale =
+            !loaded->is_up_to_date(buffer);
         has_previous = has_previous || buffer.before.table != nullptr;
     }
     set_contents(std::move(named), loaded->sets);
@@ -81,7 +83,7 @@ std::string FileSource::title() const {
     const Table& table = loaded_->buffers.front().table();
     const std::string name =
         loaded_->series ? buffers().front().name : std::filesystem::path(table.name).filename().string();
-    const std::string step = loaded_->series ? fmt::format(", step {}", step_number()) : "";
+    const std::string step = loaded_->has_steps() ? fmt::format(", step {}", step_number()) : "";
     if (point_sets().size() < 2) return fmt::format("{}, {} rows{}", name, format_count(table.count), step);
     return fmt::format("{} and {} more, {} rows{}", name, point_sets().size() - 1,
                        format_count(point_count()), step);

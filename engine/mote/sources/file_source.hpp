@@ -5,7 +5,7 @@
 
 namespace mote {
 
-/// Shows some files, and one step of some folders at a time.
+/// Shows some files, and one step of some folders or trajectories at a time.
 class FileSource final : public Source {
 public:
     FileSource(std::shared_ptr<const LoadedStep> loaded, const Memory& memory);
@@ -21,6 +21,7 @@ public:
     [[nodiscard]] std::string title() const override;
     [[nodiscard]] std::optional<Manifest::Finding> finding() const override { return loaded_->finding(); }
     [[nodiscard]] std::optional<SimulationCell> cell() const override { return loaded_->cell; }
+    [[nodiscard]] std::optional<double> time() const override { return loaded_->time(); }
     void visit_sample_of_steps(const std::function<void(const Source&)>& visit) const override;
     [[nodiscard]] std::vector<std::size_t> buffers_beside(std::size_t buffer) const override;
 

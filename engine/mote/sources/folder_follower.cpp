@@ -9,7 +9,9 @@ FolderFollower::FolderFollower(std::shared_ptr<const LoadedStep> shown)
     : series_(shown->series),
       loaded_(std::move(shown)),
       request_(loaded_->request),
-      state_(request_.step || loaded_->finding() ? PlayState::still : PlayState::following) {
+      state_(request_.step || loaded_->finding() || !series_->opens_at_newest() ? PlayState::still
+                                                                                : PlayState::following),
+      follows_once_it_grows_(!request_.step && !series_->opens_at_newest()) {
     request_.step = loaded_->step;
 }
 
@@ -19,8 +21,7 @@ FolderFollower::ScanResult FolderFollower::scan(const std::shared_ptr<const Seri
     ScanResult result{known};
     try {
         const auto series =
-            lists_again ? std::make_shared<const Series>(Series::scan_together(known->folders(), known.get()))
-                        : known;
+            lists_again && !known->is_current() ? std::make_shared<const Series>(known->rescanned()) : known;
         const std::vector<std::uint64_t>& steps = series->steps();
         if (steps.empty()) return result;
         result.series = series;
@@ -54,6 +55,8 @@ void FolderFollower::start_scan_if_due() {
     // fall.
     const double interval = state_ == PlayState::playing ? 1000 / steps_per_second_ : listing_interval_ms;
     next_scan_ms_ = std::clamp(next_scan_ms_, now - (interval / 2), now) + interval;
+    if (series_->share_indexed() < 1 && state_ != PlayState::playing)
+        next_scan_ms_ = now;  // indexing goes on at once
     const bool lists_again = state_ != PlayState::playing || now >= next_listing_ms_;
     if (lists_again) next_listing_ms_ = now + listing_interval_ms;
     scanning_ = std::async(std::launch::async, scan, series_, loaded_, request_, state_, lists_again);
@@ -64,12 +67,16 @@ std::shared_ptr<const LoadedStep> FolderFollower::poll() {
     if (!scanning_.valid() || scanning_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
         return nullptr;
     const ScanResult result = scanning_.get();
+    const bool has_grown =
+        series_->share_indexed() == 1 && result.series->steps().size() > series_->steps().size();
+    if (has_grown && follows_once_it_grows_) set_state(PlayState::following);
     series_ = result.series;
     problem_ = result.problem;
     if (result.loaded) loaded_ = result.loaded;
     if (!has_new_request_ && result.step) {
         request_.step = result.step;
-        if (state_ == PlayState::playing && result.step == series_->steps().back())
+        if (state_ == PlayState::playing && result.step == series_->steps().back() &&
+            series_->share_indexed() == 1)
             state_ = PlayState::following;
         if (result.is_at_finding || (result.loaded && result.loaded->finding())) state_ = PlayState::still;
     }
@@ -108,6 +115,7 @@ void FolderFollower::set_state(PlayState state) {
     if (state == PlayState::playing && place() + 1 == series_->steps().size())
         request_.step = series_->steps().front();
     state_ = state;
+    follows_once_it_grows_ = false;
     has_new_request_ = true;
 }
 

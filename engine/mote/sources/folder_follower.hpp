@@ -14,8 +14,8 @@ enum class PlayState : std::uint8_t {
     following,  ///< The newest step is shown, until a watched program reports a finding.
 };
 
-/// Scans a folder again and again, and loads its steps, on a thread of its own so that the window never waits
-/// for the disk.
+/// Scans a folder or a trajectory again and again, and loads its steps, on a thread of its own so that the
+/// window never waits for the disk.
 class FolderFollower {
 public:
     explicit FolderFollower(std::shared_ptr<const LoadedStep> shown);
@@ -59,6 +59,7 @@ private:
     std::shared_ptr<const LoadedStep> loaded_;
     StepRequest request_;
     PlayState state_;
+    bool follows_once_it_grows_;  // a file opens at its first frame, and stays there until it is seen to grow
     bool has_new_request_ = false;
     std::string problem_;
     double steps_per_second_ = 30;

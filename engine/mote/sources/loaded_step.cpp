@@ -27,7 +27,8 @@ LoadedBuffer load_buffer(const Series& series, const Series::Track& track, std::
         for (std::size_t i = 0; earlier != nullptr && i < earlier->buffers.size(); ++i) {
             if (earlier->buffers[i].name != track.name) continue;
             for (const LoadedTable* table : {&earlier->buffers[i].now, &earlier->buffers[i].before}) {
-                if (table->stamp == entry.second.stamp && table->position == options.position) return *table;
+                if (table->stamp == entry.second.stamp && table->position == options.position)
+                    return {entry.first, table->stamp, table->table, table->position};
             }
         }
         return {entry.first, entry.second.stamp, std::make_shared<Table>(series.read(entry.second, options)),
@@ -124,6 +125,20 @@ LoadedStep LoadedStep::at(std::uint64_t other_step) const {
     other.step = other_step;
     other.with_step_before = false;
     return open(series, other, this);
+}
+
+LoadedStep LoadedStep::with_whole_index() const {
+    LoadedStep whole = *this;
+    if (series && series->share_indexed() < 1)
+        whole.series = std::make_shared<const Series>(series->rescanned(true));
+    return whole;
+}
+
+std::optional<double> LoadedStep::time() const {
+    for (const LoadedBuffer& buffer : buffers) {
+        if (buffer.table().time && buffer.now.step == step) return buffer.table().time;
+    }
+    return std::nullopt;
 }
 
 std::size_t LoadedStep::point_count() const {

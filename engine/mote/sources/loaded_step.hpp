@@ -55,9 +55,19 @@ struct LoadedStep {
     /// Reads another step in the same way, without the one before it.
     [[nodiscard]] LoadedStep at(std::uint64_t other_step) const;
 
+    /// Returns this step with a listing in which all frames of a long file are known.
+    [[nodiscard]] LoadedStep with_whole_index() const;
+
+    /// The simulation's time at this step, if its files give it.
+    [[nodiscard]] std::optional<double> time() const;
     /// The steps that there are. Files have only step 0.
     [[nodiscard]] std::vector<std::uint64_t> steps() const {
         return series ? series->steps() : std::vector<std::uint64_t>{0};
+    }
+    /// Whether the step is worth naming. It is not in a file that has one frame and no number for it.
+    [[nodiscard]] bool has_steps() const {
+        return series &&
+               (series->has_own_steps() || series->steps().size() > 1 || series->share_indexed() < 1);
     }
     [[nodiscard]] std::size_t point_count() const;
     /// Whether a buffer's values are those of this step, and not left over from another.

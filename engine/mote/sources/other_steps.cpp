@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <unordered_map>
 
 #include <mote/sources/other_steps.hpp>
@@ -35,21 +34,13 @@ std::shared_ptr<const Table> reordered(const Table& table, const Ids& own, const
     for (std::size_t row = 0; row < own.size(); ++row) row_of.emplace(own[row], row);
     if (row_of.size() != table.count || own.size() != table.count) return nullptr;
 
-    Table copy{.name = table.name,
-               .layout = table.layout,
-               .count = wanted.size(),
-               .position = table.position,
-               .velocity = table.velocity,
-               .colour = table.colour,
-               .is_named = table.is_named};
-    const std::size_t stride = table.layout.stride;
-    copy.bytes.reserve(wanted.size() * stride);
-    for (std::size_t row = 0; row < wanted.size(); ++row) {
-        const auto found = row_of.find(wanted[row]);
+    std::vector<std::size_t> rows;
+    for (const detail::Word id : wanted) {
+        const auto found = row_of.find(id);
         if (found == row_of.end()) return nullptr;
-        std::memcpy(copy.bytes.data() + (row * stride), table.row(found->second), stride);
+        rows.push_back(found->second);
     }
-    return std::make_shared<const Table>(std::move(copy));
+    return std::make_shared<const Table>(with_rows(table, rows));
 }
 
 /// Makes a buffer's rows match those of the positions, whose ids are `wanted`. Returns false if it cannot.

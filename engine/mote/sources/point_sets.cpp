@@ -22,6 +22,7 @@ ColourFields colour_fields_of(const Table& table) {
 
 /// Whether two buffers can have a row each for the same things.
 bool have_matching_rows(const LoadedBuffer& a, const LoadedBuffer& b) {
+    if (&a != &b && a.table().is_own_set && b.table().is_own_set) return false;
     return a.table().count == b.table().count && (!a.folder || !b.folder || a.folder == b.folder);
 }
 
@@ -52,6 +53,7 @@ bool looks_like_points(const LoadedBuffer& buffer) {
 /// z too.
 int interest_of(const LoadedBuffer& buffer) {
     if (!looks_like_points(buffer)) return buffer.table().shape.empty() ? 0 : 1;
+    if (buffer.table().is_own_set) return 4;
     if (names_other_vectors(buffer.name)) return 2;
     return names_positions(buffer.name) && !names_another_time(buffer.name) ? 4 : 3;
 }
@@ -68,13 +70,16 @@ bool are_numbered_alike(std::string a, std::string b) {
 /// `chosen`.
 bool is_another_set(const LoadedBuffer& buffer, const std::vector<const LoadedBuffer*>& chosen) {
     if (!looks_like_points(buffer)) return false;
-    if (chosen.empty()) return true;
+    if (chosen.empty() || buffer.table().is_own_set) return true;
     const auto owner =
         std::ranges::find_if(chosen, [&](const auto* set) { return have_matching_rows(*set, buffer); });
     if (!buffer.folder) return owner == chosen.end() || !names_other_vectors(buffer.name);
     if (owner != chosen.end())
         return are_numbered_alike((*owner)->name, buffer.name) ||
                (names_positions(buffer.name) && !names_another_time(buffer.name));
+    // Beside other points, an array of three axes is more likely to be a picture.
+    if (!buffer.table().shape.empty() && !buffer.table().is_named && !names_positions(buffer.name))
+        return false;
     return !names_other_vectors(buffer.name) && detail::is_real(buffer.table().position.front().type);
 }
 

@@ -146,13 +146,14 @@ void describe(const Hit& hit, SearchResult& result) {
             result.at.push_back(i);
         if (i < most_shown || is_first_bad)
             result.values += fmt::format("{}{} = {}", i == 0 ? "" : ", ", excerpt(label_of(fields[i])),
-                                         detail::format_field(fields[i], row));
+                                         excerpt(table.elements().text_of(fields[i], row)));
     }
 }
 
 }  // namespace
 
-SearchResult search(const LoadedStep& opened, const SearchRequest& request) {
+SearchResult search(const LoadedStep& shown, const SearchRequest& request) {
+    const LoadedStep opened = shown.with_whole_index();
     SearchResult result;
     Searcher searcher(request);
     std::vector<std::uint64_t> steps = opened.steps();

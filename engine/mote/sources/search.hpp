@@ -23,8 +23,8 @@ struct SearchResult {
     std::vector<std::string> problems;          ///< Why some files before the finding could not be searched.
 };
 
-/// Goes through the steps of `opened` in order, and stops at the first in which the condition holds. It
+/// Goes through the steps of `shown` in order, and stops at the first in which the condition holds. It
 /// throws FilterError if the condition fits none of the buffers.
-SearchResult search(const LoadedStep& opened, const SearchRequest& request);
+SearchResult search(const LoadedStep& shown, const SearchRequest& request);
 
 }  // namespace mote

@@ -30,6 +30,12 @@ Scale usual_scale(const std::string& name, const ColourSettings& settings, Expre
 
 }  // namespace
 
+std::optional<std::string> Legend::name_of(double value) const {
+    const auto found = std::abs(value) < 0x1p63 ? category_names.find(static_cast<std::int64_t>(value))
+                                                : category_names.end();
+    return found == category_names.end() ? std::nullopt : std::optional(found->second);
+}
+
 Legend Legend::of(std::string name, const ColourSettings& settings, Expression::Type type,
                   const jobs::ValueSurvey& values, const Palette& palette) {
     ColourMap map{settings.scale.value_or(usual_scale(name, settings, type, values))};

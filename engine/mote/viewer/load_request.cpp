@@ -111,19 +111,17 @@ SceneRequest SceneRequest::of_recording(const Recording& recording, std::optiona
     return request;
 }
 
-LoadRequest read_folders(const std::vector<std::filesystem::path>& folders, const StepRequest& step,
-                         const Progress& progress) {
-    const auto series =
-        folders.empty() ? nullptr : std::make_shared<const Series>(Series::scan_together(folders));
+LoadRequest read_series(const std::shared_ptr<const Series>& series, const StepRequest& step,
+                        const Progress& progress) {
     // A live kernel's run cannot go on without its source file, so it is shown like a watched program's.
     const bool can_go_on =
         series && series->run().value_or(Manifest::Run{live::scene_name}).scene != live::scene_name;
     if (can_go_on && step.drawn.empty() && !step.position && step.files.empty())
-        return SceneRequest::of_recording(Recording::open(folders.front()), step.step, progress);
+        return SceneRequest::of_recording(Recording::open(series->path()), step.step, progress);
 
     StepRequest request = step;
     if (series && step.position && step.drawn.empty() && series->tracks().size() > 1) {
-        if (!can_go_on)
+        if (!can_go_on && series->kind() != Series::Kind::file)
             throw InputError("use --position", "the folder has several buffers; name one with --buffer");
         request.drawn = {series->tracks().front().name};
     }
@@ -131,19 +129,43 @@ LoadRequest read_folders(const std::vector<std::filesystem::path>& folders, cons
         std::make_shared<LoadedStep>(LoadedStep::open(series, request, nullptr, progress)));
 }
 
-LoadRequest read_paths(const std::vector<std::filesystem::path>& paths, const ReadOptions& options) {
-    if (paths.size() == 1 && !recording_at(paths.front()))
-        return SourceRequest::of_table(read_table(paths.front(), options));
-    std::vector<std::filesystem::path> folders;
-    StepRequest step;
+SortedPaths sort_paths(const std::vector<std::filesystem::path>& paths, const ReadOptions& options) {
+    std::vector<std::filesystem::path> files = paths;
+    std::erase_if(files, [](const std::filesystem::path& path) { return recording_at(path).has_value(); });
+    const bool is_a_list = are_numbered_steps(files);
+    constexpr std::size_t most_together = 256;
+    if (!is_a_list && paths.size() > most_together)
+        throw InputError(fmt::format("show {} files together", paths.size()),
+                         fmt::format("the limit is {}; to play them as steps, number them", most_together));
+    const auto is_one_table = [&](const std::filesystem::path& path) {
+        ReadOptions first_frame = options;
+        first_frame.index_bytes = 0;
+        const std::shared_ptr<const Trajectory> file = Trajectory::open(path, first_frame);
+        const Trajectory::Index& index = file->index();
+        return index.frames.size() == 1 && index.buffers.size() == 1 && index.share == 1 &&
+               (!index.may_grow || paths.size() > 1);
+    };
+    SortedPaths sorted;
     for (const std::filesystem::path& path : paths) {
-        if (const auto folder = recording_at(path)) {
-            folders.push_back(*folder);
-        } else {
-            step.files.push_back(std::make_shared<const Table>(read_table(path, options)));
-        }
+        const std::optional<std::filesystem::path> folder = recording_at(path);
+        (folder || is_a_list || !is_one_table(path) ? sorted.with_steps : sorted.tables)
+            .push_back(folder.value_or(path));
     }
-    return read_folders(folders, step, options.progress);
+    return sorted;
+}
+
+LoadRequest read_paths(const std::vector<std::filesystem::path>& paths, ReadOptions options) {
+    const SortedPaths sorted = sort_paths(paths, options);
+    if (sorted.with_steps.empty() && paths.size() == 1)
+        return SourceRequest::of_table(read_table(paths.front(), options));
+    StepRequest step;
+    for (const std::filesystem::path& path : sorted.tables)
+        step.files.push_back(std::make_shared<const Table>(read_table(path, options)));
+    options.index_bytes = first_index_bytes;
+    return read_series(sorted.with_steps.empty() ? nullptr
+                                                 : std::make_shared<const Series>(
+                                                       Series::scan_together(sorted.with_steps, options)),
+                       step, options.progress);
 }
 
 std::optional<std::filesystem::path> recording_at(const std::filesystem::path& path) {

@@ -53,12 +53,23 @@ struct SourceRequest {
 
 using LoadRequest = std::variant<SceneRequest, SourceRequest>;
 
-/// Reads some folders, and adds the files of `step` to them. A single saved run becomes a scene that can go
-/// on, unless some of its buffers are asked for.
-LoadRequest read_folders(const std::vector<std::filesystem::path>& folders, const StepRequest& step,
-                         const Progress& progress);
-/// Reads files and folders, to be shown together.
-LoadRequest read_paths(const std::vector<std::filesystem::path>& paths, const ReadOptions& options = {});
+/// Reads a step of a series, which may be null, and adds the files of `step` to it. A single saved run
+/// becomes a scene that can go on, unless some of its buffers are asked for.
+LoadRequest read_series(const std::shared_ptr<const Series>& series, const StepRequest& step,
+                        const Progress& progress);
+
+/// Paths that are to be shown together, split by whether they make a Series or are plain tables.
+struct SortedPaths {
+    std::vector<std::filesystem::path> with_steps;
+    std::vector<std::filesystem::path> tables;
+};
+SortedPaths sort_paths(const std::vector<std::filesystem::path>& paths, const ReadOptions& options);
+
+/// How much of a long text trajectory is indexed before its first frame is shown. The rest follows meanwhile.
+inline constexpr std::size_t first_index_bytes = std::size_t{32} << 20;
+
+/// Reads files and folders, to be shown together in a window.
+LoadRequest read_paths(const std::vector<std::filesystem::path>& paths, ReadOptions options = {});
 
 PlantedFault planted_named(std::string_view name);
 /// Returns the words with which a recording's `origin` begins if its run had that fault.

@@ -1,4 +1,5 @@
 #include <mote/inspect/evaluate.hpp>
+#include <mote/io/buffer_names.hpp>
 #include <mote/viewer/arrows.hpp>
 #include <mote/viewer/painting.hpp>
 #include <mote/viewer/set_expressions.hpp>
@@ -97,8 +98,39 @@ private:
                    const Palette& palette) {
         value_ = value;
         job_.colouring = Colouring::mapped;
-        result_.legend =
-            Legend::of(name, settings_.colour, value.type, survey, all_.palette.value_or(palette));
+        const Categories* categories = categories_of(value.field);
+        ColourSettings settings = settings_.colour;
+        if (categories != nullptr && !settings.scale) settings.scale = Scale::categories;
+        result_.legend = Legend::of(name, settings, value.type, survey, all_.palette.value_or(palette));
+        if (categories != nullptr) result_.legend->category_names = categories->names;
+    }
+
+    [[nodiscard]] const Categories* categories_of(const Column& column) const {
+        for (const Elements& buffer : operands_) {
+            for (const auto& [offset, categories] : buffer.categories) {
+                if (column.exists() && buffer.data != nullptr && column.first == buffer.data + offset)
+                    return categories.get();
+            }
+        }
+        return nullptr;
+    }
+
+    /// Colours the points by their first field that has a few named categories. Returns false if there is
+    /// none.
+    bool colour_by_kind() {
+        const Elements& points = operands_.front();
+        for (const Field& field : points.layout.fields) {
+            const Categories* categories = points.categories_of(field);
+            if (categories == nullptr || categories->names.size() < 2 ||
+                categories->names.size() > max_categories || !names_categories(field.name))
+                continue;
+            jobs::ValueSurvey survey{0, 1, 1};
+            for (const auto& entry : categories->names)
+                survey.distinct[survey.distinct_count++] = static_cast<double>(entry.first);
+            colour_by(Expression::of_field(points.column(field)), field.name, survey, measuring_palette);
+            return true;
+        }
+        return false;
     }
 
     void choose_asked_colour() {
@@ -145,7 +177,7 @@ private:
                 });
             result_.plain_colour =
                 has_values_beside ? Vec3{0.45F, 0.45F, 0.47F} : category_colour(static_cast<int>(number_));
-        } else {
+        } else if (!colour_by_kind()) {
             colour_by_height();
         }
     }

@@ -37,11 +37,12 @@ void add_values(const MappedState& mapped, std::size_t buffer, Selection& select
     if (selection.index_before != no_index && has_known_row &&
         named.buffer->buffering() == Buffering::ping_pong)
         before = mapped.runner.rows(mapped.elements(buffer, Side::write), selection.index_before, 1);
+    const Elements rows = mapped.elements(buffer);
     for (const Field& field : named.layout.fields) {
         const double number = detail::load_real(field, now.data());
         selection.values.push_back({named.name, label_of(field),
-                                    before.empty() ? "" : detail::format_field(field, before.data()),
-                                    detail::format_field(field, now.data()), number, !std::isfinite(number)});
+                                    before.empty() ? "" : rows.text_of(field, before.data()),
+                                    rows.text_of(field, now.data()), number, !std::isfinite(number)});
     }
 }
 

@@ -103,6 +103,19 @@ MOTE_HOST_DEVICE inline double real_of(Scalar type, Word word) {
                                : static_cast<double>(static_cast<std::int64_t>(word));
 }
 
+/// Returns a - b for Words of any two types. Converting both to doubles first would lose the low bits of a
+/// large integer; this result is zero only if they are equal, and always has the right sign.
+MOTE_HOST_DEVICE inline double exact_difference(Scalar a_type, Word a, Scalar b_type, Word b) {
+    // Without its lowest 11 bits, a 64-bit integer fits a double.
+    const auto low_bits = [](Scalar type, Word word) -> Word {
+        return !is_real(type) && fabs(real_of(type, word)) >= 0x1p53 ? word & 0x7ff : 0;
+    };
+    const Word a_low = low_bits(a_type, a);
+    const Word b_low = low_bits(b_type, b);
+    return (real_of(a_type, a - a_low) - real_of(b_type, b - b_low)) +
+           (static_cast<double>(a_low) - static_cast<double>(b_low));
+}
+
 MOTE_HOST_DEVICE inline bool is_less(Scalar type, Word a, Word b) {
     if (is_real(type)) return bit_cast<double>(a) < bit_cast<double>(b);
     return type == Scalar::u64 ? a < b : static_cast<std::int64_t>(a) < static_cast<std::int64_t>(b);

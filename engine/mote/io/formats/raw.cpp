@@ -1,9 +1,10 @@
 #include <fmt/core.h>
 
-#include <mote/inspect/layout_text.hpp>
-#include <mote/io/readers.hpp>
+#include <mote/io/formats/arrays.hpp>
+#include <mote/io/formats/readers.hpp>
 
 namespace mote {
+namespace {
 
 Table read_raw(InputFile& file, const ReadOptions& options) {
     const ParsedLayout parsed = parse_layout(options.layout.value_or(""));
@@ -48,6 +49,25 @@ Table read_raw(InputFile& file, const ReadOptions& options) {
     }
     swap_byte_order(table, parsed.big_endian);
     return table;
+}
+
+}  // namespace
+
+std::shared_ptr<Trajectory> open_raw(const DataFile& file, const ReadOptions& options) {
+    if (!options.time_axis && !options.is_transposed) {
+        ReadOptions kept = options;
+        kept.progress = {};
+        return one_table(file, "raw", [kept](InputFile& input) { return read_raw(input, kept); });
+    }
+    if (options.shape.empty() || options.pitch != 0)
+        throw Malformed("in a raw file, --time-axis and --transpose need --shape, and cannot have --pitch");
+    const DenseArray array{parse_layout(options.layout.value_or("")), options.shape};
+    InputFile input = file.open(options.progress);
+    input.skip(options.offset, "--offset");
+    if (array.size_bytes() != input.remaining())
+        throw Malformed(fmt::format("--shape needs {} bytes from byte {}, and the file has {}",
+                                    array.size_bytes(), options.offset, input.remaining()));
+    return array_trajectory(file, "raw", {array.stored_at("", file, options.offset)}, options);
 }
 
 }  // namespace mote

@@ -1,15 +1,18 @@
 // Reads the vertices of a PLY file, ASCII or binary, into a Table. ply_header.hpp describes the format.
 #include <fmt/core.h>
 
+#include <utility>
+
 #include <mote/core/detail/fields.hpp>
 #include <mote/core/detail/names.hpp>
-#include <mote/io/ply_header.hpp>
-#include <mote/io/readers.hpp>
+#include <mote/io/formats/ply_header.hpp>
+#include <mote/io/formats/readers.hpp>
+#include <mote/io/formats/text_cells.hpp>
 
 namespace mote {
 namespace {
 
-using Format = PlyHeader::Format;
+using Encoding = PlyHeader::Format;
 
 /// Returns the packed layout of an element's properties, leaving out those that are lists.
 Layout layout_of_scalars(const PlyElement& element) {
@@ -24,8 +27,8 @@ Layout layout_of_scalars(const PlyElement& element) {
 
 /// Throws if the header claims more rows than the file could hold, before any memory is allocated for them.
 void require_plausible(const PlyHeader& header, const InputFile& file) {
-    const bool is_text = header.format == Format::ascii;
-    std::size_t available = file.remaining() + (is_text ? 1 : 0);
+    const bool is_text = header.format == Encoding::ascii;
+    std::size_t available = file.remaining_limit() + (is_text ? 1 : 0);
     for (const PlyElement& element : header.elements) {
         std::size_t min_row_bytes = 0;
         for (const PlyProperty& property : element.properties)
@@ -68,43 +71,12 @@ void read_binary(InputFile& file, const PlyElement& element, bool big_endian, st
             file.read(bytes.data(), size, what);
             if (big_endian) std::reverse(bytes.data(), bytes.data() + size);
             const detail::Word length = detail::load_word(*property.length_type, bytes.data());
-            if (length > file.size())
+            if (length > file.source()->size_limit())
                 throw Malformed(fmt::format("byte {}: a list in {} has an impossible length",
                                             file.offset() - size, what));
             file.skip(length * detail::size_of(property.type), what);
         }
     }
-}
-
-/// Parses `word` as a T, and returns false if it cannot. It is lenient: it accepts 255.0 for a byte, and
-/// 1e-50 or 1e50 for a float, which become zero and infinity.
-template <class T>
-bool converts(std::string_view word, T& value) {
-    if (detail::parses(word, value)) return true;
-    double wide = 0;
-    if (!detail::parses(word, wide)) return false;
-    constexpr std::numeric_limits<T> limits;
-    const bool fits =
-        wide >= static_cast<double>(limits.lowest()) && wide < static_cast<double>(limits.max()) + 1;
-    if (fits) value = static_cast<T>(wide);
-    if constexpr (std::is_integral_v<T>) {
-        return fits && static_cast<double>(value) == wide;
-    } else {
-        if (!fits) value = wide < 0 ? -limits.infinity() : limits.infinity();
-        return true;
-    }
-}
-
-/// Parses `word` as a number of `type`, and stores it at `to`. Returns false if it is no such number.
-bool store(std::string_view word, Scalar type, std::byte* to) {
-    if (word.starts_with('+')) word.remove_prefix(1);
-    return detail::with_type(type, [&]<class T>([[maybe_unused]] T value) {
-        if constexpr (std::is_arithmetic_v<T>) {
-            if (!converts(word, value)) return false;
-            std::memcpy(to, &value, sizeof value);
-        }
-        return true;
-    });
 }
 
 /// Splits the next line that is not blank into `words`. Returns false at the end of the file.
@@ -116,12 +88,14 @@ bool next_words(InputFile& file, std::vector<std::string_view>& words) {
     return false;
 }
 
-void read_text_row(const std::vector<std::string_view>& words, const PlyElement& element, std::byte*& to) {
+/// Parses a row, and stores its values at `to` unless that is null. Returns how many words it used.
+std::size_t read_text_row(const std::vector<std::string_view>& words, const PlyElement& element,
+                          std::byte*& to) {
     std::size_t at = 0;
     detail::Word discarded = 0;
     const auto take = [&](const PlyProperty& property, Scalar type, void* destination) {
         if (at == words.size()) throw Malformed(fmt::format("it ends before '{}'", excerpt(property.name)));
-        if (!store(words[at++], type, static_cast<std::byte*>(destination)))
+        if (!text::store_number(words[at++], type, static_cast<std::byte*>(destination)))
             throw Malformed(fmt::format("'{}' is not a value that '{}' can have", excerpt(words[at - 1]),
                                         excerpt(property.name)));
     };
@@ -137,18 +111,28 @@ void read_text_row(const std::vector<std::string_view>& words, const PlyElement&
             to += detail::size_of(property.type);
         }
     }
-    if (at != words.size())
-        throw Malformed(fmt::format("it has {} values, and the header declares {}", words.size(), at));
+    return at;
 }
 
-void read_ascii(InputFile& file, const PlyElement& element, std::byte* to) {
+void read_ascii(InputFile& file, const PlyElement& element, std::byte* to,
+                std::vector<std::string>& remarks) {
     std::vector<std::string_view> words;
+    bool has_long_rows = false;
     for (std::size_t row = 0; row < element.count && !element.properties.empty(); ++row) {
         if (!next_words(file, words))
             throw Malformed(fmt::format("it ends at line {}, after {} of {} of the element '{}'",
                                         file.line_number(), row, element.count, element.name));
         try {
-            read_text_row(words, element, to);
+            const std::size_t used = read_text_row(words, element, to);
+            if (used == words.size()) continue;
+            // MeshLab writes more for a face than it declares. That does no harm to the vertices.
+            if (to != nullptr)
+                throw Malformed(
+                    fmt::format("it has {} values, and the header declares {}", words.size(), used));
+            if (!std::exchange(has_long_rows, true))
+                remarks.push_back(
+                    fmt::format("the element '{}' has more values than its header declares, first at line {}",
+                                excerpt(element.name), file.line_number()));
         } catch (const Malformed& fault) {
             throw Malformed(fmt::format("line {}, in the element '{}': {}", file.line_number(), element.name,
                                         fault.what()));
@@ -157,8 +141,8 @@ void read_ascii(InputFile& file, const PlyElement& element, std::byte* to) {
 }
 
 /// Throws if data follows the last element. A final line ending, or Ctrl-Z in a text file, is allowed.
-void require_end(InputFile& file, Format format) {
-    if (format == Format::ascii) {
+void require_end(InputFile& file, Encoding format) {
+    if (format == Encoding::ascii) {
         if (std::vector<std::string_view> words; next_words(file, words) && words.front() != "\x1a")
             throw Malformed(fmt::format("line {} is more than its header declares", file.line_number()));
     } else if (file.remaining() > 2 || file.peek(2).find_first_not_of("\r\n") != std::string_view::npos) {
@@ -166,8 +150,6 @@ void require_end(InputFile& file, Format format) {
                                     file.remaining(), file.offset()));
     }
 }
-
-}  // namespace
 
 Table read_ply(InputFile& file) {
     const PlyHeader header = read_ply_header(file);
@@ -182,16 +164,22 @@ Table read_ply(InputFile& file) {
     table.bytes.reserve(table.count * table.layout.stride);
     for (const PlyElement& element : header.elements) {
         std::byte* to = &element == &*vertices ? table.bytes.data() : nullptr;
-        if (header.format == Format::ascii) {
-            read_ascii(file, element, to);
+        if (header.format == Encoding::ascii) {
+            read_ascii(file, element, to, table.remarks);
         } else {
-            read_binary(file, element, header.format == Format::big_endian, to);
+            read_binary(file, element, header.format == Encoding::big_endian, to);
         }
     }
     require_end(file, header.format);
-    if (header.format == Format::big_endian) swap_byte_order(table, table.layout.fields);
+    if (header.format == Encoding::big_endian) swap_byte_order(table, table.layout.fields);
     if (header.lines_before > 0) table.remarks.emplace_back("the lines above 'ply' were left out");
     return table;
+}
+
+}  // namespace
+
+std::shared_ptr<Trajectory> open_ply(const DataFile& file, const ReadOptions& /*options*/) {
+    return one_table(file, "ply", read_ply);
 }
 
 }  // namespace mote

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <map>
-#include <sstream>
+#include <span>
 
 #include <mote/inspect/layout_text.hpp>
-#include <mote/io/readers.hpp>
-#include <mote/io/text_cells.hpp>
-#include <mote/io/text_structure.hpp>
+#include <mote/io/formats/printed_line.hpp>
+#include <mote/io/formats/text_cells.hpp>
+#include <mote/io/formats/text_structure.hpp>
+#include <mote/io/roles.hpp>
 
 namespace mote::text {
 namespace {
@@ -54,14 +54,17 @@ std::vector<Line> read_first_lines(InputFile& file) {
     std::size_t rows = 0;
     std::size_t consecutive_comments = 0;
     for (std::size_t bytes = 0; lines.size() < max_lines && bytes < 4 * InputFile::longest_line;) {
-        const std::optional<std::string_view> text = file.line();
+        std::optional<std::string_view> text = file.line();
         if (!text) break;
+        const std::size_t number = file.line_number();
+        std::string record;
+        if (!is_comment(*text)) text = whole_record(file, *text, separators, record);
         if (is_blank(uncommented(*text)) || (is_comment(*text) && rows > 0)) continue;
         consecutive_comments = is_comment(*text) ? consecutive_comments + 1 : 0;
         if (consecutive_comments > 4) lines.erase(lines.end() - 4);
         if (lone_number(*text) && counted && rows > 0) break;
         counted = counted || (rows == 0 && lone_number(*text));
-        const Line& line = lines.emplace_back(Line{std::string(*text), file.line_number()});
+        const Line& line = lines.emplace_back(Line{std::string(*text), number});
         if (consecutive_comments > 0) continue;
         bytes += line.text.size();
         rows += could_be_a_row(line) ? 1 : 0;
@@ -134,44 +137,31 @@ std::vector<bool> numeric_columns(const std::vector<Line>& lines, const Dialect&
     return numeric;
 }
 
-/// Returns the numbers of a KEY="1 2 3" entry, as the comment line of an extended XYZ file has them.
-std::vector<double> numbers_after(std::string_view line, std::string_view key) {
-    const auto found =
-        std::ranges::search(line, key, [](unsigned char a, char b) { return std::tolower(a) == b; });
-    const std::string rest(found.end(), line.end());
-    std::istringstream entry(rest.substr(0, rest.find('"')));
-    return {std::istream_iterator<double>(entry), {}};
-}
-
-std::optional<std::array<double, 12>> cell_in(std::string_view line) {
-    const std::vector<double> edges = numbers_after(line, "lattice=\"");
-    if (edges.size() != 9) return std::nullopt;
-    std::array<double, 12> cell{};
-    std::ranges::copy(edges, cell.begin() + 3);
-    if (const std::vector<double> origin = numbers_after(line, "origin=\""); origin.size() == 3)
-        std::ranges::copy(origin, cell.begin());
-    return cell;
-}
-
 /// Detects the Structure of a text table from its first lines: the separator, the numeric columns, the first
 /// row, and the header, counts and titles above that row.
 class StructureDetector {
 public:
-    explicit StructureDetector(InputFile& file)
-        : lines_(read_first_lines(file)), dialect_(dialect_of(lines_)) {
-        if (dialect_.width == 0)
-            throw Malformed(fmt::format("there is no row of numbers up to line {}", file.line_number()));
-        if (dialect_.width > max_fields)
-            throw Malformed(
-                fmt::format("it has {} columns, and the limit is {}", dialect_.width, max_fields));
+    StructureDetector(std::vector<Line> lines, const Dialect& dialect)
+        : lines_(std::move(lines)), dialect_(dialect) {
         structure_.separator = dialect_.separator;
         structure_.numeric = numeric_columns(lines_, dialect_, is_empty_);
     }
 
     Structure detect() {
-        const auto first_row = std::ranges::find_if(lines_, [&](const Line& line) { return is_row(line); });
+        auto first_row = std::ranges::find_if(lines_, [&](const Line& line) { return is_row(line); });
         if (first_row == lines_.end())
             throw Malformed(fmt::format("there is no row of numbers up to line {}", lines_.back().number));
+        if (const Cells cells = first_row->cells(dialect_.separator);
+            cells.size() > 1 && counts_from_zero(cells) && !follows_a_header(first_row)) {
+            // pandas numbers the columns that have no names. As data, they would be written as the rest are.
+            const bool is_header = have_decimals({first_row + 1, lines_.end()});
+            if (is_header || cells.size() > 2)
+                structure_.remarks.push_back(fmt::format(
+                    "line {} {}", first_row->number,
+                    is_header ? "only numbers the columns, as pandas does, and was left out"
+                              : "was read as a row; if it only numbers the columns, begin it with #"));
+            if (is_header) first_row = lines_.erase(first_row);
+        }
         structure_.first_line = first_row->number;
         lines_.erase(first_row, lines_.end());
 
@@ -180,14 +170,17 @@ public:
             if (number >= 1 && number < 1e15 && number == std::floor(number) &&
                 line.text.find('.') == std::string::npos)
                 structure_.counts.push_back({static_cast<std::size_t>(number), line.number});
-            if (!structure_.cell) structure_.cell = cell_in(line.text);
         }
         structure_.is_chemistry =
             !structure_.counts.empty() && !structure_.numeric.front() && dialect_.width >= 4;
-        note_titles(choose_header());
+        structure_.header_line = choose_header();
+        note_titles(structure_.header_line);
         // A named column that is empty so far may have numbers further down.
         for (std::size_t column = 0; column < structure_.names.size(); ++column) {
             if (is_empty_[column] && !structure_.names[column].empty()) structure_.numeric[column] = true;
+        }
+        for (std::size_t column = 0; column < dialect_.width; ++column) {
+            if (!structure_.numeric[column] && !is_empty_[column]) structure_.words.push_back(column);
         }
         return structure_;
     }
@@ -206,10 +199,19 @@ private:
         }
         const auto wanted = static_cast<std::size_t>(std::ranges::count(structure_.numeric, true));
         const bool only_numbers = count_numbers(cells) == count_filled(cells);
-        if (lone_number(line.text) && wanted > 1) return false;
+        // A number alone is a count, unless it is the index of a row of NaN below a header.
+        if (lone_number(line.text) && wanted > 1)
+            return cells.size() == dialect_.width && is_below_a_header(line);
         if (cells.size() == dialect_.width)
             return valid > 0 && (only_numbers || valid + empty == wanted || 2 * valid > wanted);
         return only_numbers && valid >= 2 && structure_.numeric.front();
+    }
+
+    [[nodiscard]] bool is_below_a_header(const Line& line) const {
+        if (&line == lines_.data()) return false;
+        const Cells above = (&line - 1)->cells(dialect_.separator);
+        return is_pandas_header(above) ||
+               (above.size() == dialect_.width && count_numbers(above) == 0 && names_every_column(above));
     }
 
     /// Returns whether the line follows the atom count of a chemistry XYZ file. That line may hold any text.
@@ -219,12 +221,38 @@ private:
         return above.number + 1 == line.number && lone_number(above.text).has_value();
     }
 
+    static bool counts_from_zero(std::span<const std::string_view> cells) {
+        for (std::size_t column = 0; column < cells.size(); ++column) {
+            if (cells[column] != std::to_string(column)) return false;
+        }
+        return true;
+    }
+
     /// Recognises ",0,1,2", the header that pandas writes for an unnamed index and unnamed columns.
     static bool is_pandas_header(const Cells& cells) {
-        for (std::size_t column = 1; column < cells.size(); ++column) {
-            if (cells[column] != std::to_string(column - 1)) return false;
+        return cells.size() > 2 && cells.front().empty() && counts_from_zero(std::span(cells).subspan(1));
+    }
+
+    /// Returns whether a count, or a line with a name for each column, stands just above this row.
+    [[nodiscard]] bool follows_a_header(std::vector<Line>::const_iterator row) const {
+        if (row == lines_.begin()) return false;
+        const Line& above = *(row - 1);
+        const Cells cells = above.cells(dialect_.separator);
+        return lone_number(above.text) || (cells.size() == dialect_.width && names_every_column(cells));
+    }
+
+    /// Returns whether there are rows, and most of their columns are always written with decimals.
+    [[nodiscard]] bool have_decimals(std::span<const Line> rows) const {
+        std::vector<bool> always(dialect_.width, !rows.empty());
+        for (const Line& row : rows) {
+            const Cells cells = row.cells(dialect_.separator);
+            for (std::size_t column = 0; column < std::min(cells.size(), always.size()); ++column) {
+                if (!cells[column].empty() &&
+                    cells[column].find_first_not_of("-0123456789") == std::string_view::npos)
+                    always[column] = false;
+            }
         }
-        return cells.size() > 2 && cells.front().empty();
+        return 2 * static_cast<std::size_t>(std::ranges::count(always, true)) > always.size();
     }
 
     /// Returns whether the cells could be a header: most are not numbers, and every numeric column has a
@@ -270,6 +298,13 @@ private:
     std::size_t choose_header() {
         std::size_t taken = 0;
         for (const Line& line : lines_) {
+            if (const Cells cells = line.cells(dialect_.separator);
+                cells.size() == dialect_.width && is_pandas_header(cells)) {
+                structure_.names.assign(cells.size(), "");
+                structure_.names.front() = "id";
+                taken = line.number;
+                continue;
+            }
             const auto names = names_in(line);
             if (!names) continue;
             const bool may_be_prose = structure_.is_chemistry || &line != &lines_.back();
@@ -301,6 +336,33 @@ private:
     Structure structure_;
 };
 
+/// Returns the structure of a table that has a header and no rows, if the lines are that.
+std::optional<Structure> header_alone(const std::vector<Line>& lines) {
+    if (lines.empty() || lines.size() > 5) return std::nullopt;
+    const Line& last = lines.back();
+    if (!PrintedLine(last.text).values.empty() && last.text.find(' ') != std::string::npos)
+        return std::nullopt;
+    for (const char separator : separators) {
+        const Cells cells = last.cells(separator);
+        const std::vector<std::string> names(cells.begin(), cells.end());
+        // Prose has commas too, but with spaces after them, and it has more words than names of coordinates.
+        const bool is_terse =
+            lines.size() == 1 && !is_comment(last.text) &&
+            last.text.find_first_of("=([{") == std::string::npos &&
+            (last.text.find(' ') == std::string::npos || last.text.find('"') != std::string::npos);
+        const std::size_t coordinates = position_among(names).size();
+        if ((coordinates > 0 && (separator != ' ' || coordinates == 3 || names.size() == 2)) ||
+            (is_terse && (cells.size() > 1 || separator == separators.back())))
+            return Structure{
+                .separator = separator,
+                .numeric = std::vector(names.size(), true),
+                .names = names,
+                .first_line = last.number + 1,
+                .remarks = {fmt::format("it has a header at line {}, and no rows", last.number)}};
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<double> lone_number(std::string_view line) {
@@ -312,7 +374,12 @@ std::optional<double> lone_number(std::string_view line) {
 }
 
 Structure structure_of(InputFile& file) {
-    return StructureDetector(file).detect();
+    std::vector<Line> lines = read_first_lines(file);
+    const Dialect dialect = dialect_of(lines);
+    if (dialect.width > 0) return StructureDetector(std::move(lines), dialect).detect();
+    if (const std::optional<Structure> empty = file.is_at_end() ? header_alone(lines) : std::nullopt)
+        return *empty;
+    throw Malformed(fmt::format("there is no row of numbers up to line {}", file.line_number()));
 }
 
 }  // namespace mote::text

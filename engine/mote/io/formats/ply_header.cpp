@@ -5,8 +5,8 @@
 #include <mote/core/detail/names.hpp>
 #include <mote/core/detail/number.hpp>
 #include <mote/inspect/layout_text.hpp>
-#include <mote/io/ply_header.hpp>
-#include <mote/io/readers.hpp>
+#include <mote/io/formats/ply_header.hpp>
+#include <mote/io/formats/readers.hpp>
 
 namespace mote {
 namespace {
@@ -99,7 +99,8 @@ const char* ply_type_name(Scalar type) {
     return found == type_names.end() ? nullptr : found->name;
 }
 
-bool looks_like_ply(std::string_view head) {
+bool is_ply(InputFile& file) {
+    const std::string_view head = file.peek(signature_bytes);
     std::string text = '\n' + std::string(head.substr(head.starts_with("\xEF\xBB\xBF") ? 3 : 0));
     std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\t'; });
     for (char& letter : text)

@@ -2,23 +2,31 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include <mote/core/detail/names.hpp>
-#include <mote/io/readers.hpp>
-#include <mote/io/text_cells.hpp>
-#include <mote/io/text_structure.hpp>
+#include <mote/inspect/layout_text.hpp>
+#include <mote/io/columns.hpp>
+#include <mote/io/formats/big_integers.hpp>
+#include <mote/io/formats/printf_text.hpp>
+#include <mote/io/formats/readers.hpp>
+#include <mote/io/formats/text_cells.hpp>
+#include <mote/io/formats/text_structure.hpp>
 
 namespace mote {
 namespace {
 
 using text::Number;
 
-/// Reads a text table in two passes. The first detects its structure from the opening lines; the second
-/// rewinds the file and parses every row.
+/// Parses every row of a text table whose structure is known. Numbers become doubles, and words come after
+/// them as categories.
 class TextReader {
 public:
-    explicit TextReader(InputFile& file)
-        : file_(file), structure_(text::structure_of(file)), counts_(structure_.counts) {
+    TextReader(InputFile& file, text::Structure structure)
+        : file_(file),
+          structure_(std::move(structure)),
+          counts_(structure_.counts),
+          coders_(structure_.words.size()) {
         table_.remarks = structure_.remarks;
         table_.is_from_text = true;
         for (std::size_t cell = 0; cell < structure_.numeric.size(); ++cell) {
@@ -30,13 +38,30 @@ public:
             table_.layout.fields.push_back({name, Scalar::f64, table_.layout.stride});
             table_.layout.stride += sizeof(double);
         }
+        for (const std::size_t cell : structure_.words) {
+            const bool is_named = !structure_.names.empty() && !structure_.names[cell].empty();
+            table_.layout.fields.push_back(
+                {is_named ? structure_.names[cell] : "label", Scalar::i64, table_.layout.stride});
+            table_.layout.stride += sizeof(std::int64_t);
+        }
         file_.rewind();
     }
 
     Table read() {
         while (const std::optional<std::string_view> line = file_.line()) {
-            if (file_.line_number() < structure_.first_line || add_plain_row(*line) || text::is_blank(*line))
+            if (file_.line_number() < structure_.first_line) {
+                // Only those between the header and the first row can be rows.
+                if (text::is_blank(*line) && structure_.header_line != 0 &&
+                    file_.line_number() > structure_.header_line)
+                    note_blank_line(*line);
+                if (file_.line_number() + 1 == structure_.first_line) leave_out_empty_rows();
                 continue;
+            }
+            if (add_plain_row(*line)) continue;
+            if (text::is_blank(*line)) {
+                note_blank_line(*line);
+                continue;
+            }
             if (text::is_comment(*line)) {
                 if (first_comment_ == 0) first_comment_ = file_.line_number();
                 continue;
@@ -45,8 +70,11 @@ public:
                 if (!open_next_block(*line)) break;
                 continue;
             }
-            text::split(*line, structure_.separator, cells_);
-            add_row(*line);
+            const std::string_view record =
+                text::whole_record(file_, *line, {&structure_.separator, 1}, respelled_);
+            add_empty_rows();
+            text::split(record, structure_.separator, cells_);
+            add_row(record);
         }
         if (!counts_.empty() && !block_is_full()) {
             const auto& claim = *std::ranges::max_element(counts_, {}, &text::Structure::Count::rows);
@@ -54,8 +82,11 @@ public:
                 "line {} gives a count of {}, and {} rows follow it; if it is no count, begin it with #",
                 claim.line, claim.rows, table_.count - block_start_));
         }
+        for (std::size_t i = 0; i < coders_.size(); ++i)
+            table_.categories[table_.layout.fields[columns_.size() + i].offset] = coders_[i].categories();
+        leave_out_empty_rows();
         add_remarks();
-        table_.cell = structure_.cell;
+        big_integers_.apply_to(table_);
         return std::move(table_);
     }
 
@@ -118,10 +149,53 @@ private:
         return table_.bytes.data() + used;
     }
 
+    /// Notes a line that has all its cells, and nothing in them. That is how pandas writes a row of NaN. It
+    /// becomes one if another row follows, since spreadsheets put such lines at the end.
+    void note_blank_line(std::string_view line) {
+        text::split(line, structure_.separator, cells_);
+        const bool has_marks =
+            !detail::trimmed(line).empty() || (structure_.separator == '\t' && line.starts_with('\t'));
+        if (!has_marks || cells_.size() != structure_.numeric.size() || !counts_.empty()) return;
+        if (empty_rows_++ == 0) empty_rows_line_ = file_.line_number();
+    }
+
+    void leave_out_empty_rows() {
+        if (std::exchange(empty_rows_, 0) == 0) return;
+        table_.remarks.push_back(
+            fmt::format("line {} has only empty cells, and was left out since it is not between rows; if it "
+                        "is a row, write nan in it",
+                        empty_rows_line_));
+    }
+
+    void add_empty_rows() {
+        if (empty_rows_ > 0 && first_empty_row_ == 0) first_empty_row_ = empty_rows_line_;
+        for (; empty_rows_ > 0; --empty_rows_) {
+            std::byte* to = next_row();
+            const double missing = NAN;
+            for (std::size_t column = 0; column < columns_.size(); ++column)
+                std::memcpy(to + (column * sizeof missing), &missing, sizeof missing);
+            cells_.clear();
+            add_words(to);
+            ++table_.count;
+        }
+    }
+
+    void add_words(std::byte* row) {
+        for (std::size_t i = 0; i < coders_.size(); ++i) {
+            const std::size_t cell = structure_.words[i];
+            std::string word(cell < cells_.size() ? cells_[cell] : "");
+            for (std::size_t at = 0; (at = word.find("\"\"", at)) != std::string::npos; ++at)
+                word.erase(at, 1);
+            const std::int64_t code = coders_[i].code(word);
+            std::memcpy(row + ((columns_.size() + i) * sizeof code), &code, sizeof code);
+        }
+    }
+
     /// Parses a line of bare numbers and appends it as a row. This is the fast path: it returns false for any
     /// other line, and for one with a decimal mark that has not been seen before.
     bool add_plain_row(std::string_view line) {
-        if (columns_.size() < 2 || columns_.size() != structure_.numeric.size()) return false;
+        if (columns_.size() < 2 || columns_.size() != structure_.numeric.size() || empty_rows_ > 0)
+            return false;
         if (first_point_ == 0 && line.find('.') != std::string_view::npos) return false;
         const char separator = structure_.separator;
         if (first_comma_ != 0 && separator != ',') {
@@ -158,9 +232,8 @@ private:
             if (number.form != Number::Form::plain) note_unusual_number(number, cell, column);
             if (first_point_ == 0 && cell.find('.') != std::string_view::npos)
                 first_point_ = file_.line_number();
-            if (std::abs(number.value) >= 0x1p53 && first_rounded_ == 0 &&
-                cell.find_first_not_of("+-0123456789") == std::string_view::npos)
-                first_rounded_ = file_.line_number();
+            if (std::abs(number.value) >= 0x1p53)
+                big_integers_.note(cell, table_.count, column, file_.line_number());
             std::memcpy(to + (column * sizeof(double)), &number.value, sizeof(double));
         }
         if (first_comma_ != 0 && first_point_ != 0) {
@@ -170,16 +243,17 @@ private:
                             first_comma_, first_point_));
         }
         if (columns_.size() < cells_.size()) note_text_cells();
+        add_words(to);
         ++table_.count;
     }
 
-    /// Records which non-numeric columns have content, so that the user is told that they were left out.
+    /// Records which non-numeric columns have content, so that the user is told what became of them.
     /// Otherwise a column that was empty at first and has numbers later would vanish unnoticed. Throws if the
     /// row looks like a summary, such as a total.
     void note_text_cells() {
         for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
             if (structure_.numeric[cell] || cells_[cell].empty()) continue;
-            if (std::ranges::count(left_out_, cell) == 0) left_out_.push_back(cell);
+            if (std::ranges::count(text_cells_, cell) == 0) text_cells_.push_back(cell);
             for (const std::string_view word : {"total", "totals", "sum", "mean", "average"}) {
                 if (detail::same_name(cells_[cell], word))
                     refuse("it looks like a summary of the rows; begin it with #");
@@ -189,15 +263,20 @@ private:
 
     void add_remarks() {
         auto& remarks = table_.remarks;
-        for (const std::size_t cell : left_out_) {
+        for (const std::size_t cell : text_cells_) {
             const bool named = !structure_.names.empty() && !structure_.names[cell].empty();
-            if (cell > 0 || !structure_.is_chemistry) {
-                remarks.push_back(fmt::format(
-                    "{} does not begin with numbers, so it was left out and is not counted as a column",
-                    named ? fmt::format("'{}'", excerpt(structure_.names[cell]))
-                          : fmt::format("cell {} of each line", cell + 1)));
-            }
+            remarks.push_back(
+                fmt::format("{} {}",
+                            named ? fmt::format("'{}'", excerpt(structure_.names[cell]))
+                                  : fmt::format("cell {} of each line", cell + 1),
+                            std::ranges::count(structure_.words, cell) > 0
+                                ? "holds words, so it was read as categories, and comes after the numbers"
+                                : "is empty at first and has no name, so it was left out and is not counted "
+                                  "as a column"));
         }
+        if (first_empty_row_ != 0)
+            remarks.push_back(fmt::format("lines of empty cells were read as rows of NaN, first at line {}",
+                                          first_empty_row_));
         if (first_comment_ != 0)
             remarks.push_back(
                 fmt::format("comments among the rows were left out, first at line {}", first_comment_));
@@ -219,17 +298,18 @@ private:
         if (first_comma_ != 0 && structure_.separator != ';')
             remarks.push_back(
                 fmt::format("commas in numbers were read as decimal commas, first at line {}", first_comma_));
-        if (first_rounded_ != 0)
-            remarks.push_back(
-                fmt::format("whole numbers beyond 2^53 were rounded, first at line {}", first_rounded_));
     }
 
     InputFile& file_;
     text::Structure structure_;
     std::vector<text::Structure::Count> counts_;
+    std::vector<WordCoder> coders_;  ///< one for each column of words
+    BigIntegers big_integers_;
+    std::size_t empty_rows_ = 0;  ///< those that wait for a row to follow them
+    std::size_t empty_rows_line_ = 0;
     std::size_t block_start_ = 0;
     std::vector<std::size_t> columns_;  ///< the indices of the cells that hold numbers
-    std::vector<std::size_t> left_out_;
+    std::vector<std::size_t> text_cells_;
     text::Cells cells_;
     std::string respelled_;
     Table table_;
@@ -238,13 +318,68 @@ private:
     std::size_t first_missing_ = 0;
     std::size_t first_comma_ = 0;
     std::size_t first_point_ = 0;
-    std::size_t first_rounded_ = 0;
+    std::size_t first_empty_row_ = 0;
 };
+
+/// Turns the columns of a text table into rows. A single column of words gives the new columns their names.
+Table transposed_text(const Table& table) {
+    const std::size_t width = table.layout.fields.size() - table.categories.size();
+    if (table.count == 0 || table.count > max_fields)
+        throw Malformed(
+            fmt::format("--transpose takes 1 to {} lines, and it has {}", max_fields, table.count));
+    Table turned{.remarks = table.remarks, .is_from_text = true};
+    const Elements rows = table.elements();
+    for (std::size_t row = 0; row < table.count; ++row)
+        turned.add_field(rows.word_in(table.layout.fields.back(), table.row(row)).value_or(""), Scalar::f64);
+    turned.allocate(width);
+    for (std::size_t column = 0; column < width; ++column) {
+        const Field& field = table.layout.fields[column];
+        if (field.type != Scalar::f64)
+            throw Malformed("--transpose would round its whole numbers beyond 2^53");
+        for (std::size_t row = 0; row < table.count; ++row)
+            std::memcpy(turned.bytes.data() + (((column * table.count) + row) * sizeof(double)),
+                        table.row(row) + field.offset, sizeof(double));
+    }
+    return turned;
+}
+
+Table read_cells(InputFile& file, const text::Structure& structure, bool is_transposed) {
+    if (structure.numeric.size() > max_fields && !is_transposed)
+        throw Malformed(
+            fmt::format("it has {} columns, and the limit is {}; if they are points, add --transpose",
+                        structure.numeric.size(), max_fields));
+    return TextReader(file, structure).read();
+}
+
+/// Reads a table of cells, unless that would lose numbers which printf has put among labels and brackets.
+Table read_cells_or_printf(InputFile& file, bool is_transposed) {
+    const std::optional<PrintedForm> printed = PrintedForm::of(file);
+    file.rewind();
+    if (!printed) return read_cells(file, text::structure_of(file), is_transposed);
+    std::optional<text::Structure> structure;
+    try {
+        structure = text::structure_of(file);
+    } catch (const Malformed&) {  // NOLINT(bugprone-empty-catch): the lines have no bare numbers
+    }
+    return structure && !printed->is_better_than(*structure) ? read_cells(file, *structure, is_transposed)
+                                                             : read_printf_text(file, *printed);
+}
+
+Table read_text(InputFile& file, bool is_transposed) {
+    Table table = read_cells_or_printf(file, is_transposed);
+    if (is_transposed) return transposed_text(table);
+    const std::vector<Field>& fields = table.layout.fields;
+    if (table.count >= 2 && table.count <= 7 && fields.size() > 16 && fields.front().name.empty())
+        table.remarks.emplace_back("if its columns are points, add --transpose");
+    return table;
+}
 
 }  // namespace
 
-Table read_text(InputFile& file) {
-    return TextReader(file).read();
+std::shared_ptr<Trajectory> open_text(const DataFile& file, const ReadOptions& options) {
+    return one_table(file, "text", [is_transposed = options.is_transposed](InputFile& input) {
+        return read_text(input, is_transposed);
+    });
 }
 
 }  // namespace mote

@@ -2,7 +2,6 @@
 
 // Detects how a text table is laid out, before its rows are read.
 
-#include <array>
 #include <vector>
 
 #include <mote/io/input_file.hpp>
@@ -15,6 +14,7 @@ struct Structure {
     std::vector<bool> numeric;       ///< for each cell of a row, whether it holds a number
     std::vector<std::string> names;  ///< each cell's column name, or empty if there is no header
     std::size_t first_line = 0;      ///< the line number of the first row
+    std::size_t header_line = 0;     ///< that of the header, or 0
 
     /// A whole number alone on a line above the rows, which may announce how many rows follow.
     struct Count {
@@ -22,9 +22,9 @@ struct Structure {
         std::size_t line;
     };
     std::vector<Count> counts;  ///< if there are any, one of them must match the number of rows
-    /// True for a chemistry XYZ file: an atom count, a comment, and rows that begin with an element's symbol.
+    /// True for a count above rows that begin with a word, as in an XYZ file that has gained a line.
     bool is_chemistry = false;
-    std::optional<std::array<double, 12>> cell;  ///< as in Table
+    std::vector<std::size_t> words;  ///< the indices of the cells that hold words
     std::vector<std::string> remarks;
 };
 
