@@ -12,20 +12,28 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Og;-ffp-contract=off>")
 
 add_library(mote_test_support STATIC)
 mote_configure(mote_test_support)
-mote_sources(mote_test_support ALWAYS support/files.cpp support/machine.cpp support/process.cpp)
+mote_sources(mote_test_support ALWAYS io/specimens.cpp support/files.cpp support/machine.cpp support/process.cpp)
 target_sources(mote_test_support PRIVATE support/screen.cpp)  # outside the unity build, because of X11's macros
 target_include_directories(mote_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(mote_test_support PRIVATE
   MOTE_BUILT_PROGRAM="$<TARGET_FILE:mote>" MOTE_SAMPLES="${PROJECT_SOURCE_DIR}/../shared/samples")
-target_link_libraries(mote_test_support PUBLIC mote_app GTest::gmock GTest::gtest_main PRIVATE X11::X11)
+target_link_libraries(mote_test_support PUBLIC mote_app GTest::gmock GTest::gtest_main PRIVATE X11::X11 PkgConfig::file_libraries)
 
 # The readers of files, which need neither CUDA nor OpenGL.
 add_executable(mote_reader_tests)
 mote_configure(mote_reader_tests)
 mote_precompile(mote_reader_tests gmock/gmock.h)
 mote_sources(mote_reader_tests
-  ALWAYS io/hostile_files_test.cpp io/npy_test.cpp io/ply_test.cpp io/text_test.cpp sim/start_points_test.cpp)
+  ALWAYS
+    io/binary_formats_test.cpp io/hostile_files_test.cpp io/npy_test.cpp io/ply_test.cpp io/text_test.cpp
+    io/text_trajectories_test.cpp io/vtk_test.cpp sim/start_points_test.cpp)
 target_link_libraries(mote_reader_tests PRIVATE mote_test_support)
+if(TARGET PkgConfig::hdf5)
+  mote_sources(mote_reader_tests ALWAYS io/hdf5_test.cpp)
+  target_link_libraries(mote_reader_tests PRIVATE PkgConfig::hdf5)
+else()
+  mote_sources(mote_reader_tests ALWAYS io/without_hdf5_test.cpp)
+endif()
 gtest_discover_tests(mote_reader_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
 # These run against the real runtime, and again against the double.
@@ -71,7 +79,8 @@ mote_sources(mote_tests
     app/command_line_test.cpp app/config_file_test.cpp app/file_commands_test.cpp app/frame_rate_test.cpp
     app/quantities_test.cpp app/lessons_test.cpp app/live_kernel_test.cpp
     app/restart_test.cpp app/results_test.cpp app/user_interface_test.cpp app/video_test.cpp
-    app/step_commands_test.cpp app/view_command_test.cpp app/window_data_test.cpp
+    app/step_commands_test.cpp app/trajectory_commands_test.cpp
+    app/view_command_test.cpp app/window_data_test.cpp
     app/window_test.cpp app/window_tools_test.cpp compatibility/compatibility_test.cpp
   WITH_CUDA
     cuda/kernels_test.cu sim/grid_sets.cu

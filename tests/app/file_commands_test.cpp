@@ -167,9 +167,12 @@ TEST_F(FileCommands, NoBufferOfAFolderIsPassedOverInSilence) {
               "index,value\n1,1\n");
 
     write(a, "late_3.npy", 1);
-    EXPECT_EQ(json_of({"diff", a / "", b / "", "--step", "4"}, 1)["remarks"][0],
-              "only the first had saved late by then");
     write(b, "late_2.npy", 7);
+    EXPECT_THAT(run_mote({"diff", a / "", b / "", "--step", "4"}).err, HasSubstr("late is left out"));
+    write(a, "late_4.npy", 1);
+    EXPECT_THAT(run_mote({"diff", a / "", b / "", "--step", "4"}).err,
+                HasSubstr("the second did not save it at step 4"));
+    write(b, "late_4.npy", 7);
     EXPECT_EQ(json_of({"diff", a / "", b / "", "--step", "4"}, 1)["worst"]["buffer"], "late");
 
     write(a, "extra.npy", 1);

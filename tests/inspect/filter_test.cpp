@@ -2,6 +2,8 @@
 
 #include <random>
 
+#include <mote/inspect/statistics.hpp>
+
 #include "inspect/specimen.hpp"
 
 namespace mote::test {
@@ -96,6 +98,55 @@ TEST_P(Filters, FunctionsOfSeveralFloatsLookAtEach) {
     for (const auto& [text, right] : cases) EXPECT_EQ(rows.passing(text), right) << text;
     EXPECT_EQ(compile_filter("isnan(*) || length(*) > 1", {rows.elements}).program.depth, 2);
     EXPECT_EQ(compile_filter("length(*) > 1", {rows.elements}).program.depth, 1);
+}
+
+TEST_P(Filters, CompareMixedTypesExactly) {
+    struct Mixed {
+        std::uint64_t u;
+        std::int64_t i;
+        double d;
+    };
+    constexpr std::int64_t large = std::int64_t{1} << 60;
+    Specimen rows(std::vector<Mixed>{{large + 1, large, 0x1p60},
+                                     {~0ULL, -1, 0x1p64},
+                                     {large, large, 0x1p60},
+                                     {0, -large - 1, -0x1p60},
+                                     {0, 0, NAN}},
+                  "u:u64,i:i64,d:f64", memory());
+    const std::vector<std::pair<const char*, Indices>> cases{
+        {"u == i", {2, 4}}, {"u > i", {0, 1, 3}}, {"u <= i", {2, 4}},    {"u == d", {2}},    {"u < d", {1}},
+        {"d > i", {1, 3}},  {"i >= d", {0, 2}},   {"i != d", {1, 3, 4}}, {"u - i == 1", {0}}};
+    for (const auto& [text, passing] : cases) EXPECT_EQ(rows.passing(text), passing) << text;
+}
+
+TEST_P(Filters, LengthsAndMeansOfHugeDoublesDoNotOverflow) {
+    Specimen rows(std::vector<double>{0x3p1000, 0x4p1000, 3, 4, 1.7e308, 0, 1.7e308, NAN}, "a:f64,b:f64",
+                  memory());
+    EXPECT_EQ(rows.passing("length(a, b) / a == 5 / 3"), (Indices{0, 1}));
+    EXPECT_EQ(rows.passing("length(b, a) == 1.7e308"), (Indices{2}));
+    EXPECT_EQ(rows.passing("isnan(length(a, b))"), (Indices{3}));
+    EXPECT_NEAR(statistics_of(rows.runner, rows.elements).front().mean(), 0.85e308 + 0x3p998, 1e295);
+}
+
+TEST_P(Filters, AStarReachesEachOf1024Fields) {
+    struct __attribute__((packed)) Pair {
+        float narrow;
+        double wide;
+    };
+    std::string pairs;
+    for (int i = 0; i < 512; ++i) pairs += fmt::format("a{0}:f32,b{0}:f64,", i);
+    // Row r has its one odd value in field r, and the last row has none.
+    const auto rows_with = [&](double odd) {
+        std::vector<Pair> values(std::size_t{1025} * 512, {1, 1});
+        for (std::size_t field = 0; field < 1024; ++field)
+            values[(field * 512) + (field / 2)] =
+                field % 2 == 0 ? Pair{static_cast<float>(odd), 1} : Pair{1, odd};
+        return Specimen(values, pairs.c_str(), memory());
+    };
+    EXPECT_EQ(rows_with(NAN).passing("isnan(*)").size(), 1024U);
+    EXPECT_EQ(rows_with(INFINITY).passing("isfinite(*)"), Indices{1024});
+    EXPECT_EQ(rows_with(3).passing("max(*) == 3").size(), 1024U);
+    EXPECT_EQ(rows_with(3).passing("length(*) == 32"), Indices{1024});
 }
 
 TEST_P(Filters, AMistakeIsReportedAtItsColumn) {

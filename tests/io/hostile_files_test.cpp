@@ -3,8 +3,10 @@
 #include <random>
 
 #include <mote/inspect/statistics.hpp>
+#include <mote/io/series.hpp>
 
 #include "io/ply_specimens.hpp"
+#include "io/specimens.hpp"
 #include "support/machine.hpp"
 #include "support/tables.hpp"
 
@@ -58,6 +60,54 @@ TEST(HostileFiles, AreReadWithinTheirSizeOrRefusedAsBadInput) {
         }
     }
     EXPECT_GT(read, 100);
+}
+
+TEST(HostileFiles, OfEveryFormatAndFrameAreReadOrRefused) {
+    const std::string array = npy_of("(2, 3)", std::vector<float>(6, 1));
+    std::vector<std::string> seeds{
+        legacy_vtk_specimen(false, false),
+        legacy_vtk_specimen(true, true),
+        pcd_specimen("ascii"),
+        pcd_specimen("binary"),
+        pcd_specimen("binary_compressed"),
+        tipsy_specimen(true, true),
+        gsd_specimen(),
+        safetensors_specimen(),
+        zip_of({{"x.npy", array}, {"y.npy", array}}, true),
+        array + array,
+        gzip_of(lammps_frame(0) + lammps_frame(1)),
+        lammps_frame(0) + with_all(lammps_frame(1), "x y z", "xs ys zs"),
+        "1\nLattice=\"1 0 0 0 1 0 0 0 1\" Properties=species:S:1:pos:R:3:on:L:1 step=2\nO 1 2 3 T\n1\n\nH 1 "
+        "2 3\n",
+        "p[0]: pos=(1.5, 2, 3) m=1\np[1]: pos=(4, 5, 6) m=2\n",
+        R"(<VTKFile type="Collection"><Collection><DataSet timestep="1" file="mutant"/></Collection></VTKFile>)"};
+    for (const VtkXmlForm& form : {VtkXmlForm{},
+                                   {"raw"},
+                                   {"binary", "vtkZLibDataCompressor"},
+                                   {"raw", "vtkLZ4DataCompressor", true, true}})
+        seeds.push_back(vtu_specimen(form));
+    const Scratch scratch;
+    std::mt19937 engine(12);
+    JobRunner runner;
+    int read = 0;
+    for (unsigned round = 0; round < 6000 * fuzz_rounds(); ++round) {
+        const std::string bytes = mutated(seeds[round % seeds.size()], engine);
+        try {
+            const Series series =
+                Series::scan(scratch.write("mutant", bytes),
+                             {.time_axis = round % 7 == 0 ? std::optional<std::size_t>(0) : std::nullopt});
+            for (const Series::Track& track : series.tracks()) {
+                for (const std::int64_t frame : {0, -1}) {
+                    const Table table = series.read(track.name, series.step_of_frame(frame), {});
+                    ASSERT_EQ(statistics_of(runner, table.elements()).size(), table.layout.fields.size());
+                }
+            }
+            ++read;
+        } catch (const InputError& error) {
+            ASSERT_NE(error.action().find("mutant"), std::string::npos) << error.what();
+        }
+    }
+    EXPECT_GT(read, 500);
 }
 
 }  // namespace

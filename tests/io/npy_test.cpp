@@ -54,9 +54,45 @@ TEST_F(Npy, FaultsAreNamed) {
 
     EXPECT_REFUSED(read(npy_bytes("{'descr': '<f4', 'shape': (6,)}", bytes_of(six()))), InputError, "lacks");
     EXPECT_REFUSED(read("1,2,3\n4,5,6\n"), InputError, "not an .npy file");
-    EXPECT_REFUSED(read("PK\3\4 and so on"), InputError, ".npz");
+    EXPECT_REFUSED(read("PK\3\4 and so on"), InputError, "zip archive");
     EXPECT_REFUSED(read_table("no-such-file.npy"), InputError, "No such file");
     EXPECT_REFUSED(read_table(".."), InputError, "directory");
+}
+
+TEST_F(Npy, NamesAreLatin1BeforeVersion3) {
+    const auto name_in = [&](const std::string& name, int version) {
+        return names_of(read(npy_bytes(
+            "{'descr': [('" + name + "', '|u1')], 'fortran_order': False, 'shape': (1,)}", "a", version)));
+    };
+    EXPECT_EQ(name_in("\xb5", 1), "µ");
+    EXPECT_EQ(name_in("µ", 3), "µ");
+}
+
+TEST_F(Npy, Bf16IsNamedWithTheOptionsThatReadIt) {
+    const std::string bytes =
+        npy_bytes("{'descr': '<V2', 'fortran_order': False, 'shape': (1, 2)}", "\x80\x3f\x20\xc0");
+    EXPECT_REFUSED(read(bytes), InputError, "--layout bf16x2 --offset " + std::to_string(bytes.size() - 4));
+    EXPECT_EQ(values_of(table_of(bytes, "a.npy", {.layout = "bf16x2", .offset = bytes.size() - 4})),
+              (std::vector<double>{1, -2.5}));
+}
+
+TEST_F(Npy, AppendedArraysAreFrames) {
+    const Scratch scratch;
+    const std::string first = npy_of("(2, 3)", six());
+    const auto file = Trajectory::open(
+        scratch.write("a.npy", first + npy_of("(1, 2)", std::vector{7.0, 8.0}) + first.substr(0, 70)));
+    ASSERT_EQ(file->index().frames.size(), 2U);
+    EXPECT_EQ(values_of(file->read(1, 0, {})), (std::vector<double>{7, 8}));
+    EXPECT_EQ(file->index().remarks.size(), 1U);
+}
+
+TEST_F(Npy, AColumnOfIdsIsNotTakenForX) {
+    std::vector<double> rows;
+    for (int row = 0; row < 10; ++row) rows.insert(rows.end(), {1.0 * row * row, 0.5, 1.5, 2.5});
+    const Table table = read(npy_of("(10, 4)", rows));
+    EXPECT_EQ(names_of(table), "id x y z");
+    EXPECT_TRUE(remarks_on(table, "columns 1,2,3"));
+    EXPECT_TRUE(remarks_on(read(npy_of("(2, 20)", rows)), "--transpose"));
 }
 
 TEST_F(Npy, FortranOrderOfAnyShapeComesOutInCOrder) {

@@ -18,6 +18,15 @@ TEST(Ply, GivesTheSamePointsInEveryFormatAndLineEnd) {
         EXPECT_EQ(positions_of(table_of(file)), (std::vector<double>{-1, 2, 3, 4, 5, 6})) << file;
 }
 
+TEST(Ply, TakesWindowsNansAndFacesThatAreTooLong) {
+    const Table table = table_of(
+        "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\nelement face 1\n"
+        "property list uchar int vertex_indices\nend_header\n-1.#IND 1.#INF\n1 -1.#INF\n2 0 1 0.5 0.5\n");
+    EXPECT_TRUE(std::isnan(column_of(table, "x").at(0)));
+    EXPECT_EQ(text_of(table, "y"), "inf -inf");
+    EXPECT_TRUE(remarks_on(table, "'face' has more values"));
+}
+
 TEST(Ply, EveryTruncationIsRefused) {
     for (const std::string& whole :
          {binary_ply(false, "\n"), ascii_ply().substr(0, ascii_ply().size() - 1)}) {

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/machine.hpp"
 #include "support/tables.hpp"
@@ -25,6 +25,26 @@ TEST(TextTables, GiveTheSamePointsHoweverTheyWereSaved) {
              "Idp|Points:0|Points:1|Points:2\n7|1.5|-2|3\n9|4|5.25|600\n",
              "2\n1.5 -2 3 -1613 52 70 64\n4 5.25 600 602 120 127 103\n",
              "1\n1.5 -2 3\n1\n4 5.25 600\n",
+             "0,1,2\n1.5,-2.0,3.0\n4.0,5.25,600.0\n",
+             ",a,b,c\n3,1.5,-2,3\n8,4,5.25,600\n",
+             "px_GeV,x_mm,y in mm,Z {mm},py,pz\n0,1.5,-2,3,0,0\n0,4,5.25,600,0,0\n",
+             "note,x,y,z\n\"one\n7,8,9\",1.5,-2,3\nplain,4,5.25,600\n",
+             "0.15+001 -2 3\n4 5.25 0.6D+03\n",
+             "0: 1.5, -2, 3\n1: 4, 5.25, 600\n",
+             "x: 1.5, y: -2, z: 3\nx: 4, y: 5.25, z: 600\nElapsed time: 12.5 ms\n",
+             "x[0]=1.5 y[0]=-2 z[0]=3\nx[1]=4 y[1]=5.25 z[1]=600\n",
+             "t=0.5 1.5 -2 3\nt=0.5 4 5.25 600\n",
+             "block (1,0,0): (1.5, -2, 3)\nblock (2,0,0): (4, 5.25, 600)\n",
+             "# vx vy vz x y z\n(0, 0, 0, 1.5, -2, 3)\n(0, 0, 0, 4, 5.25, 600)\n",
+             "2024-01-01 10:00:00+00:00,1.5,-2,3\n2024-01-01 10:30:00+00:00,4,5.25,600\n",
+             "Fe(III);1,5;-2;3\nFe(II);4;5,25;600\n",
+             ",0,1,2\n3,1.5,-2,3\n8,4,5.25,600\n",
+             "px,py,pz,x (m/s),x_Rsun,y_Rsun,z_Rsun\n0,0,0,0,1.5,-2,3\n0,0,0,0,4,5.25,600\n",
+             "(1.5, -2, 3)\n(4, 5.25, 600)\n",
+             "[[  1.5  -2.    3. ]\n [  4.    5.25 600. ]]\n",
+             "After the kernel:\nvel[0] = {7, 7, 7} pos[0] = {1.5f, -2.0f, 3.0f}\nvel[1] = {7, 7, 7} pos[1] "
+             "= {4, 5.25, 600}\nDone\n",
+             "thread 8 z=3 y=-2 x=1.5\nthread 9 z=600 y=5.25 x=4\n",
              "2\nstep 1 of 9\nO 1.5 -2 3\nH 4 5.25 600\n1\n\nO 0 0 0 0 0\n",
              "Water\n\n2\n\nO\t1.5\t-2\t3\nH\t4\t5.25\t600\n",
          }) {
@@ -52,6 +72,7 @@ TEST(TextTables, SayWhatTheyGuessAndTakeCorrection) {
     EXPECT_EQ(told.vector_at(told.position, 0), (std::array<double, 3>{-4, 5, 6}));
     EXPECT_FALSE(remarks_on(told, "--position"));
 
+    EXPECT_EQ(positions_of(table_of("x,y,px,py,pz\n1,2,3,4,5\n")), (Values{1, 2, 0}));
     EXPECT_TRUE(remarks_on(table_of("a,b,c\n1,2,3\n"), "columns 0,1,2 were taken; --position"));
     EXPECT_EQ(positions_of(table_of("a,b,c\n1,2,3\n", "a.csv", {.position = "C,a,1"})), (Values{3, 1, 2}));
     EXPECT_EQ(positions_of(table_of(",0,1,2\n0,7,8,9\n1,7,8,9\n2,7,8,9\n")).size(), 9U);
@@ -64,7 +85,7 @@ TEST(TextTables, ReportWhatTheyLeaveOutOrChange) {
     EXPECT_TRUE(remarks_on(table_of("x,y,z\n1,2,3\n4,,NA\n"), "NaN, first at line 3"));
     EXPECT_TRUE(remarks_on(table_of("x,y,z,kind\n1,2,3,rock\n"), "'kind'"));
     EXPECT_TRUE(remarks_on(table_of("x\ty\n1,250\t2,500\n"), "decimal commas"));
-    EXPECT_TRUE(remarks_on(table_of("x,y,id\n1,2,9007199254740993\n"), "rounded"));
+    EXPECT_TRUE(remarks_on(table_of("x,y,id\n1,2,9007199254740993\n1,2,0.5\n"), "rounded"));
 }
 
 TEST(TextTables, KeepRowsWhoseValuesAreMissingOrFailed) {
@@ -81,6 +102,40 @@ TEST(TextTables, KeepRowsWhoseValuesAreMissingOrFailed) {
     EXPECT_TRUE(remarks_on(table_of("2 0.01 100\n0.5 1 1\n0.7 2 2\n"), "line 1 was read as a row"));
 }
 
+TEST(TextTables, KeepWholeNumbersExactTo64Bits) {
+    const Table table = table_of("a,b\n-9007199254740993,1\n7,18446744073709551615\n");
+    EXPECT_EQ(text_of(table, "a"), "-9007199254740993 7");
+    EXPECT_EQ(text_of(table, "b"), "1 18446744073709551615");
+}
+
+TEST(TextTables, TakeEmptyCellsBetweenRowsForARowOfNan) {
+    const Table table = table_of("x,y,z\n1,2,3\n,,\n4,5,6\n,,\n");
+    EXPECT_EQ(text_of(table, "y"), "2 nan 5");
+    EXPECT_TRUE(remarks_on(table, "rows of NaN, first at line 3"));
+    EXPECT_TRUE(remarks_on(table, "line 5 has only empty cells"));
+    EXPECT_TRUE(remarks_on(table_of("x,y,z\n,,\n1,2,3\n"), "line 2 has only empty cells"));
+    EXPECT_EQ(text_of(table_of(",x,y,z\n0,,,\n1,1,2,3\n2,4,5,6\n"), "y"), "nan 2 5");
+    EXPECT_EQ(text_of(table_of("value\n1\n\"\"\n2\n"), "value"), "1 nan 2");
+}
+
+TEST(TextTables, PutWordsAfterTheNumbersAsCategories) {
+    const Table table =
+        table_of("phase,x,y\n\"say \"\"ice\"\"\",1,2\nwater,3,4\n", "a.csv", {.position = "0,1"});
+    EXPECT_EQ(names_of(table), "x y phase");
+    EXPECT_EQ(text_of(table, "phase"), "say \"ice\" water");
+    EXPECT_EQ(text_of(table_of("pos (1, 2, 3)\nvel (4, 5, 6)\n"), "label"), "pos vel");
+}
+
+TEST(TextTables, MayHaveNoRowsOrBeTransposed) {
+    EXPECT_EQ(names_of(table_of("x,y,z\n")), "x y z");
+    EXPECT_EQ(table_of("value\n").count, 0U);
+    EXPECT_EQ(positions_of(table_of("y 2 5\nx 1 4\nz 3 6\n", "a.txt", {.is_transposed = true})),
+              (Values{1, 2, 3, 4, 5, 6}));
+    const std::string line = fmt::format("{}\n", fmt::join(std::vector(2000, 1.5), " "));
+    EXPECT_REFUSED(table_of(line + line), InputError, "--transpose");
+    EXPECT_EQ(table_of(line + line, "a.txt", {.is_transposed = true}).count, 2000U);
+}
+
 TEST(TextTables, RefuseALineThatIsNoRow) {
     const std::vector<std::pair<std::string, const char*>> cases{
         {"1 2 3\n4 5\n7 8 9\n", "line 2: '4 5' has 2 values"},
@@ -95,8 +150,10 @@ TEST(TextTables, RefuseALineThatIsNoRow) {
         {"1\n1 2 3\n4 5 6\n", "count of 1, and 2 rows"},
         {"9000000000000\ncomment\nO 1 2 3\n", "count of 9000000000000"},
         {"name,x,y\na,1,2\nTotal,1,2\n", "line 3: it looks like a summary"},
-        {"(1.0, 2.0, 3.0)\n(4.0, 5.0, 6.0)\n", "line"},
+        {"(1, 2, 3)\n(4, 5, 6)\n(7, 8)\n", "line 3: '(7, 8)' is not printed as the rows are"},
         {"x,y,z,vx\n1,2,3\n4,5,6\n", "line 1 names 4 columns"},
+        {"x=1 y=2 z=3\nx=1 y=2 z=3\nz=6 y=5 x=4\n", "line 3"},
+        {"x=1,5 y=2,5\nx=1,5 y=2,5\n", "decimal commas"},
         {"only words\n", "no row of numbers"},
         {"1 2 3\n" + std::string(3 << 20, '4'), "line 2 is longer than 1 MiB"},
         {std::string("\xff\xfex\0", 4), "UTF-16"},

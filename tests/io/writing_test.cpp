@@ -78,7 +78,7 @@ TEST_P(Writing, ARecordingKeepsItsStepsAndTheirRealTypes) {
     const Recording recording = Recording::open(scratch / "r");
     EXPECT_EQ(recording.step().number, 5U);
     EXPECT_EQ(values_of(recording.read(recording.step(9))), (std::vector<double>{1, -2}));
-    EXPECT_EQ(read_table(scratch / "r/rows-000009.npy").layout.fields.front().type, Scalar::u16);
+    EXPECT_EQ(read_table(scratch / "r/rows-000009.npy").layout.fields.front().type, Scalar::bf16);
     EXPECT_EQ(files_in("r"), 3U);
     EXPECT_REFUSED(recording.step(6), InputError, "it has 5, 9");
     EXPECT_REFUSED(Recording::open_for(scratch / "r", {"flow", 3, 1}), InputError, "another run");

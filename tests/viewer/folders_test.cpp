@@ -84,6 +84,20 @@ protected:
 };
 ON_EACH_PROCESSOR(Folders);
 
+TEST_P(Folders, ATrajectoryOpensAtItsFirstFrameAndIsFollowedOnceItGrows) {
+    const std::string frames = "2\nstep=5\nO 0 0 0\nH 1 1 1\n2\nstep=10\nO 0 0 0\nH 2 1 1\n";
+    write("run.xyz", frames);
+    Viewer viewer(machine(), read_paths({scratch / "run.xyz"}), {GetParam()});
+    Playback playback(viewer);
+    EXPECT_EQ(viewer.workspace.source().step_number(), 5U);
+    write("run.xyz", frames + "3\nstep=15 time=0.5\nO 0 0 0\nH 3 1 1\nNa 1 0 0\n3\nstep=20\nO 0");
+    ASSERT_TRUE(turns(playback, viewer));
+    viewer.frame(0, make_canvas({64, 64}).target());
+    EXPECT_EQ(viewer.workspace.source().step_number(), 15U);
+    EXPECT_EQ(viewer.workspace.source().time(), 0.5);
+    EXPECT_EQ(viewer.display.legends().at(0).category_names.at(11), "Na");
+}
+
 TEST_P(Folders, AreFollowedWithTheInspectorAndTheCameraAsTheyWere) {
     write("a_velocity_0.npy", points(5));
     write("positions_0.npy", points(0));
@@ -134,7 +148,8 @@ TEST_P(Folders, AnotherStepIsLoadedIntoTheSameSourceAndVbo) {
     write("p_0.npy", points(0));
     write("p_1.npy", points(0.25F));
     write("p_2.npy", npy_of("(2, 3)", std::vector<float>{0, 0, 0, 1, 1, 1}));
-    Viewer viewer(machine(), read_folders({scratch / ""}, {.step = 0}, {}),
+    Viewer viewer(machine(),
+                  read_series(std::make_shared<const Series>(Series::scan(scratch / "")), {.step = 0}, {}),
                   {on_gpu() ? Mode::interop : Mode::cpu});
     filter_and_colour(viewer, "", "x");
     Playback playback(viewer);

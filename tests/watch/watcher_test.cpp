@@ -183,6 +183,14 @@ TEST_P(WatchingIn, TakesFunctionsOfSeveralFieldsFromStridedData) {
     EXPECT_EQ(first_bad("isnan(*)"), 500U);
 }
 
+TEST_P(WatchingIn, ChecksEveryFieldOfAWideElement) {
+    std::vector<std::array<double, 1024>> rows(40);
+    EXPECT_FALSE(take_copy("wide", rows));
+    rows[33][1021] = NAN;
+    const std::optional<Report> report = take_copy("wide", rows);
+    EXPECT_EQ(report ? report->error.index() : no_index, 33U) << said;
+}
+
 TEST_P(WatchingIn, StillChecksWhatItHasNoRoomToCopy) {
     start({.memory_bytes = 1000});
     std::vector<Stamp> data = stamps(0, 1000);
