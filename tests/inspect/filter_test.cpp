@@ -120,8 +120,9 @@ TEST_P(Filters, CompareMixedTypesExactly) {
 }
 
 TEST_P(Filters, LengthsAndMeansOfHugeDoublesDoNotOverflow) {
-    Specimen rows(std::vector<double>{0x3p1000, 0x4p1000, 3, 4, 1.7e308, 0, 1.7e308, NAN}, "a:f64,b:f64",
-                  memory());
+    Specimen rows(
+        std::vector<std::array<double, 2>>{{0x3p1000, 0x4p1000}, {3, 4}, {1.7e308, 0}, {1.7e308, NAN}},
+        "a:f64,b:f64", memory());
     EXPECT_EQ(rows.passing("length(a, b) / a == 5 / 3"), (Indices{0, 1}));
     EXPECT_EQ(rows.passing("length(b, a) == 1.7e308"), (Indices{2}));
     EXPECT_EQ(rows.passing("isnan(length(a, b))"), (Indices{3}));
@@ -137,10 +138,10 @@ TEST_P(Filters, AStarReachesEachOf1024Fields) {
     for (int i = 0; i < 512; ++i) pairs += fmt::format("a{0}:f32,b{0}:f64,", i);
     // Row r has its one odd value in field r, and the last row has none.
     const auto rows_with = [&](double odd) {
-        std::vector<Pair> values(std::size_t{1025} * 512, {1, 1});
+        std::vector<std::array<Pair, 512>> values(1025);
+        for (auto& row : values) row.fill({1, 1});
         for (std::size_t field = 0; field < 1024; ++field)
-            values[(field * 512) + (field / 2)] =
-                field % 2 == 0 ? Pair{static_cast<float>(odd), 1} : Pair{1, odd};
+            values[field].at(field / 2) = field % 2 == 0 ? Pair{static_cast<float>(odd), 1} : Pair{1, odd};
         return Specimen(values, pairs.c_str(), memory());
     };
     EXPECT_EQ(rows_with(NAN).passing("isnan(*)").size(), 1024U);

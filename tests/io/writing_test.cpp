@@ -66,7 +66,7 @@ TEST_P(Writing, NamesStayTextAndLargeIntegersWhole) {
     EXPECT_REFUSED(export_rows(specimen.runner, specimen.elements, all, scratch / "a.ply"), InputError,
                    "no 64-bit integers");
     EXPECT_REFUSED(export_rows(specimen.runner, specimen.elements, all, scratch / "a.xls"), InputError,
-                   ".npy, .csv or .ply");
+                   ".npy, .csv, .ply or .vtp");
     EXPECT_EQ(files_in("."), 2U);
 }
 

@@ -94,7 +94,9 @@ void read_comment(InputFile& file, XyzHeader& header) {
         const std::string next(next_filled_line(file).value_or(""));
         text::Cells cells;
         text::split_loosely(next, cells);
-        const bool is_row = is_atom_row(cells) || std::ranges::all_of(cells, is_a_number);
+        // A comment that begins with a Lattice has numbers where a row has its coordinates.
+        const bool is_row = (is_atom_row(cells) && cells.front().find('=') == std::string_view::npos) ||
+                            std::ranges::all_of(cells, is_a_number);
         if (is_row || !file.line_was_ended()) {
             file.go_to(after_blank);
         } else {
