@@ -26,6 +26,13 @@ public:
 
     /// Copies up to `count` bytes from `offset`, and returns how many. It returns 0 only at the end.
     virtual std::size_t read_some(std::size_t offset, void* destination, std::size_t count) = 0;
+    /// Does the same, but returns fewer than `count` only at the end.
+    std::size_t read_fully(std::size_t offset, void* destination, std::size_t count) {
+        std::size_t done = 0;
+        for (std::size_t got = 1; done < count && got > 0; done += got)
+            got = read_some(offset + done, static_cast<std::byte*>(destination) + done, count - done);
+        return done;
+    }
     /// Returns the number of bytes. A compressed stream may have to be unpacked to find it.
     virtual std::size_t size() = 0;
     /// Returns a number that the size cannot exceed, without any work.

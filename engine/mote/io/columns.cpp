@@ -26,12 +26,9 @@ void copy_strided(std::byte* to, std::size_t to_stride, const std::byte* from, s
 
 void read_rows(const ColumnArray& array, std::size_t first, std::size_t rows, std::byte* to) {
     const std::size_t start = array.offset + (first * array.row_bytes());
-    for (std::size_t done = 0, wanted = rows * array.row_bytes(); done < wanted;) {
-        const std::size_t got = array.source->read_some(start + done, to + done, wanted - done);
-        if (got == 0)
-            throw CutShort(fmt::format("it ends at byte {}, within '{}'", start + done, excerpt(array.name)));
-        done += got;
-    }
+    const std::size_t wanted = rows * array.row_bytes();
+    if (const std::size_t done = array.source->read_fully(start, to, wanted); done < wanted)
+        throw CutShort(fmt::format("it ends at byte {}, within '{}'", start + done, excerpt(array.name)));
 }
 
 const Field* field_like(const Field& field, const Table& table) {

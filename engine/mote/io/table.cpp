@@ -1,4 +1,6 @@
 #include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <bit>
@@ -24,6 +26,11 @@ void GrowingBytes::reserve(std::size_t bytes) {
     std::ignore = bytes_.release();
     bytes_.reset(static_cast<std::byte*>(grown));
     capacity_ = bytes;
+    // Faulting in small pages one by one takes longer than reading a cached file does, so ask for huge ones.
+    if (bytes < (std::size_t{4} << 20)) return;
+    const std::size_t into_page =
+        reinterpret_cast<std::uintptr_t>(grown) % static_cast<std::size_t>(getpagesize());
+    madvise(bytes_.get() - into_page, bytes + into_page, MADV_HUGEPAGE);
 }
 
 std::size_t Table::add_field(std::string field_name, Scalar type) {

@@ -102,7 +102,7 @@ private:
         for (std::size_t row = 0; row < heading.rows; ++row) {
             const std::optional<std::string_view> line = next_filled_line(input);
             if (!line) throw CutShort(shortfall(row));
-            if (line->starts_with("ITEM:")) throw Malformed(shortfall(row));
+            if (line->front() == 'I' && line->starts_with("ITEM:")) throw Malformed(shortfall(row));
         }
         if (input.line_was_ended() || heading.rows == 0) return;
 

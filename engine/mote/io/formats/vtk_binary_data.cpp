@@ -32,6 +32,17 @@ public:
         return memory;
     }
 
+    /// Passes over `count` bytes, and returns where they can be read. Raw bytes stay in the file until then.
+    ColumnArray locate(std::string name, std::size_t count) {
+        ColumnArray bytes{std::move(name), Scalar::u8};
+        if (is_base64_) {
+            bytes.source = take(count);
+        } else {
+            bytes.take_from(file_, count);
+        }
+        return bytes;
+    }
+
     std::vector<std::size_t> take_numbers(std::size_t count, const VtkEncoding& encoding) {
         const std::size_t size = encoding.header_number_bytes;
         const std::shared_ptr<MemoryBytes> bytes = take(checked_product(count, size));
@@ -45,6 +56,7 @@ public:
         return numbers;
     }
 
+    [[nodiscard]] const std::string& what() const { return what_; }
     [[noreturn]] void fail(const std::string& cause) const {
         throw Malformed(fmt::format("{} {}", what_, cause));
     }
@@ -118,11 +130,73 @@ bool unpack_block(VtkEncoding::Compressor compressor, const std::byte* from, std
            made == size;
 }
 
+/// The bytes of a compressed array. They are unpacked a few blocks at a time as they are read, so that the
+/// array is never in memory beside the table that it fills.
+class PackedBlocks final : public ByteSource {
+public:
+    struct Sizes {
+        std::size_t whole;
+        std::size_t block;
+        std::vector<std::size_t> starts;  ///< of each compressed block, and then the end of the last
+    };
+    PackedBlocks(VtkEncoding::Compressor compressor, ColumnArray packed, Sizes sizes, std::string what)
+        : compressor_(compressor),
+          packed_(std::move(packed)),
+          sizes_(std::move(sizes)),
+          what_(std::move(what)) {}
+
+    std::size_t read_some(std::size_t offset, void* destination, std::size_t count) override {
+        if (offset >= sizes_.whole) return 0;
+        if (offset < start_ || offset >= end_)
+            unpack_from(std::min(offset / sizes_.block, sizes_.starts.size() - 2));
+        count = std::min(count, end_ - offset);
+        std::memcpy(destination, unpacked_.data() + (offset - start_), count);
+        return count;
+    }
+    std::size_t size() override { return sizes_.whole; }
+
+private:
+    void unpack_from(std::size_t first) {
+        const std::vector<std::size_t>& starts = sizes_.starts;
+        const std::size_t last =
+            std::min(first + 1 + ((std::size_t{2} << 20) / sizes_.block), starts.size() - 1);
+        const auto start_of = [&](std::size_t block) {
+            return block + 1 == starts.size() ? sizes_.whole : block * sizes_.block;
+        };
+        const std::size_t bytes = starts[last] - starts[first];
+        window_.reserve(bytes);
+        unpacked_.reserve(start_of(last) - start_of(first));
+        if (packed_.source->read_fully(packed_.offset + starts[first], window_.data(), bytes) < bytes)
+            throw CutShort(what_ + " ends before its header says");
+        std::atomic<bool> is_damaged = false;
+        detail::parallel_for(last - first, 4, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = first + begin; i < first + end; ++i) {
+                if (!unpack_block(
+                        compressor_, window_.data() + (starts[i] - starts[first]), starts[i + 1] - starts[i],
+                        unpacked_.data() + (start_of(i) - start_of(first)), start_of(i + 1) - start_of(i)))
+                    is_damaged = true;
+            }
+        });
+        if (is_damaged) throw Malformed(what_ + " has damaged compressed data");
+        start_ = start_of(first);
+        end_ = start_of(last);
+    }
+
+    VtkEncoding::Compressor compressor_;
+    ColumnArray packed_;
+    Sizes sizes_;
+    std::string what_;
+    GrowingBytes window_;
+    GrowingBytes unpacked_;
+    std::size_t start_ = 0;  // of the bytes that `unpacked_` holds
+    std::size_t end_ = 0;
+};
+
 /// Reads a compressed array. Its header has the number of blocks, their size, the size of the last one if
 /// that is smaller, and then each block's compressed size.
 template <class CheckSize>
-std::shared_ptr<MemoryBytes> read_blocks(ArrayBytes& bytes, const VtkEncoding& encoding,
-                                         const CheckSize& check_size) {
+std::shared_ptr<ByteSource> read_blocks(ArrayBytes& bytes, const std::string& name,
+                                        const VtkEncoding& encoding, const CheckSize& check_size) {
     const std::vector<std::size_t> header = bytes.take_numbers(3, encoding);
     const std::size_t blocks = header[0];
     const std::size_t block_size = header[1];
@@ -132,21 +206,14 @@ std::shared_ptr<MemoryBytes> read_blocks(ArrayBytes& bytes, const VtkEncoding& e
     std::vector<std::size_t> starts = bytes.take_numbers(blocks, encoding);
     starts.insert(starts.begin(), 0);
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    if (!std::ranges::is_sorted(starts) || size / max_deflate_ratio > starts.back())
+    if (!std::ranges::is_sorted(starts) || (block_size == 0 && size > 0) ||
+        size / max_deflate_ratio > starts.back())
         bytes.fail(fmt::format("claims {} bytes, which its compressed data cannot hold", size));
 
-    const std::shared_ptr<MemoryBytes> packed = bytes.take(starts.back());
-    auto unpacked = std::make_shared<MemoryBytes>(size);
-    std::atomic<bool> is_damaged = false;
-    detail::parallel_for(blocks, 8, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) {
-            if (!unpack_block(encoding.compressor, packed->data() + starts[i], starts[i + 1] - starts[i],
-                              unpacked->data() + (i * block_size), i + 1 == blocks ? last_size : block_size))
-                is_damaged = true;
-        }
-    });
-    if (is_damaged) bytes.fail("has damaged compressed data");
-    return unpacked;
+    ColumnArray packed = bytes.locate(name, starts.back());
+    return std::make_shared<PackedBlocks>(encoding.compressor, std::move(packed),
+                                          PackedBlocks::Sizes{size, block_size, std::move(starts)},
+                                          bytes.what());
 }
 
 }  // namespace
@@ -162,7 +229,7 @@ void read_vtk_binary(InputFile& file, bool is_base64, const VtkEncoding& encodin
     };
     array.is_big_endian = encoding.is_big_endian;
     if (encoding.compressor != VtkEncoding::Compressor::none) {
-        array.source = read_blocks(bytes, encoding, check_size);
+        array.source = read_blocks(bytes, array.name, encoding, check_size);
         return;
     }
     const std::size_t size = bytes.take_numbers(1, encoding).front();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <mote/core/detail/host_memory.hpp>
 #include <mote/core/detail/names.hpp>
 #include <mote/io/formats/vtk.hpp>
 #include <mote/io/formats/vtk_xml_document.hpp>
@@ -24,8 +25,9 @@ private:
 
 /// Splits an array of strings, each of which ends in a zero.
 std::vector<std::string> strings_in(ByteSource& bytes) {
+    detail::require_host_room(bytes.size(), {});
     std::string all(bytes.size(), ' ');
-    bytes.read_some(0, all.data(), all.size());
+    bytes.read_fully(0, all.data(), all.size());
     std::vector<std::string> strings;
     for (std::size_t at = 0; at < all.size(); at += strings.back().size() + 1)
         strings.emplace_back(all.c_str() + at);
