@@ -13,6 +13,8 @@ function(mote_configure target)
                         UNITY_BUILD ${MOTE_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${warnings};-Wpedantic>"
+    # Clang blames each use of std::stable_sort for a deprecated call inside libstdc++ 12.
+    "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-deprecated-declarations>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;-Xcompiler=${for_host};${nvcc_options}>")
 endfunction()
 

@@ -65,20 +65,14 @@ TEST(HostileFiles, AreReadWithinTheirSizeOrRefusedAsBadInput) {
 TEST(HostileFiles, OfEveryFormatAndFrameAreReadOrRefused) {
     const std::string array = npy_of("(2, 3)", std::vector<float>(6, 1));
     std::vector<std::string> seeds{
-        legacy_vtk_specimen(false, false),
-        legacy_vtk_specimen(true, true),
-        pcd_specimen("ascii"),
-        pcd_specimen("binary"),
-        pcd_specimen("binary_compressed"),
-        tipsy_specimen(true, true),
-        gsd_specimen(),
-        safetensors_specimen(),
-        zip_of({{"x.npy", array}, {"y.npy", array}}, true),
-        array + array,
+        legacy_vtk_specimen(false, false), legacy_vtk_specimen(true, true), pcd_specimen("ascii"),
+        pcd_specimen("binary"), pcd_specimen("binary_compressed"), tipsy_specimen(true, true), gsd_specimen(),
+        safetensors_specimen(), zip_of({{"x.npy", array}, {"y.npy", array}}, true), array + array,
         gzip_of(lammps_frame(0) + lammps_frame(1)),
         lammps_frame(0) + with_all(lammps_frame(1), "x y z", "xs ys zs"),
-        "1\nLattice=\"1 0 0 0 1 0 0 0 1\" Properties=species:S:1:pos:R:3:on:L:1 step=2\nO 1 2 3 T\n1\n\nH 1 "
-        "2 3\n",
+        // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): it is one long text
+        "1\nLattice=\"1 0 0 0 1 0 0 0 1\" Properties=species:S:1:pos:R:3:on:L:1 step=2\nO 1 2 3 T\n"
+        "1\n\nH 1 2 3\n",
         "p[0]: pos=(1.5, 2, 3) m=1\np[1]: pos=(4, 5, 6) m=2\n",
         R"(<VTKFile type="Collection"><Collection><DataSet timestep="1" file="mutant"/></Collection></VTKFile>)"};
     for (const VtkXmlForm& form : {VtkXmlForm{},

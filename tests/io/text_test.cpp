@@ -42,8 +42,9 @@ TEST(TextTables, GiveTheSamePointsHoweverTheyWereSaved) {
              "px,py,pz,x (m/s),x_Rsun,y_Rsun,z_Rsun\n0,0,0,0,1.5,-2,3\n0,0,0,0,4,5.25,600\n",
              "(1.5, -2, 3)\n(4, 5.25, 600)\n",
              "[[  1.5  -2.    3. ]\n [  4.    5.25 600. ]]\n",
-             "After the kernel:\nvel[0] = {7, 7, 7} pos[0] = {1.5f, -2.0f, 3.0f}\nvel[1] = {7, 7, 7} pos[1] "
-             "= {4, 5.25, 600}\nDone\n",
+             // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): it is one long text
+             "After the kernel:\nvel[0] = {7, 7, 7} pos[0] = {1.5f, -2.0f, 3.0f}\n"
+             "vel[1] = {7, 7, 7} pos[1] = {4, 5.25, 600}\nDone\n",
              "thread 8 z=3 y=-2 x=1.5\nthread 9 z=600 y=5.25 x=4\n",
              "2\nstep 1 of 9\nO 1.5 -2 3\nH 4 5.25 600\n1\n\nO 0 0 0 0 0\n",
              "Water\n\n2\n\nO\t1.5\t-2\t3\nH\t4\t5.25\t600\n",

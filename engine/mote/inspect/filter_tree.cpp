@@ -248,12 +248,11 @@ std::vector<Node> load_all(const std::vector<Column>& fields) {
 Node fold(std::vector<Node> arguments, std::optional<Op> on_each, Op joining, Kind kind) {
     Node result;
     for (Node& argument : arguments) {
+        const bool is_first = &argument == arguments.data();
         const Instruction repeat = std::exchange(argument.repeat, {});
         Node part = as_real(std::move(argument));
         if (on_each) part = Node::apply(*on_each, kind, std::move(part));
-        result = &argument == arguments.data()
-                     ? std::move(part)
-                     : Node::apply(joining, kind, std::move(result), std::move(part));
+        result = is_first ? std::move(part) : Node::apply(joining, kind, std::move(result), std::move(part));
         result.repeat = repeat;
     }
     return result;

@@ -84,6 +84,7 @@ public:
             throw InputError(fmt::format("write '{}'", path.string()),
                              "a .vtp file needs positions; --position chooses some");
         std::vector<std::uint64_t> sizes;
+        sizes.reserve(arrays_.size());
         for (const VtpArray& array : arrays_) sizes.push_back(size_of_array(array));
 
         OutputFile file(path);
@@ -137,7 +138,8 @@ private:
                 std::string bytes;
                 for (std::size_t at = 0; at < rows.size(); at += elements_.layout.stride) {
                     if (is_of_words) {
-                        bytes.append(elements_.text_of(array.fields.front(), &rows[at]).c_str()) += '\0';
+                        const std::string word = elements_.text_of(array.fields.front(), &rows[at]);
+                        bytes.append(word, 0, word.find('\0')) += '\0';
                         continue;
                     }
                     for (const Field& field : array.fields) append_number(bytes, field, &rows[at], type);

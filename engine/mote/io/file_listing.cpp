@@ -49,8 +49,8 @@ struct NumberedFiles {
 
 class FileListing::Builder {
 public:
-    Builder(FileListing& listing, const ReadOptions& options, const FileListing* earlier)
-        : listing_(listing), options_(options), earlier_(earlier) {}
+    Builder(FileListing& listing, ReadOptions options, const FileListing* earlier)
+        : listing_(listing), options_(std::move(options)), earlier_(earlier) {}
 
     /// Opens a file, or takes it from the earlier listing if it has not changed.
     std::shared_ptr<const Trajectory> open(const fs::path& path) {
@@ -87,13 +87,7 @@ public:
                 const std::uint64_t counted = has_fallback ? fallback_steps[place] : place;
                 add_frame(file, frame, rise ? own[place].value_or(0) : counted, name, is_alone);
             }
-            for (const std::string& remark : file->index().remarks) {
-                if (listing_.remarks.size() < 20)
-                    listing_.remarks.push_back(
-                        listing_.single_file_
-                            ? remark
-                            : fmt::format("{}: {}", excerpt(file->path().filename().string()), remark));
-            }
+            add_remarks_of(*file);
         }
     }
 
@@ -116,6 +110,16 @@ public:
     }
 
 private:
+    void add_remarks_of(const Trajectory& file) {
+        for (const std::string& remark : file.index().remarks) {
+            if (listing_.remarks.size() < 20)
+                listing_.remarks.push_back(
+                    listing_.single_file_
+                        ? remark
+                        : fmt::format("{}: {}", excerpt(file.path().filename().string()), remark));
+        }
+    }
+
     [[nodiscard]] const Known* known_before(const fs::path& path) const {
         if (earlier_ == nullptr) return nullptr;
         const auto found = earlier_->known_.find(path);
@@ -271,7 +275,7 @@ private:
             if (listing_.items.size() == 4 * Trajectory::max_frames)
                 throw Malformed("its buffers have more than 4000000 frames together");
             const auto& [own_name, is_constant] = index.buffers[buffer];
-            const std::string full_name = is_alone ? own_name : name + '/' + own_name;
+            const std::string full_name = is_alone ? own_name : fmt::format("{}/{}", name, own_name);
             listing_.items.push_back(
                 {step,
                  {.file = {own_name.empty() || own_name == name ? name : full_name, file->path()},

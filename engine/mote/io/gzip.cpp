@@ -101,7 +101,7 @@ private:
             stream.avail_in =
                 static_cast<uInt>(packed_->read_some(state.packed, input_.data(), input_.size()));
         }
-        return stream.avail_in > 0 && !(state.is_between_members && *stream.next_in == 0);
+        return stream.avail_in > 0 && (!state.is_between_members || *stream.next_in != 0);
     }
 
     std::size_t unpack(Inflater& state, Bytef* destination, std::size_t count) {

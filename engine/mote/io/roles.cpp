@@ -5,6 +5,7 @@
 #include <mote/core/detail/names.hpp>
 #include <mote/inspect/layout_text.hpp>
 #include <mote/io/buffer_names.hpp>
+#include <mote/io/input_file.hpp>
 #include <mote/io/roles.hpp>
 
 namespace mote {

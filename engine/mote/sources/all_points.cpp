@@ -19,6 +19,7 @@ Column column_called(std::initializer_list<const char*> names, const std::vector
 
 Table points_of_set(const LoadedStep& loaded, const PointSet& set) {
     std::vector<Elements> operands;
+    operands.reserve(set.buffers.size());
     for (const std::size_t buffer : set.buffers) operands.push_back(loaded.buffers[buffer].elements());
     std::vector<ColumnArray> arrays;
     const auto add = [&](const std::string& name, const Column& column) {

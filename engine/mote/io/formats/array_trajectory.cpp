@@ -22,6 +22,7 @@ std::string last_part_of(const std::string& name) {
 
 std::vector<std::string> field_names_in(const Layout& layout) {
     std::vector<std::string> names;
+    names.reserve(layout.fields.size());
     for (const Field& field : layout.fields) names.push_back(field.name);
     return names;
 }

@@ -45,10 +45,7 @@ std::vector<ForeignFormat> foreign_formats() {
          {"CDF\1", "CDF\2", "CDF\5"}},
         {"a binary LAMMPS dump",
          "convert it with LAMMPS's tool binary2txt",
-         {"\xf8\xff\xff\xff\xff\xff\xff\xff"
-          "DUMP",
-          "\xf6\xff\xff\xff\xff\xff\xff\xff"
-          "DUMP"}},
+         {"\370\377\377\377\377\377\377\377DUMP", "\366\377\377\377\377\377\377\377DUMP"}},
         {"a LAMMPS dump in the style cfg or yaml",
          "write it in the style custom",
          {"Number of particles =", "---\ncreator: LAMMPS"}},
@@ -58,12 +55,7 @@ std::vector<ForeignFormat> foreign_formats() {
         {"a glTF scene", "export its mesh as PLY", {"glTF"}, " gltf glb "},
         {"a pickle, such as PyTorch's .pt",
          "unpickling can run code, so save its tensors with safetensors or numpy.savez",
-         {"\x80\x02\x8a\x0a",
-          "\x80\x02"
-          "c",
-          "\x80\x03"
-          "c",
-          "\x80\x04\x95", "\x80\x05\x95"},
+         {"\x80\x02\x8a\x0a", "\200\002c", "\200\003c", "\x80\x04\x95", "\x80\x05\x95"},
          " pt pth pkl pickle "},
         {"a Parquet table", by_pandas, {"PAR1"}, " parquet "},
         {"an Arrow table", by_pandas, {"ARROW1"}},
@@ -74,10 +66,7 @@ std::vector<ForeignFormat> foreign_formats() {
         {"a picture", by_numpy, {"\x89PNG", "\xff\xd8\xff", "GIF8", "II*\0"sv, "MM\0*"sv}},
         {"a PDF document", "export its table as CSV", {"%PDF-"}},
         {"compressed with Zstandard", "unpack it with unzstd", {"\x28\xb5\x2f\xfd"}},
-        {"compressed with xz",
-         "unpack it with unxz",
-         {"\xfd"
-          "7zXZ"}},
+        {"compressed with xz", "unpack it with unxz", {"\3757zXZ"}},
         {"compressed with bzip2", "unpack it with bunzip2", {"BZh91AY", "BZh61AY", "BZh11AY"}},
         {"compressed with gzip twice", "unpack it with gunzip", {"\x1f\x8b\x08"}}};
 }

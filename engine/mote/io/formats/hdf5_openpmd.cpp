@@ -17,9 +17,9 @@ bool is_component(const Hdf5Object& object) {
 }
 
 std::size_t length_of(const Hdf5Object& component) {
-    const double length = component.is_dataset()
-                              ? static_cast<double>(component.shape().empty() ? 0 : component.shape().front())
-                              : component.number("shape", 0);
+    if (component.is_dataset() && component.shape().empty()) return 0;
+    const double length = component.is_dataset() ? static_cast<double>(component.shape().front())
+                                                 : component.number("shape", 0);
     if (std::isnan(length) || length < 0 || length >= 0x1p48)
         throw Malformed(fmt::format("'{}' has an impossible shape", excerpt(component.path())));
     return static_cast<std::size_t>(length);

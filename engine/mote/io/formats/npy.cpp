@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include <mote/core/detail/host_memory.hpp>
 #include <mote/io/formats/npy.hpp>
 #include <mote/io/formats/readers.hpp>

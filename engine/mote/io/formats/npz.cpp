@@ -16,7 +16,8 @@ using ZipArchive = std::shared_ptr<zip_t>;
 ZipArchive open_archive(const std::filesystem::path& path) {
     int code = 0;
     if (zip_t* archive = zip_open(path.c_str(), ZIP_RDONLY, &code)) return {archive, zip_discard};
-    if (code == ZIP_ER_NOZIP)
+    constexpr int truncated = 35;  // ZIP_ER_TRUNCATED_ZIP, which older versions of libzip lack
+    if (code == truncated || code == ZIP_ER_NOZIP)
         throw CutShort(fmt::format("it is a zip archive that ends at byte {}, before its directory",
                                    FileBytes(path).size()));
     zip_error_t error;

@@ -94,7 +94,8 @@ PcdHeader read_pcd_header(InputFile& file) {
             lines.fail("type", fmt::format("there is no type '{}' of {} bytes", excerpt(types[i]), sizes[i]));
         ColumnArray array{names[i], static_cast<Scalar>(found - known.begin()),
                           lines.number("count", counts[i])};
-        if (array.width > 2 * max_fields || (values += array.width) > 2 * max_fields)
+        values += std::min(array.width, 3 * max_fields);
+        if (values > 2 * max_fields)
             lines.fail("count", fmt::format("a row has more than {} fields", max_fields));
         if (is_packed_colour(array)) array.type = Scalar::u32;  // as floats, many colours would be NaN
         if (array.width > 0) header.arrays.push_back(array);

@@ -50,11 +50,7 @@ public:
     Table read() {
         while (const std::optional<std::string_view> line = file_.line()) {
             if (file_.line_number() < structure_.first_line) {
-                // Only those between the header and the first row can be rows.
-                if (text::is_blank(*line) && structure_.header_line != 0 &&
-                    file_.line_number() > structure_.header_line)
-                    note_blank_line(*line);
-                if (file_.line_number() + 1 == structure_.first_line) leave_out_empty_rows();
+                pass_over_line_above_rows(*line);
                 continue;
             }
             if (add_plain_row(*line)) continue;
@@ -91,6 +87,14 @@ public:
     }
 
 private:
+    void pass_over_line_above_rows(std::string_view line) {
+        // Only blank lines between the header and the first row can be rows.
+        if (text::is_blank(line) && structure_.header_line != 0 &&
+            file_.line_number() > structure_.header_line)
+            note_blank_line(line);
+        if (file_.line_number() + 1 == structure_.first_line) leave_out_empty_rows();
+    }
+
     /// Returns whether the current block of rows has as many as a count above it announced.
     [[nodiscard]] bool block_is_full() const {
         return std::ranges::any_of(

@@ -134,6 +134,12 @@ std::optional<XyzHeader> read_xyz_header(InputFile& file) {
     return header;
 }
 
+DeclaredColumn property_column(const std::string& name, char type) {
+    if (type == 's') return DeclaredColumn::of_words(name);
+    if (type == 'l') return {name, Scalar::u8, DeclaredColumn::Kind::logical};
+    return {name, type == 'r' ? Scalar::f64 : Scalar::i64};
+}
+
 /// Parses a value of Properties, such as "species:S:1:pos:R:3".
 std::vector<DeclaredColumn> declared_properties(const std::string& properties, std::size_t line) {
     text::Cells parts;
@@ -150,10 +156,7 @@ std::vector<DeclaredColumn> declared_properties(const std::string& properties, s
         const bool is_position = detail::same_name(parts[at], "pos") && width <= 3;
         for (std::size_t i = 0; i < width; ++i) {
             const std::string name = component_name(std::string(is_position ? "" : parts[at]), i, width);
-            if (type == "s") columns.push_back(DeclaredColumn::of_words(name));
-            if (type == "l") columns.push_back({name, Scalar::u8, DeclaredColumn::Kind::logical});
-            if (type == "r" || type == "i")
-                columns.push_back({name, type == "r" ? Scalar::f64 : Scalar::i64});
+            columns.push_back(property_column(name, type.front()));
         }
     }
     return columns;
@@ -215,6 +218,21 @@ Table read_xyz_frame(InputFile& file) {
     return table;
 }
 
+/// Whether the next rows each begin with a whole number, and look like atoms that have that as their type.
+bool has_numbered_types(InputFile& file, std::size_t rows) {
+    std::vector<std::string> cells = peek_cells(file);
+    bool has_decimals = false;
+    for (std::size_t row = 0; row < std::min<std::size_t>(rows, 100) && !cells.empty(); ++row) {
+        if (!is_all_digits(cells[0])) return false;
+        has_decimals = has_decimals || !std::ranges::all_of(cells, [](const std::string& cell) {
+                           return cell.find_first_of(".,") == std::string::npos;
+                       });
+        next_filled_line(file);
+        cells = peek_cells(file);
+    }
+    return has_decimals || cells.size() == 1;  // another frame's count follows
+}
+
 }  // namespace
 
 bool is_xyz(InputFile& file) try {
@@ -243,16 +261,7 @@ bool is_xyz(InputFile& file) try {
     if (is_comment_a_row && comment.size() == cells.size()) return false;
     if (cells.size() == 3) return !comment.empty() && !is_comment_a_row;
     if (cells.size() != 4 && (cells.size() != 7 || is_comment_a_row)) return false;
-    bool has_decimals = false;
-    for (std::size_t row = 0; row < std::min<std::size_t>(header->rows, 100) && !cells.empty(); ++row) {
-        if (!is_all_digits(cells[0])) return false;
-        has_decimals = has_decimals || !std::ranges::all_of(cells, [](const std::string& cell) {
-                           return cell.find_first_of(".,") == std::string::npos;
-                       });
-        next_filled_line(file);
-        cells = peek_cells(file);
-    }
-    return has_decimals || cells.size() == 1;  // another frame's count follows
+    return has_numbered_types(file, header->rows);
 } catch (const Malformed&) {
     return false;
 }
