@@ -6,11 +6,17 @@ namespace {
 
 constexpr unsigned block_size = filter::threads_per_block;
 
+/// The blocks of a job that each multiprocessor is to hold, or 0 to let the compiler choose. Unless it is
+/// told that five are enough for a filter, it saves registers by keeping fewer loads in flight.
+template <class Job>
+constexpr int blocks_to_fit = std::is_same_v<Job, Count> ? 5 : 0;
+
 /// Runs `job` with one block for each part of `split`. Each thread computes a partial result for one lane,
 /// and a tree reduction in shared memory merges them into one result for each lane of the block.
 template <class Job>
-__global__ __launch_bounds__(block_size) void inspect(const __grid_constant__ Job job, Split split,
-                                                      PartialOf<Job>* results) {
+__global__ __launch_bounds__(block_size, blocks_to_fit<Job>) void inspect(const __grid_constant__ Job job,
+                                                                          Split split,
+                                                                          PartialOf<Job>* results) {
     using Partial = PartialOf<Job>;
     // The storage is raw, because __shared__ variables cannot have constructors.
     __shared__ FixedArray<double, block_size * (sizeof(Partial) + 7) / 8> storage;
