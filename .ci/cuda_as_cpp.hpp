@@ -42,6 +42,7 @@ unsigned __float_as_uint(float value);
 void __syncwarp();
 void __syncthreads();
 int __syncthreads_or(int condition);
+void __threadfence();
 void __threadfence_system();
 
 namespace mote {

@@ -16,7 +16,7 @@ mote_sources(mote_app
     common/headless.cpp common/interrupt.cpp common/quantities.cpp common/restart.cpp common/standard_streams.cpp
     common/timed_run.cpp
     config/config_file.cpp config/file_options.cpp config/opened_data.cpp config/gallery.cpp config/run_plan.cpp
-    config/saved_view.cpp config/view_options.cpp
+    config/live_status.cpp config/saved_view.cpp config/view_options.cpp
     video/ffmpeg.cpp video/picture_sequence.cpp video/video_recorder.cpp
     figure/annotations.cpp figure/arrows.cpp figure/axes.cpp figure/figure.cpp figure/fonts.cpp figure/legends.cpp
     figure/map_picture.cpp figure/pen.cpp figure/step_video.cpp figure/ticks.cpp
@@ -32,11 +32,13 @@ mote_sources(mote_app
     ui/shortcuts.cpp ui/slider.cpp ui/theme.cpp ui/ui_context.cpp ui/user_interface.cpp ui/widget_list.cpp
     ui/widgets.cpp ui/controls_data.cpp ui/expression_entry.cpp ui/map_mouse.cpp ui/slab_handles.cpp
     ui/panels/data_panel.cpp ui/panels/figure_panel.cpp ui/panels/map_panel.cpp ui/panels/plot.cpp
-    ui/panels/plot_panel.cpp
+    ui/panels/plot_panel.cpp ui/panels/program_panel.cpp
     desktop/crash_recovery.cpp desktop/desktop.cpp desktop/glfw_host.cpp
-    bench/bandwidth.cpp bench/bench.cpp bench/cpu.cpp bench/data.cpp bench/galaxy.cpp bench/inspect.cpp bench/load.cpp bench/load_trajectories.cpp
+    bench/bandwidth.cpp bench/bench.cpp bench/cpu.cpp bench/data.cpp bench/galaxy.cpp bench/inspect.cpp bench/live_view.cpp
+    bench/load.cpp bench/load_trajectories.cpp
     bench/modes.cpp bench/report.cpp bench/simd.cpp bench/spheres.cpp bench/sweep.cpp bench/watch.cpp bench/water.cpp
-    cli/bench.cpp cli/command_line.cpp cli/diff.cpp cli/diff_keys.cpp cli/diff_pairs.cpp cli/doctor.cpp cli/dump.cpp cli/info.cpp
+    cli/bench.cpp cli/command_line.cpp cli/diff.cpp cli/diff_comparison.cpp cli/diff_keys.cpp cli/diff_pairs.cpp
+    cli/doctor.cpp cli/dump.cpp cli/info.cpp
     cli/launch.cpp cli/lesson.cpp cli/run.cpp cli/run_report.cpp cli/view.cpp
     cli/find.cpp cli/joined_rows.cpp cli/row_output.cpp cli/view_report.cpp
   WITH_CUDA
@@ -55,6 +57,7 @@ target_link_libraries(mote_app PUBLIC mote_engine
 add_executable(mote main.cpp)
 mote_configure(mote)
 target_link_libraries(mote PRIVATE mote_app)
+add_dependencies(mote mote_watch_c)  # whoever builds only the program can still install everything
 set_target_properties(mote PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 if(MOTE_HAS_CUDA)

@@ -40,12 +40,18 @@ if(MOTE_BUILD_WATCH)
   mote_precompile(mote_watch)
   mote_sources(mote_watch
     ALWAYS
-      mote/inspect/categories.cpp mote/inspect/filter.cpp mote/inspect/filter_tokens.cpp mote/inspect/filter_tree.cpp mote/inspect/layout_text.cpp
-      mote/io/byte_source.cpp mote/io/input_file.cpp mote/io/manifest.cpp mote/io/npy_header.cpp
-      mote/io/output_file.cpp mote/io/quantities.cpp
-      mote/watch/recording_writer.cpp mote/watch/channel.cpp mote/watch/condition.cpp mote/watch/host_checker.cpp
-      mote/watch/report.cpp mote/watch/writer_thread.cpp mote/watch/settings.cpp mote/watch/watch.cpp mote/watch/watcher.cpp
-    WITH_CUDA mote/watch/check_kernels.cu mote/watch/cuda_started.cpp mote/watch/gpu_checker.cpp mote/watch/scoped_state.cpp
+      mote/inspect/categories.cpp mote/inspect/filter.cpp mote/inspect/filter_tokens.cpp mote/inspect/filter_tree.cpp
+      mote/inspect/layout_text.cpp
+      mote/io/buffer_names.cpp mote/io/byte_source.cpp mote/io/call_log.cpp mote/io/input_file.cpp mote/io/manifest.cpp
+      mote/io/npy_header.cpp mote/io/output_file.cpp mote/io/quantities.cpp
+      mote/watch/c_interface.cpp mote/watch/call.cpp mote/watch/channel.cpp mote/watch/channel_results.cpp
+      mote/watch/condition.cpp mote/watch/copy_pool.cpp mote/watch/good_run.cpp mote/watch/host_checker.cpp
+      mote/watch/link_protocol.cpp mote/watch/recording_folder.cpp mote/watch/recording_writer.cpp mote/watch/report.cpp
+      mote/watch/settings.cpp mote/watch/shared_host_memory.cpp mote/watch/viewer_link.cpp mote/watch/watch.cpp
+      mote/watch/watcher.cpp mote/watch/writer_thread.cpp
+    WITH_CUDA
+      mote/watch/check_kernels.cu mote/watch/cuda_started.cpp mote/watch/gpu_checker.cpp mote/watch/scoped_state.cpp
+      mote/watch/shared_gpu_memory.cpp
     WITHOUT_CUDA mote/watch/gpu_checker_without_cuda.cpp)
   target_link_libraries(mote_watch PUBLIC mote::memory Threads::Threads
     PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
@@ -53,6 +59,18 @@ if(MOTE_BUILD_WATCH)
   set_source_files_properties(mote/watch/check_kernels.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
   # The tests' double of CUDA replaces this file, which the linker allows only if it is an object of its own.
   set_source_files_properties(mote/watch/cuda_started.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+  # mote::watch_c is libmote.so, the C interface alone. It has its own hidden CUDA runtime, and it is never unloaded,
+  # since its threads run until the process ends.
+  file(CONFIGURE OUTPUT no_code.cpp CONTENT "")
+  add_library(mote_watch_c SHARED "${CMAKE_CURRENT_BINARY_DIR}/no_code.cpp")
+  add_library(mote::watch_c ALIAS mote_watch_c)
+  set(exports "${CMAKE_CURRENT_SOURCE_DIR}/mote/watch/exports.map")
+  set_target_properties(mote_watch_c PROPERTIES OUTPUT_NAME mote SOVERSION 1 LINK_DEPENDS "${exports}")
+  target_include_directories(mote_watch_c PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
+  target_link_libraries(mote_watch_c PRIVATE $<BUILD_INTERFACE:mote_watch>)
+  target_link_options(mote_watch_c PRIVATE
+    "LINKER:--version-script=${exports}" LINKER:--undefined=mote_watch,--no-undefined,--as-needed,-z,nodelete)
 endif()
 
 if(NOT MOTE_BUILD_INTEROP)
@@ -104,7 +122,7 @@ mote_sources(mote_engine
     mote/inspect/checksum.cpp mote/inspect/difference.cpp mote/inspect/heat_map.cpp mote/inspect/matches.cpp
     mote/inspect/row_fetcher.cpp mote/inspect/run_on_cpu.cpp mote/inspect/statistics.cpp mote/inspect/job_runner.cpp
     mote/inspect/evaluate.cpp mote/inspect/index_text.cpp
-    mote/io/buffer_names.cpp mote/io/columns.cpp mote/io/data_file.cpp mote/io/data_files.cpp mote/io/export.cpp
+    mote/io/columns.cpp mote/io/data_file.cpp mote/io/data_files.cpp mote/io/export.cpp
     mote/io/export_vtp.cpp mote/io/file_listing.cpp mote/io/gzip.cpp mote/io/numbered_names.cpp mote/io/png.cpp
     mote/io/read_table.cpp mote/io/recording.cpp mote/io/roles.cpp mote/io/series.cpp mote/io/table.cpp
     mote/io/trajectory.cpp mote/io/formats/array_trajectory.cpp mote/io/formats/arrays.cpp
@@ -121,6 +139,8 @@ mote_sources(mote_engine
     mote/scene/framing.cpp mote/scene/named_buffer.cpp mote/scene/source.cpp
     mote/sources/all_points.cpp mote/sources/file_source.cpp mote/sources/folder_follower.cpp mote/sources/loaded_step.cpp
     mote/sources/other_steps.cpp mote/sources/point_sets.cpp mote/sources/search.cpp
+    mote/sources/differences.cpp mote/sources/first_difference.cpp mote/sources/program_connection.cpp
+    mote/sources/running_programs.cpp mote/sources/save_buffers.cpp
     mote/render/bloom_pass.cpp mote/render/camera.cpp mote/render/canvas.cpp mote/render/colours.cpp
     mote/render/gl_renderer.cpp mote/render/shaders.cpp mote/render/draw_params.cpp mote/render/sphere_pass.cpp
     mote/render/splat_job.cpp mote/render/splatter.cpp mote/render/sprite_pass.cpp mote/render/surface_image.cpp

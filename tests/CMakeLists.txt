@@ -49,7 +49,7 @@ mote_sources(mote_common_tests
     io/writing_test.cpp
     sim/velocity_grid_test.cpp
     stress/footprint.cpp stress/random_user.cpp stress/stress_test.cpp
-    watch/watcher_test.cpp
+    watch/call_log_test.cpp watch/watcher_test.cpp
     viewer/debugger_test.cpp viewer/folders_test.cpp app/teaching_test.cpp viewer/renderers_test.cpp
     viewer/scenes_test.cpp viewer/sources_test.cpp viewer/viewer_test.cpp viewer/data_view_test.cpp
   WITH_CUDA
@@ -73,7 +73,8 @@ mote_sources(mote_tests
     inspect/checksum_test.cpp
     sim/flow_test.cpp sim/galaxy_test.cpp sim/grid_test.cpp sim/parameters_test.cpp sim/spheres_test.cpp
     sim/water_test.cpp
-    splat/rasteriser_test.cpp watch/hazards_test.cpp watch/process_test.cpp
+    splat/rasteriser_test.cpp watch/hazards_test.cpp watch/live_test.cpp watch/process_test.cpp
+    watch/two_runs_test.cpp
     gl/wayland_test.cpp package/nvcc_search_test.cpp
     render/gl_renderer_test.cpp render/solid_renderer_test.cpp
     app/command_line_test.cpp app/config_file_test.cpp app/file_commands_test.cpp app/frame_rate_test.cpp

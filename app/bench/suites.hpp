@@ -34,6 +34,11 @@ void bench_surge(Bench& bench);
 void bench_inspect(Bench& bench);
 /// Times mote::watch when it is off, and compares its checks and snapshots with a device copy.
 void bench_watch(Bench& bench);
+/// Adds the rows of `watch` that are about viewing another process while it runs.
+void bench_live_view(Bench& bench);
+/// Runs as that other process, which `mote bench` starts under this name.
+inline constexpr const char* watched_program_suite = "watched-program";
+void run_watched_program(std::size_t count);
 /// Compares the loading of each file format with a plain read.
 void bench_load(Bench& bench);
 /// Adds the rows of `load` that are about text trajectories.

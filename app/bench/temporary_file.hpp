@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cerrno>
 #include <cstdio>
+#include <cstring>
 
+#include <mote/core/error.hpp>
 #include <mote/io/output_file.hpp>
 
 #include "common/quantities.hpp"
@@ -18,6 +21,22 @@ public:
     ~TemporaryFile() { std::remove(path.c_str()); }
 
     std::filesystem::path path;
+};
+
+/// A new folder for a benchmark, which is removed with its contents when this is destroyed.
+struct TemporaryFolder {
+    TemporaryFolder() = default;
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+    ~TemporaryFolder() {
+        std::error_code ignored;
+        std::filesystem::remove_all(path, ignored);
+    }
+    std::filesystem::path path = [] {
+        std::string name = std::filesystem::temp_directory_path() / "mote-bench-XXXXXX";
+        if (mkdtemp(name.data()) == nullptr) throw Error("make a temporary folder", std::strerror(errno));
+        return name;
+    }();
 };
 
 }  // namespace mote::app

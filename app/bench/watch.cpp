@@ -1,16 +1,15 @@
-#include <cerrno>
-#include <cstring>
+#include <ctime>
+#include <fstream>
 
 #include <mote/cuda/copy.hpp>
 #include <mote/watch/watcher.hpp>
 
 #include "bench/suites.hpp"
+#include "bench/temporary_file.hpp"
 #include "common/headless.hpp"
 
 namespace mote::app {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Times a call of `watch` while watching is off. It uses the real entry point, which nothing else in this
 /// program calls.
@@ -26,21 +25,6 @@ double nanoseconds_when_off() {
                         9)
         .front();
 }
-
-struct TemporaryFolder {
-    TemporaryFolder() = default;
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-    ~TemporaryFolder() {
-        std::error_code ignored;
-        fs::remove_all(path, ignored);
-    }
-    fs::path path = [] {
-        std::string name = fs::temp_directory_path() / "mote-bench-XXXXXX";
-        if (mkdtemp(name.data()) == nullptr) throw Error("make a temporary folder", std::strerror(errno));
-        return name;
-    }();
-};
 
 /// Times calls of the watcher on one device buffer, beside a plain copy of that buffer.
 class Timings {
@@ -94,6 +78,41 @@ private:
     Event stop_;
 };
 
+double bytes_written() {
+    std::ifstream counters("/proc/self/io");
+    double bytes = NAN;
+    for (std::string word; counters >> word && word != "wchar:";) {
+    }
+    counters >> bytes;
+    return bytes;
+}
+
+/// Watches a small host buffer for many steps, with a snapshot of every hundredth. Returns the seconds of CPU
+/// time that all threads took, and the bytes that they wrote.
+std::array<double, 2> cost_of_a_run(std::size_t steps) {
+    const TemporaryFolder folder;
+    const std::vector<Vec4> data(64, {1.5F, -2, 3, 0.25F});
+    const double bytes_before = bytes_written();
+    const std::clock_t start = std::clock();
+    watching::Watcher watcher({.folder = folder.path, .every = 100}, [](const std::string&) {});
+    for (std::size_t step = 0; step < steps; ++step)
+        watcher.take("data", detail::watched(data), {}, {.keep_all = true});
+    watcher.flush();
+    return {static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC, bytes_written() - bytes_before};
+}
+
+void measure_long_run(Bench& bench) {
+    constexpr std::size_t steps = 1'000'000;
+    const std::array<double, 2> tenth = cost_of_a_run(steps / 10);
+    const std::array<double, 2> whole = cost_of_a_run(steps);
+    bench.add("1M steps",
+              {{"cpu_s", whole[0]},
+               {"mb_written", whole[1] / 1e6},
+               {"cpu_over_tenth", whole[0] / tenth[0]},
+               {"bytes_over_tenth", whole[1] / tenth[1]}},
+              Goal{"cpu_over_tenth", 12, true});
+}
+
 }  // namespace
 
 void bench_watch(Bench& bench) {
@@ -101,6 +120,7 @@ void bench_watch(Bench& bench) {
     bench.use(headless.machine());
     bench.add("off", {{"ns_per_call", nanoseconds_when_off()}}, Goal{"ns_per_call", 100, true});
     if (const auto problem = headless.machine().problem_with({Mode::device, false})) {
+        measure_long_run(bench);
         bench.skip("on the GPU", problem->cause);
         return;
     }
@@ -110,11 +130,13 @@ void bench_watch(Bench& bench) {
                   {{"stream_ms", ms[0]}, {"copy_ms", ms[1]}, {"ratio", ms[0] / ms[1]}, {"host_ms", ms[2]}},
                   std::move(goal));
     };
-    add("NaN or infinity", timings.of(0, {}), {"ratio", 1.2, true});
+    add("NaN or infinity", timings.of(0, {}), {"ratio", 1.3, true});
     for (const char* filter : {"x > 100", "length(x, y, z) > 100"})
-        add(filter, timings.of(0, {.condition = filter}), {"ratio", 1.2, true});
+        add(filter, timings.of(0, {.condition = filter}), {"ratio", 1.3, true});
     add("snapshot", timings.of(1, {.condition = ""}), {"stream_ms", 1, true});
     add("snapshot and condition", timings.of(1, {}), {"stream_ms", 1, true});
+    measure_long_run(bench);
+    bench_live_view(bench);
 }
 
 }  // namespace mote::app

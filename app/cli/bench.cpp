@@ -46,6 +46,10 @@ std::string bench_suite_names() {
 }
 
 void bench(const BenchOptions& options) {
+    if (options.suite == watched_program_suite && options.count) {
+        run_watched_program(parse_count(*options.count));
+        return;
+    }
     const Suite* only = options.suite
                             ? &suites.at(detail::find_name("suite", *options.suite, suites, &Suite::name))
                             : nullptr;

@@ -97,6 +97,7 @@ CLI::App* add_view(CLI::App& app, ViewOptions& options) {
     add("--radius", options.radius, "EXPR", "Of the spheres; by default a field called radius");
     add("--arrows", options.arrows, "B|X,Y,Z",
         "Draw a vector: a buffer, a name such as velocity, or its components");
+    add("--against", options.against, "PATH", "Colour each point by its difference from another run");
     add("--clip", options.clip, "AXIS=LO:HI", "Show only a slab, such as z=0:0.5");
     view->add_flag("--map", options.map, "Show a heat map, even if the data has positions")->group(group);
     add("--slice", options.slice, "I,:,:", "The plane of a heat map, as NumPy writes it");
@@ -161,6 +162,7 @@ CLI::App* add_diff(CLI::App& app, DiffOptions& options) {
     diff->add_option("other", options.b, "What to compare it with")->type_name("PATH")->required();
     diff->add_option("--other-step", options.other_step, "The other recording's step, if it is not --step")
         ->type_name("N");
+    diff->add_flag("--first", options.first, "Find the first step and buffer at which two runs part");
     diff->add_option("--key", options.key, "Pair the rows by this field, such as id, and not by their order")
         ->type_name("FIELD");
     diff->add_option("--atol", options.absolute,

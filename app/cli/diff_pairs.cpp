@@ -135,10 +135,11 @@ StepPairs pair_all_steps(DiffPairs& all, const Series& first, const Series& seco
     return pairs;
 }
 
-/// Pairs the buffers of two trajectories at these steps.
-void pair_frames(DiffPairs& all, const Series& first, const Series& second, const FileOptions::Text& only,
-                 const StepPairs& steps) {
-    std::vector<std::pair<const Track*, const Track*>> tracks;
+using TrackPairs = std::vector<std::pair<const Track*, const Track*>>;
+
+TrackPairs pair_tracks(DiffPairs& all, const Series& first, const Series& second,
+                       const FileOptions::Text& only) {
+    TrackPairs tracks;
     const auto chosen = [&](const Series& series, const Series& other) {
         return &(series.tracks().size() == 1 && other.tracks().size() > 1 ? series.tracks().front()
                                                                           : series.track(only.value_or("")));
@@ -159,9 +160,15 @@ void pair_frames(DiffPairs& all, const Series& first, const Series& second, cons
         for_each_shared_buffer(all, first, second,
                                [&](const Track& a, const Track& b) { tracks.emplace_back(&a, &b); });
     }
+    return tracks;
+}
 
-    std::map<const Track*, std::string>
-        compared;  // the stamps of the last pair, so that a constant counts once
+/// Pairs the buffers of two trajectories at these steps.
+void pair_frames(DiffPairs& all, const Series& first, const Series& second, const FileOptions::Text& only,
+                 const StepPairs& steps) {
+    const TrackPairs tracks = pair_tracks(all, first, second, only);
+    // The stamps of each buffer's last pair, so that a constant counts once.
+    std::map<const Track*, std::string> compared;
     for (const auto& [step, other_step] : steps) {
         for (const auto& [a, b] : tracks) {
             const bool in_a = a->entries.contains(step);
@@ -177,6 +184,15 @@ void pair_frames(DiffPairs& all, const Series& first, const Series& second, cons
 }
 
 }  // namespace
+
+DiffPairs::DiffPairs(const Series& a, const Series& b, const std::string& buffer, std::uint64_t step)
+    : names_buffers(true), is_frame_by_frame(true) {
+    const Track* ours = track_named(a, buffer);
+    const Track* theirs = track_named(b, buffer);
+    if (ours != nullptr && theirs != nullptr && ours->entries.contains(step) &&
+        theirs->entries.contains(step))
+        pairs.push_back({{ours, step}, {theirs, step}});
+}
 
 DiffPairs::DiffPairs(const OpenedData& a, const OpenedData& b, const DiffOptions& options) {
     const Series& first = a.series();
@@ -198,7 +214,16 @@ DiffPairs::DiffPairs(const OpenedData& a, const OpenedData& b, const DiffOptions
     const auto is_recorded = [](const Series& series) { return series.kind() <= Series::Kind::npy_folder; };
     names_buffers = only || first.tracks().size() > 1 || second.tracks().size() > 1;
 
-    if (is_recorded(first) && is_recorded(second)) {
+    if (options.first) {
+        // Recordings drop snapshots, so what only one of them has is no difference.
+        names_buffers = is_frame_by_frame = true;
+        StepPairs steps = pair_all_steps(*this, first, second);
+        std::erase_if(steps, [&](const auto& pair) { return pair.first < asked.value_or(0); });
+        pair_frames(*this, first, second, only, steps);
+        notes.insert(notes.end(), differences.begin(),
+                     differences.begin() + std::min<std::ptrdiff_t>(std::ssize(differences), 5));
+        differences.clear();
+    } else if (is_recorded(first) && is_recorded(second)) {
         names_buffers = true;
         pair_recordings(*this, first, second, only, asked, other_asked);
     } else if ((is_recorded(first) && second.is_one_table()) ||

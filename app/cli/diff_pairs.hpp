@@ -19,6 +19,9 @@ struct DiffPairs {
 
     /// The pairs point into `a` and `b`.
     DiffPairs(const OpenedData& a, const OpenedData& b, const DiffOptions& options);
+    /// Pairs one buffer at one step, or nothing unless both have saved it.
+    DiffPairs(const Series& a, const Series& b, const std::string& buffer, std::uint64_t step);
+    DiffPairs() = default;
 
     std::vector<Pair> pairs;
     bool names_buffers = false;            ///< False if each side has one buffer, whose name says nothing.

@@ -40,6 +40,7 @@ struct DiffOptions {
     FileOptions::Text other_step, key;
     std::string absolute = "0";
     std::string relative = "0";
+    bool first = false;
     bool json = false;
 };
 /// Compares two files or recordings, and prints the result. Returns false if they differ.

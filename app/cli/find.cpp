@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <mote/core/detail/names.hpp>
+#include <mote/io/call_log.hpp>
 #include <mote/sources/search.hpp>
 
 #include "cli/files.hpp"
@@ -24,7 +25,7 @@ LoadedStep open_first_step(const OpenedData& data, const FindOptions& options, S
     return LoadedStep::open(series, step, nullptr, options.file.for_reading().progress);
 }
 
-void print_result_as_json(const SearchResult& result) {
+void print_result_as_json(const SearchResult& result, const Series& series) {
     Json json{{"found", result.finding.has_value()}};
     for (const char* key : {"step", "buffer", "index", "at", "field", "count"}) json[key] = nullptr;
     if (const std::optional<Manifest::Finding>& found = result.finding)
@@ -33,6 +34,9 @@ void print_result_as_json(const SearchResult& result) {
                      {"index", found->index},
                      {"at", result.at},
                      {"count", found->count}});
+    const std::optional<std::uint64_t> rank =
+        result.finding ? series.rank_of(result.finding->buffer) : std::nullopt;
+    if (rank) json["rank"] = *rank;
     if (result.field) json["field"] = *result.field;
     json["steps_searched"] = result.steps_searched;
     json["untested_steps"] = result.untested_steps;
@@ -57,6 +61,38 @@ void print_result_as_text(const SearchResult& result, const FindOptions& options
                found.count > 1 ? fmt::format(" and {} more", found.count - 1) : "", result.values);
 }
 
+/// Says what a watched program's log knows about the steps that were not saved, and so could not be searched.
+void mention_unsaved_steps(const Series& series, const SearchRequest& request, const SearchResult& result) {
+    for (const Series::WatchedFolder& folder : series.watched_folders()) {
+        if (!CallLog::is_in(folder.path)) continue;
+        const CallLog log(folder.path);
+        for (const auto& [own_name, calls] : log.calls()) {
+            const std::string name = folder.prefix + own_name;
+            const auto track = std::ranges::find(series.tracks(), name, &Series::Track::name);
+            const auto is_missed = [&](const CallLog::Entry& call) {
+                return call.step >= request.first_step &&
+                       (!result.finding || call.step < result.finding->step) &&
+                       (track == series.tracks().end() || !track->entries.contains(call.step)) &&
+                       (!request.condition.empty() ||
+                        std::ranges::any_of(log.summary_of(call).summaries, &FieldSummary::not_finite));
+            };
+            const auto first =
+                request.buffer.value_or(name) == name ? std::ranges::find_if(calls, is_missed) : calls.end();
+            if (first == calls.end()) continue;
+            if (!request.condition.empty()) {
+                print_message(
+                    "mote: only the saved steps were searched, and step {} of {} is not among them.\n",
+                    first->step, name);
+                return;
+            }
+            print_message(
+                "mote: the log of calls shows a value that is not finite in {} at step {}, which was not "
+                "saved.\n",
+                name, first->step);
+        }
+    }
+}
+
 }  // namespace
 
 bool find(const FindOptions& options) {
@@ -70,6 +106,8 @@ bool find(const FindOptions& options) {
     SearchResult result = search(open_first_step(data, options, request), request);
     if (is_one_table && result.finding) result.finding->step = data.step();
     for (const std::string& problem : result.problems) print_message("mote: {}.\n", problem);
+    if (!data.asked_step()) request.first_step = 0;
+    mention_unsaved_steps(data.series(), request, result);
     if (!result.untested_steps.empty())
         print_message(
             "mote: the condition's fields were not all saved at these steps, which are not tested: {}.\n",
@@ -77,7 +115,7 @@ bool find(const FindOptions& options) {
     if (!result.finding && !result.problems.empty())
         throw InputError("search all of it", "nothing was found in the files that could be read");
     if (options.json) {
-        print_result_as_json(result);
+        print_result_as_json(result, data.series());
     } else {
         print_result_as_text(result, options, !is_one_table);
     }

@@ -139,6 +139,9 @@ void print_fields(const Statistics& statistics, const Table& table) {
                    fmt::format("{:.7g}", each.mean()), each.nans(), each.infinities(),
                    each.first_bad() == no_index ? "-" : index_text(each.first_bad(), shape));
     }
+}
+
+void print_categories(const Table& table) {
     for (const auto& [offset, categories] : table.categories) {
         std::string list;
         for (const auto& [value, name] : categories->names) {
@@ -181,11 +184,17 @@ void print_recording(const Json& recording, const Table& table) {
                                  : fmt::format("{} steps from {} to {}", steps.size(), text(steps.front()),
                                                text(steps.back())),
                text(recording["buffers"]));
-    for (const Json& found : recording["findings"])
+    for (const Json& found : recording["findings"]) {
+        if (found["count"] == 0) {
+            fmt::print("{} first held in {} at step {}\n", text(found["condition"]), text(found["buffer"]),
+                       text(found["step"]));
+            continue;
+        }
         fmt::print("{} first held in {} at step {}, element {}\n", text(found["condition"]),
                    text(found["buffer"]), text(found["step"]),
                    found["buffer"] == recording["buffer"] ? index_text(found["index"], table.shape)
                                                           : text(found["index"]));
+    }
 }
 
 void print_info_as_text(const OpenedData& data, const Table& table, const Statistics& statistics) {
@@ -216,6 +225,7 @@ void print_info_as_text(const OpenedData& data, const Table& table, const Statis
     }
     fmt::print("\n");
     print_fields(statistics, table);
+    print_categories(table);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <mote/core/detail/names.hpp>
 #include <mote/inspect/index_text.hpp>
 #include <mote/sources/file_source.hpp>
+#include <mote/sources/running_programs.hpp>
 
 #include "cli/launch.hpp"
 #include "cli/view_report.hpp"
@@ -14,6 +15,7 @@
 #include "common/interrupt.hpp"
 #include "common/quantities.hpp"
 #include "common/standard_streams.hpp"
+#include "config/live_status.hpp"
 #include "config/opened_data.hpp"
 #include "config/saved_view.hpp"
 #include "desktop/desktop.hpp"
@@ -22,9 +24,14 @@
 namespace mote::app {
 namespace {
 
-/// Waits until the folder holds a step, since the watched program may not have written its first one yet.
-void wait_for_a_step(const std::filesystem::path& folder, const ReadOptions& options) {
-    for (bool has_said = false; Series::scan(folder, options).steps().empty(); has_said = true) {
+/// Waits until the folder holds a step or its program can be attached to, since that may not have started
+/// yet.
+void wait_for_a_step(const std::filesystem::path& folder, const ReadOptions& options,
+                     RunningPrograms& programs) {
+    for (bool has_said = false;; has_said = true) {
+        const Series series = Series::scan(folder, options);
+        programs.attach(series);
+        if (!series.steps().empty() || programs.status().attached > 0) return;
         if (!has_said)
             print_message("mote: waiting for a recording or numbered files in '{}'; Ctrl+C cancels.\n",
                           folder.string());
@@ -49,12 +56,19 @@ LoadRequest read_chosen_step(const OpenedData& data, StepRequest step, const Vie
     // A saved run would go on as a scene, which knows nothing of its other steps.
     if (options.run.video && series.run() && step.drawn.empty() && !series.tracks().empty())
         step.drawn = {series.tracks().front().name};
-    return read_series(data.shared_series(), step, data.options().for_reading().progress);
+    // If there is nothing else to show, it matters why the program could not be attached to.
+    const std::shared_ptr<const Series> present = with_present_step(data.shared_series(), *step.programs);
+    if (const std::string problem = step.programs->status().problem;
+        present->steps().empty() && !problem.empty())
+        throw Error("attach to the program", problem);
+    return read_series(present, step, data.options().for_reading().progress);
 }
 
-LoadRequest request_for(const ViewOptions& options, const std::optional<SavedView>& saved) {
+LoadRequest request_for(const ViewOptions& options, const std::optional<SavedView>& saved, bool may_use_gpu) {
     const FileOptions& file = options.run.file;
-    const SortedPaths sorted = sort_paths({options.paths.begin(), options.paths.end()}, file.for_reading());
+    const std::vector<std::filesystem::path> paths(options.paths.begin(), options.paths.end());
+    const SortedPaths sorted =
+        options.against ? SortedPaths{paths, {}} : sort_paths(paths, file.for_reading());
     if (sorted.with_steps.empty() && options.paths.size() == 1 && !options.draw)
         return SourceRequest::of_table(OpenedData(options.paths, file).read());
 
@@ -68,13 +82,15 @@ LoadRequest request_for(const ViewOptions& options, const std::optional<SavedVie
             throw InputError("use --step or --frame", "these files are single tables");
         return read_series(nullptr, step, {});
     }
+    if (options.against) step.against = OpenedData({*options.against}, file).shared_series();
+    step.programs = std::make_shared<RunningPrograms>(may_use_gpu);
     for (const std::filesystem::path& path : sorted.with_steps) {
-        if (recording_at(path) && !options.run.headless && has_display())
-            wait_for_a_step(path, file.for_reading());
+        if (const auto folder = recording_at(path); folder && !options.run.headless && has_display())
+            wait_for_a_step(*folder, file.for_reading(), *step.programs);
     }
     // A figure's range covers all steps, but a window can show its first frame while it looks for the others.
-    const auto need =
-        options.run.headless || saved ? OpenedData::Need::all_frames : OpenedData::Need::chosen_frame;
+    const auto need = options.run.headless || saved || options.against ? OpenedData::Need::all_frames
+                                                                       : OpenedData::Need::chosen_frame;
     return read_chosen_step(OpenedData({sorted.with_steps.begin(), sorted.with_steps.end()}, file, need),
                             step, options, saved);
 }
@@ -106,19 +122,23 @@ bool has_y_up(const Source& source) {
         scene_types(), [&](const SceneType& type) { return type.name == scene && type.is_drawn_as_spheres; });
 }
 
+void print_what_was_loaded(const FileSource& files) {
+    const LoadedStep& loaded = *files.loaded();
+    if (loaded.series && loaded.series->kind() > Series::Kind::npy_folder)
+        print_remarks(loaded.buffers.front().table());
+    for (const auto* list : {&loaded.problems, &loaded.remarks}) {
+        for (const std::string& remark : *list) print_message("mote: {}.\n", remark);
+    }
+    if (const std::string words = live_status_text(files); !words.empty())
+        print_message("mote: {}.\n", words);
+}
+
 /// Gives the viewer the saved view, and then the options, which override it.
 void set_up(Viewer& viewer, ViewOptions options, const std::optional<SavedView>& saved) {
     Display& display = viewer.display;
     const Source& source = viewer.workspace.source();
-    if (const auto* files =
-            dynamic_cast<const FileSource*>(&source)) {  // first, since they may explain an error
-        if (const LoadedStep& loaded = *files->loaded();
-            loaded.series && loaded.series->kind() > Series::Kind::npy_folder)
-            print_remarks(loaded.buffers.front().table());
-        for (const auto* list : {&files->loaded()->problems, &files->loaded()->remarks}) {
-            for (const std::string& remark : *list) print_message("mote: {}.\n", remark);
-        }
-    }
+    // This comes first, since it may explain an error.
+    if (const auto* files = dynamic_cast<const FileSource*>(&source)) print_what_was_loaded(*files);
     require_drawable(options, source);
     std::vector<std::string> remarks;
     DataView view = display.view();
@@ -216,16 +236,17 @@ void view(ViewOptions options) {
     if (options.run.headless && plan.screenshot.empty() && plan.video.empty() && !options.run.json)
         throw InputError("view without a window", "add --screenshot FILE.png, --video FILE.mp4 or --json");
 
-    const LoadRequest request = request_for(options, saved);
+    // The request is let go once it is shown, since it would keep a live step's memory from the program.
+    LoadRequest request = request_for(options, saved, plan.mode != Mode::cpu);
     if (options.run.headless) {
         const Headless headless({.cuda = plan.mode != Mode::cpu});
-        const auto viewer = launch(request, plan, options.run, headless.machine());
+        const auto viewer = launch(std::exchange(request, {}), plan, options.run, headless.machine());
         set_up(*viewer, options, saved);
         view_headless(*viewer, plan, options, frames_per_second);
         return;
     }
     Window window = open_window(plan, options.run);
-    const auto viewer = launch(request, plan, options.run, probe_machine());
+    const auto viewer = launch(std::exchange(request, {}), plan, options.run, probe_machine());
     set_up(*viewer, options, saved);
     view_in_window(window, *viewer, plan, options);
 }

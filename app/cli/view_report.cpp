@@ -1,6 +1,7 @@
 #include "cli/view_report.hpp"
 
 #include <mote/inspect/index_text.hpp>
+#include <mote/sources/file_source.hpp>
 
 #include "common/json.hpp"
 #include "common/standard_streams.hpp"
@@ -52,7 +53,8 @@ Json report_set(Viewer& viewer, std::size_t number, Extent size) {
         print_message("mote: of the {} points of {}, {} {} pink, because the value is not finite.\n",
                       set.count, set.name, totals.without_value, totals.without_value == 1 ? "is" : "are");
     if (const ColourSettings& colour = view.sets.at(set.name).colour;
-        totals.beyond_range > 0 && !colour.expression.empty() && !colour.low && !colour.high)
+        totals.beyond_range > 0 && set.difference_field.empty() && !colour.expression.empty() &&
+        !colour.low && !colour.high)
         print_message("mote: of the {} points of {}, {} {} beyond the colour range; --range sets it.\n",
                       set.count, set.name, totals.beyond_range, totals.beyond_range == 1 ? "lies" : "lie");
     if (is_shown && set.count > 0 && totals.kept + totals.not_finite == 0)
@@ -62,6 +64,12 @@ Json report_set(Viewer& viewer, std::size_t number, Extent size) {
             {"drawn", totals.kept - outside},
             {"outside", outside},
             {"not_finite", totals.not_finite}};
+}
+
+const char* origin_of(const Source& source) {
+    const auto* files = dynamic_cast<const FileSource*>(&source);
+    return std::array{"files", "host", "gpu"}.at(files != nullptr ? static_cast<std::size_t>(files->origin())
+                                                                  : 0);
 }
 
 Json report_map(const Display& display) {
@@ -83,9 +91,9 @@ void report_view(Viewer& viewer, Extent size, bool as_json) {
     const Source& source = viewer.workspace.source();
     const DataBox& box = viewer.display.fit().framing.box;
     Json report{
-        {"sets", Json::array()},    {"step", source.step_number()},
-        {"source", "files"},        {"bounds", {{"min", json_of(box.low)}, {"max", json_of(box.high)}}},
-        {"colours", Json::array()}, {"map", report_map(viewer.display)}};
+        {"sets", Json::array()},       {"step", source.step_number()},
+        {"source", origin_of(source)}, {"bounds", {{"min", json_of(box.low)}, {"max", json_of(box.high)}}},
+        {"colours", Json::array()},    {"map", report_map(viewer.display)}};
     for (std::size_t set = 0; set < source.point_sets().size(); ++set)
         report["sets"].push_back(report_set(viewer, set, size));
     for (const Legend& legend : viewer.display.legends()) report["colours"].push_back(json_of(legend));

@@ -16,11 +16,22 @@ void mention_later_run(const std::filesystem::path& folder) {
     const auto run_folder = [&](int run) { return folder / fmt::format("run-{}", run); };
     int last = 1;
     for (std::error_code unknown;
-         std::filesystem::exists(run_folder(last + 1) / Manifest::watch_marker, unknown);)
+         std::filesystem::exists(run_folder(last + 1) / Manifest::watch_marker, unknown) ||
+         std::filesystem::is_symlink(run_folder(last + 1) / Manifest::job_marker, unknown);)
         ++last;
     if (last > 1)
         print_message("mote: this is the first run in that folder; the latest is in '{}'.\n",
                       run_folder(last).string());
+    // Ranks that mote did not know as such have recorded as later runs, and their findings must not go
+    // unseen.
+    for (int run = 2; run <= last; ++run) {
+        try {
+            for (const Manifest::Finding& found : Manifest::read(run_folder(run)).findings)
+                print_message("mote: '{}' has a finding in {} at step {}.\n", run_folder(run).string(),
+                              excerpt(found.buffer), found.step);
+        } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): it is reported if that run is opened
+        }
+    }
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ struct ViewOptions {
     std::vector<std::string> paths;
     RunOptions run;  ///< Only the options for the window, the mode, the output and the file are used.
     RunOptions::Text draw, where, colour, range, scale, radius, arrows, clip, slice, camera, up, bounds,
-        background, view, frames_per_second;
+        background, view, frames_per_second, against;
     bool ortho = false;
     bool legend = false;
     bool axes = false;

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <utility>
 
+#include <mote/sources/save_buffers.hpp>
 #include <mote/viewer/saving.hpp>
 
 #include "common/quantities.hpp"
@@ -85,7 +86,11 @@ void Controls::step_once() {
 void Controls::save_recording() {
     attempt([&] {
         const std::filesystem::path folder = save_folder.value_or(unused_path("mote-recording", ""));
-        save_step(viewer.workspace, folder, Saving::with_step_before);
+        if (const std::shared_ptr<const LoadedStep> shown = files(); shown && shown->series) {
+            save_buffers(*shown, folder);
+        } else {
+            save_step(viewer.workspace, folder, Saving::with_step_before);
+        }
         notify(fmt::format("Saved step {} in {}", viewer.workspace.source().step_number(),
                            std::filesystem::absolute(folder).string()));
     });

@@ -49,8 +49,9 @@ struct Controls {
     Notice notice;
     FrameRate frame_rate;
     std::string stopped_by;  ///< Describes the breakpoint or blow-up that has stopped the run, if one has.
-    std::size_t stop_count = 0;  ///< Counts the stops, so that the inspector can turn to each new one.
-    std::string refused_break;   ///< A condition with a mistake, kept for the user to mend.
+    std::size_t stop_count = 0;         ///< Counts the stops, so that the inspector can turn to each new one.
+    std::string refused_break;          ///< A condition with a mistake, kept for the user to mend.
+    std::string refused_program_break;  ///< The same, for a running program.
     std::optional<std::filesystem::path> save_folder;
     std::unique_ptr<BackgroundTask<LoadRequest>> loader;
 
@@ -108,6 +109,9 @@ struct Controls {
     void choose_panels_for_data();
     /// Starts to search a folder for the first step at which a condition holds.
     void find(const std::string& condition);
+    /// Starts to open the shown data again, coloured by its difference from the run at `path`, or by itself
+    /// if that is empty.
+    void compare_with(const std::string& path);
     void save_view();
     void start_video();
     void end_video();

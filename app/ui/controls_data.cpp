@@ -68,6 +68,21 @@ void Controls::find(const std::string& condition) {
         });
 }
 
+void Controls::compare_with(const std::string& path) {
+    const std::shared_ptr<const LoadedStep> shown = files();
+    if (!shown || !shown->series) return;
+    loader =
+        std::make_unique<BackgroundTask<LoadRequest>>("Comparing", [shown, path](const Progress& progress) {
+            StepRequest request = shown->request;
+            request.step.reset();
+            request.against =
+                path.empty()
+                    ? nullptr
+                    : std::make_shared<const Series>(Series::scan(recording_at(path).value_or(path)));
+            return read_series(shown->series, request, progress);
+        });
+}
+
 Extent Controls::figure_size() const {
     return screenshot_size.empty() ? picture_size : parse_extent(screenshot_size);
 }

@@ -143,15 +143,16 @@ std::vector<NamedKernel> water::step_kernels(unsigned) {
     return {};
 }
 
-cudaError_t watching::launch_check(const Check& check, CheckTotals* board, CheckResult* verdict,
-                                   cudaStream_t) {
-    if (check.source.count > 0) require_reachable(check.source.data);
-    if (board->is_closed == 0) {
-        const std::unique_ptr<Checker> on_host = make_host_checker();
-        on_host->check(check, {});
-        if (const CheckResult* found = on_host->verdict()) *verdict = *found;
-        board->is_closed = verdict->has_matched;
-    }
+cudaError_t watching::launch_pack(const StridedArray& array, std::byte* packed, cudaStream_t) {
+    require_reachable(array.data);
+    require_reachable(packed);
+    pack_on_host(array, packed, 0, array.count);
+    return test::fake::standing_error();
+}
+
+cudaError_t watching::launch_check(const Check& check, const jobs::Count* filter, cudaStream_t) {
+    if (check.count > 0) require_reachable(check.data);
+    check_on_host(check, filter);
     const auto lock = test::fake::lock_state();
     test::fake::state().kernel_is_running = true;
     return test::fake::standing_error();

@@ -6,6 +6,8 @@
 #include <csignal>
 #include <set>
 
+#include <mote/io/call_log.hpp>
+
 #include "watch/recorded.hpp"
 #include "watch/subject_command.hpp"
 
@@ -18,6 +20,7 @@ namespace fs = std::filesystem;
 /// Expects the folder to hold the files that its manifest lists, and no others.
 void expect_no_strays(const fs::path& folder) {
     std::set<std::string> named{Manifest::watch_marker};
+    if (CallLog::is_in(folder)) named.insert(CallLog::file_name);
     if (Manifest::is_in(folder)) {
         named.insert(Manifest::file_name);
         for (const auto& [number, step] : Manifest::read(folder).steps) {

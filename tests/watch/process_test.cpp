@@ -7,6 +7,8 @@
 #include <random>
 #include <thread>
 
+#include <mote/io/call_log.hpp>
+
 #include "support/machine.hpp"
 #include "watch/recorded.hpp"
 #include "watch/subject_command.hpp"
@@ -33,6 +35,7 @@ void kill_and_check(const std::string& scenario, std::chrono::microseconds delay
     }
     const Series series = Series::scan(scratch / "");
     EXPECT_GE(series.steps().back(), committed);
+    EXPECT_TRUE(CallLog::is_in(scratch / ""));
     expect_true_stamps(series, "stamps", subject_count);
 }
 
@@ -95,7 +98,7 @@ TEST_F(WatchedProgram, TwoRunsAreComparedAtAStepThatBothHave) {
     run("");
     run("", {"MOTE_WATCH_EVERY=5"});
     const Outcome outcome = Process(mote_command({"diff", folder(), folder() / "run-2"})).wait();
-    EXPECT_THAT(outcome.err, HasSubstr("comparing stamps at step 15"));
+    EXPECT_THAT(outcome.err, HasSubstr("comparing stamps at step 19"));
     EXPECT_THAT(Process(mote_command({"info", folder()})).wait().err, HasSubstr("the latest is in"));
 }
 
@@ -107,7 +110,7 @@ TEST_F(WatchedProgram, IsTurnedOff) {
 TEST_F(WatchedProgram, IsThinnedOutAndToldOfABadValue) {
     EXPECT_THAT(run("", {"MOTE_WATCH_EVERY=10", "MOTE_WATCH_DISK=lots"}).err,
                 HasSubstr("MOTE_WATCH_DISK is ignored"));
-    EXPECT_THAT(series().steps(), ElementsAre(0, 10, 12, 13));
+    EXPECT_THAT(series().steps(), ElementsAre(0, 10, 12, 13, 19));
 }
 
 TEST_F(WatchedProgram, ThrowsOrTrapsWithItsEvidenceSaved) {
@@ -145,6 +148,21 @@ TEST_F(WatchedGpuProgram, NeverWaitsAndLaterNamesTheOriginalStep) {
     for (const std::uint64_t step : {0U, 4U, 8U, 12U})
         EXPECT_TRUE(recorded<Stamp>(series(), "stamps", step) == stamps(step, subject_count));
     EXPECT_EQ(recorded<Stamp>(series(), "stamps", 13)[77].step, 13U);
+}
+
+TEST_F(WatchedGpuProgram, SavesEveryNameAtAFindingHoweverFarTheHostIsAhead) {
+    const Outcome outcome = run("gpu-blocked-names", {"MOTE_WATCH_EVERY=0"});
+    EXPECT_LT(outcome.err.find("'stamps' at step 13"), outcome.err.find("'before' at step 18"))
+        << outcome.err;
+    const Series all = series();
+    ASSERT_EQ(all.findings().size(), 2U);
+    for (const char* name : {"before", "after"}) {
+        for (const std::uint64_t step : {12U, 13U})
+            EXPECT_TRUE(recorded<Stamp>(all, name, step) == stamps(step, subject_count)) << name << step;
+    }
+    EXPECT_TRUE(recorded<Stamp>(all, "before", 17) == stamps(17, subject_count));
+    EXPECT_THAT(outcome.err, HasSubstr("for the finding at step 18, these could not be saved"));
+    EXPECT_EQ(CallLog(folder()).calls().at("after").size(), 21U);
 }
 
 TEST_F(WatchedGpuProgram, KeepsItsOwnErrorsAndItsCaptures) {

@@ -6,6 +6,7 @@
 
 #include <mote/core/host_device.hpp>
 #include <mote/core/layout.hpp>
+#include <mote/core/vector.hpp>
 
 namespace mote::test {
 
@@ -26,6 +27,12 @@ inline std::vector<Stamp> stamps(std::uint64_t step, std::size_t count) {
     std::vector<Stamp> all(count);
     for (std::size_t index = 0; index < count; ++index) all[index] = Stamp::of(step, index);
     return all;
+}
+
+/// Returns a point of a flat grid, whose height tells its step.
+MOTE_HOST_DEVICE inline Vec3 stamped_point(std::uint64_t step, std::size_t index) {
+    const std::size_t row = index / 256;
+    return {static_cast<float>(index % 256), static_cast<float>(row), static_cast<float>(step % 64)};
 }
 
 inline constexpr std::size_t subject_count = 50'001;

@@ -26,11 +26,36 @@ void watch_small_buffers() {
     }
 }
 
+/// Watches points and their stamps. From the step in the variable BUG_AT on, one point is out of place, but
+/// only in the rank that BUG_RANK names, if that is set.
+void watch_points(std::uint64_t steps, std::size_t count) {
+    const auto number_in = [](const char* name, std::uint64_t otherwise) {
+        const char* text = std::getenv(name);
+        return text != nullptr ? std::stoull(text) : otherwise;
+    };
+    const std::uint64_t rank = number_in("OMPI_COMM_WORLD_RANK", number_in("RANK", 0));
+    const std::uint64_t bug_at = rank == number_in("BUG_RANK", rank) ? number_in("BUG_AT", steps) : steps;
+    std::vector<mote::Vec3> points(count);
+    for (std::uint64_t step = 0; step < steps; ++step) {
+        for (std::size_t index = 0; index < count; ++index)
+            points[index] = mote::test::stamped_point(step, index);
+        if (step >= bug_at) points[77].x += 1000;
+        mote::watch("positions", points);
+        mote::watch("stamps", mote::test::stamps(step, count));
+        std::this_thread::sleep_for(std::chrono::microseconds(200));
+    }
+}
+
 }  // namespace
 
 int main(int count, char** words) try {
     const std::string scenario = count > 1 ? words[1] : "";
     if (scenario.starts_with("gpu-")) return mote::test::run_on_gpu(scenario);
+    if (scenario == "live") watch_points(UINT64_MAX, mote::test::subject_count);
+    if (scenario == "points") {
+        watch_points(40, 1000);
+        return 0;
+    }
     if (scenario == "small-buffers") {
         watch_small_buffers();
         return 0;

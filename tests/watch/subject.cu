@@ -35,15 +35,20 @@ __global__ void write_stamps(Stamp* data, std::uint64_t step, bool spoiled) {
     if (spoiled && index == 77) data[index].value = NAN;
 }
 
+__global__ void write_points(Vec3* points, std::uint64_t step) {
+    if (const std::size_t index = thread_index(); index < subject_count)
+        points[index] = stamped_point(step, index);
+}
+
 __global__ void wait_for(const volatile int* gate) {
     while (*gate == 0) {
     }
 }
 
 struct Subject {
-    void step(std::uint64_t number, bool spoiled = false) {
+    void step(std::uint64_t number, bool spoiled = false, const char* name = "stamps") {
         launch({"write_stamps", subject_count, stream}, write_stamps, data.view().data(), number, spoiled);
-        watch("stamps", data.view().data(), data.size(), stream);
+        watch(name, data.view().data(), data.size(), stream);
     }
 
     Buffer<Stamp> data{subject_count, device_memory()};
@@ -64,6 +69,36 @@ int while_blocked(Subject& subject) {
     subject.stream.synchronize();
     flush_watch();
     return 0;
+}
+
+/// Queues many steps of three names behind a spinning kernel, so that the host hears of two findings very
+/// late.
+int names_while_blocked(Subject& subject) {
+    Buffer<int> gate(1, zero_copy_memory());
+    // CUDA queues only so much before a launch waits, so the gate opens by itself too.
+    const std::jthread gate_opener([&] {
+        std::this_thread::sleep_for(std::chrono::seconds(3));
+        gate.view()[0] = 1;
+    });
+    for (std::uint64_t step = 0; step < 21; ++step) {
+        if (step == 12) launch({"wait_for", 1, subject.stream}, wait_for, gate.view().data());
+        subject.step(step, step >= 18, "before");
+        subject.step(step, step >= 13);
+        subject.step(step, false, "after");
+    }
+    gate.view()[0] = 1;
+    flush_watch();
+    return 0;
+}
+
+/// Runs the scenario "live" on the GPU, in a stream that the host never waits for.
+[[noreturn]] void run_live(Subject& subject) {
+    Buffer<Vec3> points(subject_count, device_memory());
+    for (std::uint64_t step = 0;; ++step) {
+        launch({"write_points", subject_count, subject.stream}, write_points, points.view().data(), step);
+        watch("positions", points, subject.stream);
+        subject.step(step);
+    }
 }
 
 int with_pending_error(Subject& subject) {
@@ -150,6 +185,8 @@ int run_on_gpu(const std::string& scenario) {
     if (scenario == "gpu-types") return with_cuda_types();
     Subject subject;
     if (scenario == "gpu-blocked") return while_blocked(subject);
+    if (scenario == "gpu-blocked-names") return names_while_blocked(subject);
+    if (scenario == "gpu-live") run_live(subject);
     if (scenario == "gpu-pending-error") return with_pending_error(subject);
     if (scenario == "gpu-no-room") return without_room(subject);
     if (scenario == "gpu-late-mistake") return with_late_mistake(subject);

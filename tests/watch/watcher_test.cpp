@@ -1,15 +1,14 @@
 // Tests the Watcher inside the test process, with buffers in each kind of memory.
 #include <gmock/gmock.h>
+#include <sys/mman.h>
 
+#include <numeric>
 #include <thread>
 
 #include <mote/interop/mapping.hpp>
 #include <mote/interop/vbo.hpp>
-#include <mote/watch/watcher.hpp>
 
-#include "support/files.hpp"
-#include "support/machine.hpp"
-#include "watch/recorded.hpp"
+#include "watch/watching.hpp"
 
 namespace mote::test {
 namespace {
@@ -32,49 +31,8 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Not;
-using watching::Report;
 namespace fs = std::filesystem;
 
-class Watching : public MachineTest {
-protected:
-    void start(watching::Settings settings = {}) {
-        settings.folder = folder();
-        watcher_ = std::make_unique<watching::Watcher>(
-            settings, [this](const std::string& words) { said += words + '\n'; });
-    }
-
-    /// Makes a blocking watch call, so that the test may change the data at once.
-    template <class Source>
-    std::optional<Report> take(const std::string& name, const Source& source, WatchOptions options = {}) {
-        if (!watcher_) start();
-        options.blocking = true;
-        return watcher_->take(name, detail::watched(source), {}, options);
-    }
-
-    Series finish() {
-        watcher_->flush();
-        return Series::scan(folder());
-    }
-    [[nodiscard]] fs::path folder() const { return scratch / "recording"; }
-
-    Scratch scratch;
-    std::string said;
-
-private:
-    std::unique_ptr<watching::Watcher> watcher_;
-};
-
-class WatchingIn : public Watching, public ::testing::WithParamInterface<Memory (*)()> {
-protected:
-    void SetUp() override { static_cast<void>(can_use(memory())); }
-    static Memory memory() { return GetParam()(); }
-
-    template <class T>
-    std::optional<Report> take_copy(const std::string& name, const std::vector<T>& elements,
-                                    const WatchOptions& options = {}) {
-        return take(name, Buffer<T>(elements, memory()), options);
-    }
-};
 INSTANTIATE_TEST_SUITE_P(, WatchingIn,
                          ::testing::Values(
                              host_memory, device_memory, managed_memory, +[] { return pinned_memory(); },
@@ -202,10 +160,148 @@ TEST_P(WatchingIn, StillChecksWhatItHasNoRoomToCopy) {
                 HasSubstr("step 1, element 999: step = 0, index = 999, value = nan. It could not be saved"));
 }
 
+TEST_P(WatchingIn, TakesAnyShapeAndStrides) {
+    std::vector<float> all(60);
+    std::iota(all.begin(), all.end(), 0.0F);
+    all[23] = NAN;
+    Buffer<float> buffer(all, memory());
+    const Mapping mapping({buffer});
+    const auto take_array = [&](const char* name, std::size_t first, const std::vector<std::size_t>& shape,
+                                const std::vector<std::ptrdiff_t>& strides) {
+        const auto outcome = watcher().take(name, {.what = {.data = mapping.view(buffer).data() + first},
+                                                   .options = {.blocking = true},
+                                                   .layout_text = "f32",
+                                                   .shape = shape,
+                                                   .strides = strides.empty() ? nullptr : strides.data()});
+        return outcome.report ? outcome.report->error.index() : no_index;
+    };
+    EXPECT_EQ(take_array("packed", 0, {3, 4, 5}, {}), 23U);
+    EXPECT_EQ(take_array("transposed", 0, {5, 4, 3}, {4, 20, 80}), 37U);
+    EXPECT_EQ(take_array("reversed", 9, {4}, {-8}), no_index);
+    EXPECT_EQ(take_array("broadcast", 1, {2, 3}, {0, 4}), no_index);
+    EXPECT_EQ(take_array("single", 7, {}, {}), no_index);
+    EXPECT_EQ(take_array("empty", 0, {4, 0}, {}), no_index);
+    const Series series = finish();
+    EXPECT_THAT(said, HasSubstr("element 37 ([3, 0, 1])"));
+    EXPECT_THAT(series.read("transposed", 0, {}).shape, ElementsAre(5, 4, 3));
+    EXPECT_EQ(recorded<float>(series, "transposed", 0)[5], 45);
+    EXPECT_THAT(recorded<float>(series, "reversed", 0), ElementsAre(9, 7, 5, 3));
+    EXPECT_THAT(recorded<float>(series, "broadcast", 0), ElementsAre(1, 2, 3, 1, 2, 3));
+    EXPECT_THAT(recorded<float>(series, "single", 0), ElementsAre(7));
+    EXPECT_EQ(series.read("empty", 0, {}).count, 0U);
+}
+
+TEST_P(WatchingIn, SavesEveryNameAtAFindingWhereverItIsInTheStep) {
+    start({.every = 0});
+    for (std::uint64_t step = 0; step < 12; ++step) {
+        std::vector<Stamp> data = stamps(step, 300);
+        take_copy("before", data);
+        if (step == 8) data[5].value = NAN;
+        take_copy("bad", data);
+        take_copy("after", std::vector<int>(9, static_cast<int>(step)));
+    }
+    const Series series = finish();
+    EXPECT_THAT(series.steps(), ElementsAre(7, 8));
+    for (const Series::Track& track : series.tracks()) EXPECT_EQ(track.entries.size(), 2U) << track.name;
+    expect_true_stamps(series, "before", 300);
+    EXPECT_EQ(recorded<int>(series, "after", 7)[8], 7);
+    EXPECT_THAT(said, Not(HasSubstr("could not")));
+}
+
+TEST_F(Watching, ANameThatIsSeldomWatchedIsSavedAtAFindingToo) {
+    start({.every = 0});
+    for (std::uint64_t step = 0; step < 25; ++step) {
+        take("a", stamps(step, 10), {.step = step, .condition = "step == 20"});
+        if (step % 10 == 0) take("seldom", stamps(step, 10), {.step = step});
+    }
+    EXPECT_TRUE(recorded<Stamp>(finish(), "seldom", 20) == stamps(20, 10));
+}
+
+TEST_F(Watching, ALaterCallAtTheSameStepDoesNotReplaceAFinding) {
+    start({.wanted_steps = {{0, 0}}});
+    take("a", std::vector{NAN}, {.step = 0});
+    take("a", std::vector{1.0F}, {.step = 0});
+    take("b", std::vector{NAN}, {.step = 0});
+    EXPECT_TRUE(std::isnan(recorded<float>(finish(), "a", 0).at(0)));
+}
+
+TEST_F(Watching, NamesWhatItCouldNotSaveAtAFinding) {
+    start({.every = 0, .memory_bytes = 3000});
+    for (std::uint64_t step = 0; step < 6; ++step) {
+        take("small", stamps(step, 100), {.condition = "step == 4"});
+        take("large", stamps(step, 1000));
+    }
+    EXPECT_THAT(
+        said,
+        HasSubstr(
+            "these could not be saved: 'large' at steps 3 and 4. Another run with MOTE_WATCH_STEPS=3:4"));
+}
+
+TEST_P(WatchingIn, AFlushSavesTheLastStepOfNamesThatAreNotChecked) {
+    start({.every = 100});
+    for (int step = 0; step < 7; ++step) take_copy("ids", std::vector<int>(50, step));
+    EXPECT_THAT(finish().steps(), ElementsAre(0, 6));
+}
+
+TEST_F(Watching, WantedStepsAreSavedAndKeptWhateverElseIs) {
+    start({.every = 50, .disk_bytes = 40'000, .wanted_steps = {{12, 13}}});
+    for (std::uint64_t step = 0; step < 1000; ++step) take("a", stamps(step, 10), {.keep_all = true});
+    const Series series = finish();
+    EXPECT_THAT(series.steps(), ::testing::IsSupersetOf({12, 13, 999}));
+    EXPECT_THAT(series.steps(), Not(::testing::Contains(50)));
+}
+
+TEST_F(Watching, AConditionCanBeAimedAtOneName) {
+    start({.conditions = watching::ConditionList("Velocities: speed > 4; `a:b` : none ; x > 100")});
+    const std::vector<Vec3> data{{3, 4, 0}, {200, NAN, 0}};
+    const auto first_match = [&](const char* name) {
+        const auto report = take(name, data);
+        return report ? report->error.index() : no_index;
+    };
+    EXPECT_EQ(first_match("velocities"), 0U);
+    EXPECT_EQ(first_match("a:b"), no_index);
+    EXPECT_EQ(first_match("other"), 1U);
+    EXPECT_REFUSED(watching::ConditionList("a: x > 1; a: x < 0"), InputError, "two conditions for one name");
+}
+
+TEST_F(Watching, TheDiskBudgetCountsWholeBlocks) {
+    start({.disk_bytes = 1 << 20});
+    for (std::uint64_t step = 0; step < 300; ++step) {
+        for (const char* name : {"a", "b", "c"}) take(name, stamps(step, 2), {.keep_all = true});
+    }
+    EXPECT_TRUE(finish().track("c").entries.contains(299));
+    std::size_t bytes = 0;
+    for (const auto& file : fs::directory_iterator(folder()))
+        bytes += (file.file_size() + 4095) / 4096 * 4096;
+    EXPECT_LE(bytes, 1U << 20);
+}
+
+TEST_F(Watching, StepsAreListedAtOnceAndTheManifestIsSeldomWritten) {
+    std::set<std::string> manifests;
+    for (std::uint64_t step = 0; step < 200; ++step) {
+        take("a", stamps(step, 2));
+        while (!Manifest::is_in(folder()) || Manifest::read(folder()).current != step)
+            std::this_thread::yield();
+        manifests.insert(Manifest::read(folder()).journal);
+    }
+    expect_true_stamps(Series::scan(folder()), "a", 2);
+    EXPECT_LT(manifests.size(), 40U);
+    finish();
+    EXPECT_FALSE(fs::exists(folder() / Manifest::read(folder()).journal));
+    EXPECT_EQ(Manifest::read(folder()).steps.size(), 200U);
+}
+
+TEST_F(Watching, APointerThatTheHostCannotReadIsRefused) {
+    void* forbidden = mmap(nullptr, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    take("a", Span(static_cast<const float*>(forbidden), 100));
+    munmap(forbidden, 4096);
+    EXPECT_THAT(said, HasSubstr("neither to host memory nor to a GPU"));
+}
+
 TEST_F(Watching, TheRingKeepsToItsBudgetAndToItsOwnFiles) {
     fs::create_directory(folder());
     const fs::path foreign = scratch.write("recording/a-000000.npy", "not mote's");
-    start({.disk_bytes = 100'000});
+    start({.disk_bytes = 120'000});
     take("once", stamps(0, 10));
     for (std::uint64_t step = 0; step < 60; ++step) {
         take("a", stamps(step, 1000), {.condition = "step == 5", .keep_all = true});
@@ -217,7 +313,7 @@ TEST_F(Watching, TheRingKeepsToItsBudgetAndToItsOwnFiles) {
     std::size_t bytes = 0;
     for (const auto& file : fs::directory_iterator(folder()))
         bytes += file.path().extension() == ".npy" ? file.file_size() : 0;
-    EXPECT_LE(bytes, 100'000U);
+    EXPECT_LE(bytes, 120'000U);
     EXPECT_EQ(read_file(foreign), "not mote's");
     EXPECT_THAT(said, Not(HasSubstr("dropped")));
 }
@@ -249,7 +345,7 @@ TEST_F(Watching, TheBadStepComesBeforeHistoryInBothBudgets) {
 }
 
 TEST_F(Watching, TheOtherBuffersAtAFindingStayAndANewConditionIsChecked) {
-    start({.disk_bytes = 20'000});
+    start({.disk_bytes = 70'000});  // each of these files takes a block
     for (std::uint64_t step = 0; step < 60; ++step) {
         take("other", stamps(step, 100), {.keep_all = true});
         const auto report = take("a", stamps(step, 100),

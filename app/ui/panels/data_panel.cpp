@@ -54,13 +54,24 @@ void show_findings(FolderFollower& folder) {
     std::size_t id = 1000;  // apart from those of the sets
     for (const Manifest::Finding& found : folder.series().findings()) {
         ImGui::PushStyleColor(ImGuiCol_Text, colour::warning);
-        if (choice(
-                fmt::format("Found at step {}: {}[{}]", found.step, fitted(found.buffer, em(7)), found.index),
-                id++, false))
+        const std::string element = found.count > 0 ? fmt::format("[{}]", found.index) : "";
+        if (choice(fmt::format("Found at step {}: {}{}", found.step, fitted(found.buffer, em(7)), element),
+                   id++, false))
             folder.go_to(found);
         ImGui::PopStyleColor();
-        tooltip(fmt::format("'{}' first held there, for {} elements.", found.condition, found.count));
+        tooltip(fmt::format("'{}' first held there{}.", found.condition,
+                            found.count > 0 ? fmt::format(", for {} elements", found.count) : ""));
     }
+}
+
+void show_comparison(Controls& controls, const LoadedStep& loaded) {
+    const Series* against = loaded.request.against.get();
+    row_label("against");
+    if (const auto typed = text_entry("##against", against != nullptr ? against->path().string() : "",
+                                      "the path of another run"))
+        controls.compare_with(*typed);
+    tooltip(
+        "Colours each point by its difference from the same point in that run. Points that agree are grey.");
 }
 
 std::string range_text(const ColourSettings& colour) {
@@ -108,6 +119,7 @@ void DataPanel::show_contents(Controls& controls) {
         if (!is_a_set) show_buffer_row(controls, *loaded, buffer);
     }
     if (FolderFollower* folder = controls.playback.folder()) show_findings(*folder);
+    if (loaded->series && !loaded->sets.empty()) show_comparison(controls, *loaded);
     for (const std::string& remark : loaded->buffers.front().table().remarks)
         wrapped_text(dim_colour(), remark);
     for (const std::string& remark : loaded->remarks) wrapped_text(colour::warning, remark + ".");

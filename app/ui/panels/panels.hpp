@@ -45,6 +45,7 @@ void show_keys(Controls& controls);
 /// Shows the controls for time, between `left` and `right` and below `top`. Returns their bottom, or 0
 /// without any.
 float show_time_panel(Controls& controls, float left, float right, float top);
+void show_program(Controls& controls, FolderFollower& follower);
 void show_series_time(Controls& controls, FolderFollower& follower);
 void show_loading(Controls& controls);
 /// Draws the slab's handles, and a ring around the selected point.

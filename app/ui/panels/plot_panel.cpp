@@ -123,7 +123,10 @@ void PlotPanel::show(Controls& controls) {
         progress_bar(reading_->share_done(), -1);
         ImGui::Dummy({0, height - (ImGui::GetCursorPosY() - top)});
     } else if (const auto step = plot(series_.steps, curves, controls.source().step_number(), height)) {
-        controls.playback.seek(*step);
+        // A watched program's log has steps of which there is no snapshot.
+        const std::vector<std::uint64_t> saved = controls.files()->steps();
+        controls.playback.seek(*std::ranges::min_element(
+            saved, {}, [&](std::uint64_t each) { return std::max(each, *step) - std::min(each, *step); }));
     }
 }
 

@@ -122,7 +122,7 @@ void show_open(Controls& controls) {
     if (const auto typed = text_entry("##open", "", "Drop files, or type a path"); typed && !typed->empty())
         controls.open({*typed});
     tooltip(
-        "An .npy, PLY or text table, a folder, or a saved view. For --layout or --position, use `mote "
+        "A data file, a folder, or a saved view. For --layout or --position, use `mote "
         "view`.");
 }
 

@@ -34,7 +34,8 @@ void show_search(Controls& controls) {
     }
     ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - em(7.5F));
     push_font(Font::numbers);
-    if (const auto typed = text_entry("##break", controls.refused_break, "Break when, then Enter"))
+    if (const auto typed =
+            text_entry("##break", controls.refused_break, "Find the first step where, then Enter"))
         controls.find(controls.refused_break = *typed);
     ImGui::PopFont();
     tooltip(
@@ -46,6 +47,7 @@ void show_search(Controls& controls) {
 }  // namespace
 
 void show_series_time(Controls& controls, FolderFollower& follower) {
+    show_program(controls, follower);
     show_slider(controls.playback, follower);
     const PlayState state = follower.state();
     if (shared_button("Play", 0, 3, state == PlayState::playing))

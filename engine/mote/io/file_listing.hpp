@@ -20,6 +20,10 @@ struct StepEntry {
     std::shared_ptr<const Trajectory> trajectory;
     std::size_t frame = 0;
     std::size_t buffer = 0;
+
+    /// The rows, if a running program has shared them, and no file holds them. Their fields have no roles
+    /// yet.
+    std::shared_ptr<const Table> live;
 };
 
 /// The result of listing files. It also remembers what it found out about each, for the next listing.

@@ -43,10 +43,38 @@ std::uint64_t unsigned_at(const Json& object, const char* key) {
     return object.at(key);
 }
 
-Manifest parse(std::string_view text) try {
-    const Json all = Json::parse(text, [](int depth, auto&&...) {
+Json parse_shallow(std::string_view text) {
+    return Json::parse(text, [](int depth, auto&&...) {
         return depth < 16 ? true : throw Malformed("it is nested too deeply");
     });
+}
+
+std::string read_listing(const std::filesystem::path& path) {
+    InputFile file(path, {});
+    if (file.size() > (64 << 20)) throw Malformed("it is larger than 64 MiB");
+    std::string text(file.size(), ' ');
+    file.read(text.data(), text.size(), "it");
+    return text;
+}
+
+/// Adds the files that a journal lists. A last line without its end is still being written.
+void apply_journal(Manifest& manifest, std::string_view text) {
+    for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;
+         text.remove_prefix(end + 1)) {
+        const Json line = parse_shallow(text.substr(0, end));
+        const std::uint64_t number = unsigned_at(line, "step");
+        for (Manifest::File& file : files_in(line.at("buffers"))) {
+            Manifest::Step& step = manifest.steps[manifest.current = number];
+            step.number = number;
+            std::erase_if(step.files,
+                          [&](const Manifest::File& other) { return other.buffer == file.buffer; });
+            step.files.push_back(std::move(file));
+        }
+    }
+}
+
+Manifest parse(const std::filesystem::path& folder) try {
+    const Json all = parse_shallow(read_listing(folder / Manifest::file_name));
     if (!all.is_object() || all.value("format", "") != format_name)
         throw Malformed("it is not the manifest of a mote recording");
     if (const std::uint64_t found = unsigned_at(all, "version"); found != Manifest::version)
@@ -55,6 +83,9 @@ Manifest parse(std::string_view text) try {
     Manifest manifest;
     if (all.contains("watch")) {
         manifest.program = all.at("watch").at("program");
+        manifest.journal = all.at("watch").value("journal", "");
+        if (manifest.journal.find('/') != std::string::npos)
+            throw Malformed("its journal is not in its folder");
         for (const Json& found : all.at("watch").at("findings"))
             manifest.findings.push_back({found.at("buffer"), found.at("condition"),
                                          unsigned_at(found, "step"), unsigned_at(found, "index"),
@@ -74,6 +105,12 @@ Manifest parse(std::string_view text) try {
     }
     if (!manifest.steps.contains(manifest.current))
         throw Malformed(fmt::format("its current step, {}, is not among its steps", manifest.current));
+    std::string journal;
+    try {
+        if (!manifest.journal.empty()) journal = read_listing(folder / manifest.journal);
+    } catch (const Malformed&) {  // NOLINT(bugprone-empty-catch): there is none, or a new manifest ended it
+    }
+    apply_journal(manifest, journal);
     return manifest;
 } catch (const Json::exception& error) {
     const std::string_view message = error.what();
@@ -100,11 +137,7 @@ bool Manifest::is_in(const std::filesystem::path& folder) {
 }
 
 Manifest Manifest::read(const std::filesystem::path& folder) try {
-    InputFile file(folder / file_name, {});
-    if (file.size() > (64 << 20)) throw Malformed("it is larger than 64 MiB");
-    std::string text(file.size(), ' ');
-    file.read(text.data(), text.size(), "it");
-    return parse(text);
+    return parse(folder);
 } catch (const Malformed& fault) {
     throw InputError(fmt::format("read the recording '{}'", (folder / file_name).string()), fault.what());
 }
@@ -119,6 +152,7 @@ std::string Manifest::text() const {
                       {"inputs", json_of(inputs)}};
     } else {
         all["watch"] = {{"program", program}, {"findings", Json::array()}};
+        if (!journal.empty()) all["watch"]["journal"] = journal;
         for (const Finding& found : findings)
             all["watch"]["findings"].push_back({{"buffer", found.buffer},
                                                 {"condition", found.condition},
@@ -131,6 +165,12 @@ std::string Manifest::text() const {
     for (const auto& [number, step] : steps)
         list.push_back({{"step", number}, {"parameters", step.parameters}, {"buffers", json_of(step.files)}});
     return all.dump(run ? 1 : -1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::string Manifest::journal_line(std::uint64_t step, const File& file) {
+    return Json{{"step", step}, {"buffers", json_of({file})}}.dump(-1, ' ', false,
+                                                                   Json::error_handler_t::replace) +
+           '\n';
 }
 
 }  // namespace mote

@@ -16,6 +16,8 @@ struct Manifest {
     /// The name of an empty file that marks a folder as claimed by a watched program. It exists before the
     /// first manifest does.
     static constexpr const char* watch_marker = ".mote-watch";
+    /// The name of a link that marks a folder as that of a job, which has a recording for each of its ranks.
+    static constexpr const char* job_marker = ".mote-job";
 
     /// One .npy file, and the name of the buffer that it holds.
     struct File {
@@ -46,7 +48,7 @@ struct Manifest {
         std::string condition;
         std::uint64_t step = 0;
         std::size_t index = 0;
-        std::size_t count = 0;
+        std::size_t count = 0;  ///< it is 0 if the finding is about the whole buffer, and no one element
 
         friend bool operator==(const Finding&, const Finding&) = default;
     };
@@ -55,6 +57,8 @@ struct Manifest {
     std::vector<File> inputs;
     std::string program;
     std::vector<Finding> findings;
+    /// The name of a file that lists the snapshots which were written after the manifest. It need not exist.
+    std::string journal;
     std::uint64_t current = 0;
     std::map<std::uint64_t, Step> steps;
 
@@ -63,9 +67,11 @@ struct Manifest {
     static std::string escaped_for_json(std::string_view name);
 
     static bool is_in(const std::filesystem::path& folder);
-    /// Reads the manifest in `folder`. Throws an InputError if it is missing or malformed.
+    /// Reads the manifest in `folder`, with its journal. Throws an InputError if it is missing or malformed.
     static Manifest read(const std::filesystem::path& folder);
     [[nodiscard]] std::string text() const;
+    /// Returns the line with which a journal lists a file.
+    static std::string journal_line(std::uint64_t step, const File& file);
 };
 
 }  // namespace mote

@@ -5,6 +5,7 @@
 
 #include <mote/core/detail/names.hpp>
 #include <mote/io/recording.hpp>
+#include <mote/io/roles.hpp>
 #include <mote/io/series.hpp>
 
 namespace mote {
@@ -17,18 +18,67 @@ bool is_folder(const fs::path& path) {
     return fs::is_directory(path, unknown);
 }
 
+/// Some paths that are scanned as one.
+struct PathsOfPlace {
+    std::vector<fs::path> paths;
+    fs::path job;  ///< the folder that was given, if this is the recording of one of its ranks
+    std::optional<std::uint64_t> rank;
+};
+
+bool is_a_recording(const fs::path& folder) {
+    std::error_code unknown;
+    return Manifest::is_in(folder) || fs::exists(folder / Manifest::watch_marker, unknown);
+}
+
+/// Returns the recordings of a job's ranks, in their order. They are the subfolders with a name such as
+/// "rank-3" or "3" that a watched program has claimed.
+std::vector<PathsOfPlace> ranks_in(const fs::path& folder) {
+    std::vector<PathsOfPlace> ranks;
+    if (is_a_recording(folder)) return ranks;
+    std::error_code error;
+    for (fs::directory_iterator next(folder, error); !error && next != fs::directory_iterator();
+         next.increment(error)) {
+        const std::string name = next->path().filename();
+        const std::size_t number_at = name.find_last_not_of("0123456789") + 1;
+        std::uint64_t rank = 0;
+        if (std::error_code unknown; (number_at == 0 || name.find("rank") != std::string::npos) &&
+                                     detail::parses(name.substr(number_at), rank) &&
+                                     fs::exists(next->path() / Manifest::watch_marker, unknown))
+            ranks.push_back({{next->path()}, folder, rank});
+    }
+    std::ranges::sort(ranks, {}, [](const PathsOfPlace& each) { return std::tie(each.rank, each.paths); });
+    return ranks;
+}
+
 /// Splits paths into the things that they stand for. Each is a place of its own, unless they are numbered
 /// files.
-std::vector<std::vector<fs::path>> places_among(const std::vector<fs::path>& paths) {
+std::vector<PathsOfPlace> places_among(const std::vector<fs::path>& paths) {
     std::vector<fs::path> files = paths;
     std::erase_if(files, is_folder);
     const bool is_a_list = files.size() > 1 && are_numbered_steps(files);
-    std::vector<std::vector<fs::path>> places;
+    std::vector<PathsOfPlace> places;
     for (const fs::path& path : paths) {
-        if (!is_a_list || is_folder(path)) places.push_back({path});
+        const std::vector<PathsOfPlace> ranks =
+            is_folder(path) ? ranks_in(path) : std::vector<PathsOfPlace>();
+        places.insert(places.end(), ranks.begin(), ranks.end());
+        if (ranks.empty() && (!is_a_list || is_folder(path))) places.push_back({{path}});
     }
-    if (is_a_list) places.push_back(files);
+    if (is_a_list) places.push_back({files});
     return places;
+}
+
+/// Returns a table over the same shared rows as `live`, whose fields have their roles.
+Table with_roles(const Table& live, const std::string& name, const ReadOptions& options) try {
+    Table table{
+        .name = name, .layout = live.layout, .count = live.count, .shape = live.shape, .shared = live.shared};
+    assign_roles(table, options.position);
+    return table;
+} catch (const Malformed& fault) {
+    throw InputError(fmt::format("read '{}'", name), fault.what());
+}
+
+fs::path without_last_slash(const fs::path& path) {
+    return (fs::absolute(path).lexically_normal() / "").parent_path();
 }
 
 }  // namespace
@@ -58,23 +108,33 @@ bool Series::is_one_table() const {
 
 Series Series::scan_all(const std::vector<fs::path>& paths, const ReadOptions& options,
                         const Series* earlier) {
-    const std::vector<std::vector<fs::path>> places = places_among(paths);
+    const std::vector<PathsOfPlace> places = places_among(paths);
     Series all;
     std::set<std::string> names;
     for (std::size_t i = 0; i < places.size(); ++i) {
         const bool is_known = earlier != nullptr && earlier->places_.size() == places.size();
-        Series part = scan_place(places[i], options, is_known ? earlier->places_[i].listing.get() : nullptr);
+        Series part =
+            scan_place(places[i].paths, options, is_known ? earlier->places_[i].listing.get() : nullptr);
+        part.places_.front().rank = places[i].rank;
+        if (places[i].rank && part.steps_.empty() && places.size() > 1)
+            part.remarks_.emplace_back("no step has been saved");
         if (places.size() == 1) {
             all = std::move(part);
             break;
         }
-        const fs::path own = (fs::absolute(places[i].front()).lexically_normal() / "").parent_path();
+        const fs::path own = without_last_slash(places[i].paths.front());
         std::string name = part.kind_ == Kind::file ? stem_of(own) : own.filename().string();
+        if (places[i].rank && paths.size() > 1)
+            name.insert(0, without_last_slash(places[i].job).filename().string() + '/');
         if (!names.insert(name).second) name += fmt::format("-{}", i + 1);
         const bool is_named_by_its_file = part.kind_ == Kind::file && part.tracks_.size() == 1;
         if (is_named_by_its_file) part.tracks_.front().name = name;
         const std::string prefix = is_named_by_its_file || part.kind_ == Kind::list ? "" : name + '/';
         all.add_place(std::move(part), prefix);
+    }
+    if (paths.size() == 1 && places.size() > 1) {
+        all.kind_ = Kind::recording;
+        std::ranges::stable_sort(all.findings_, {}, &Manifest::Finding::step);
     }
     all.paths_ = paths;
     all.options_ = options;
@@ -96,8 +156,7 @@ Series Series::scan_place(const std::vector<fs::path>& paths, const ReadOptions&
             series.take_listing(FileListing::of_files(paths, options, earlier));
         } else if (series.kind_ == Kind::file) {
             series.take_listing(FileListing::of_file(path, options, earlier));
-        } else if (std::error_code unknown;
-                   Manifest::is_in(path) || fs::exists(path / Manifest::watch_marker, unknown)) {
+        } else if (is_a_recording(path)) {
             series.take_manifest();
         } else {
             const std::vector<fs::path> files = data_files_in(path, options, series.remarks_);
@@ -130,7 +189,51 @@ void Series::add_place(Series part, const std::string& prefix) {
     share_indexed_ = std::min(share_indexed_, part.share_indexed_);
     opens_at_newest_ = opens_at_newest_ || part.kind_ <= Kind::folder;
     if (places_.empty()) format_ = part.format_;
-    places_.push_back(part.places_.front());
+    places_.emplace_back(part.places_.front()).prefix = prefix;
+}
+
+std::vector<Series::WatchedFolder> Series::watched_folders() const {
+    std::vector<WatchedFolder> folders;
+    for (std::size_t i = 0; i < places_.size(); ++i) {
+        const Place& place = places_[i];
+        if (!place.recording.empty() && !place.is_of_a_run)
+            folders.push_back({i, place.recording, place.prefix, place.rank});
+    }
+    return folders;
+}
+
+std::optional<std::uint64_t> Series::rank_of(std::string_view buffer) const {
+    const auto found =
+        std::ranges::find_if(places_, [&](const Place& place) { return buffer.starts_with(place.prefix); });
+    return found == places_.end() ? std::nullopt : found->rank;
+}
+
+std::shared_ptr<const Series> Series::with_live_step(const std::shared_ptr<const Series>& series,
+                                                     const std::shared_ptr<const LiveStep>& live) {
+    if (series->live_ == live) return series;
+    const std::shared_ptr<const Series>& files = series->live_ ? series->without_live_ : series;
+    if (!live) return files;
+    const auto all = std::make_shared<Series>(*files);
+    all->live_ = live;
+    all->without_live_ = files;
+    for (const LiveStep::Buffer& buffer : live->buffers) {
+        const auto place = std::ranges::find(all->places_, buffer.folder, &Place::recording);
+        if (place == all->places_.end()) continue;
+        const std::string name = place->prefix + buffer.name;
+        auto track = std::ranges::find(all->tracks_, name, &Track::name);
+        if (track == all->tracks_.end())
+            track = all->tracks_.insert(
+                std::ranges::find_if(all->tracks_, [&](const Track& other) { return other.name > name; }),
+                {name, {}});
+        track->entries[buffer.step] = {.file = {buffer.name, buffer.name},
+                                       .stamp = buffer.stamp,
+                                       .folder = static_cast<std::size_t>(place - all->places_.begin()),
+                                       .live = buffer.table};
+        if (const auto at = std::ranges::lower_bound(all->steps_, buffer.step);
+            at == all->steps_.end() || *at != buffer.step)
+            all->steps_.insert(at, buffer.step);
+    }
+    return all;
 }
 
 void Series::add(const std::string& buffer, std::uint64_t step, Entry entry) {
@@ -196,18 +299,20 @@ const Series::Track& Series::track(std::string_view buffer) const {
     return tracks_[detail::find_name("buffer", buffer, tracks_, &Track::name)];
 }
 
+void Series::require_a_step() const {
+    if (!steps_.empty()) return;
+    std::string cause =
+        "it is a folder, and has neither a manifest.json, nor .npy files, nor numbered files that mote reads";
+    if (!half_written_.empty())
+        cause = fmt::format("'{}' is only half written", excerpt(half_written_.front()));
+    if (kind_ == Kind::recording)
+        cause = "the watched program has not written a step yet, or died before its first";
+    throw InputError(fmt::format("read '{}'", path().string()), cause);
+}
+
 std::uint64_t Series::step_of(std::optional<std::uint64_t> step,
                               const std::optional<std::string>& buffer) const {
-    if (std::error_code unknown; steps_.empty() && fs::exists(path() / Manifest::watch_marker, unknown))
-        throw InputError(fmt::format("read '{}'", path().string()),
-                         "the watched program has not written a step yet, or died before its first");
-    if (steps_.empty()) {
-        throw InputError(fmt::format("read '{}'", path().string()),
-                         half_written_.empty()
-                             ? "it is a folder, and has neither a manifest.json, nor .npy files, nor "
-                               "numbered files that mote reads"
-                             : fmt::format("'{}' is only half written", excerpt(half_written_.front())));
-    }
+    require_a_step();
     std::vector<std::uint64_t> there = steps_;
     if (buffer)
         std::erase_if(there, [&entries = track(*buffer).entries](std::uint64_t each) {
@@ -226,6 +331,7 @@ std::uint64_t Series::step_of(std::optional<std::uint64_t> step,
         if (has(finding.step) && (!buffer || track(*buffer).name == finding.buffer)) return finding.step;
     }
     if (!opens_at_newest()) return there.front();
+    if (!buffer && live_ && has(live_->step)) return live_->step;
     if (!buffer) return run_ && has(current_) ? current_ : there.back();
     return track(*buffer).last_step_up_to(step_of({})).value_or(there.front());
 }
@@ -264,6 +370,7 @@ Table Series::read(const Entry& entry, const ReadOptions& options) const {
 
 Table Series::read_entry(const Entry& entry, ReadOptions all) const {
     if (entry.trajectory) return entry.trajectory->read(entry.frame, entry.buffer, all);
+    if (entry.live) return with_roles(*entry.live, path_of(entry), all);
     const Place& place = places_.at(entry.folder);
     if (place.is_of_a_run) return Recording::read_file(place.recording, entry.file, all);
     if (!entry.file.types.empty()) return read_recorded(place.recording, entry.file, all);

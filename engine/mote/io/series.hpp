@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mote/core/detail/stopwatch.hpp>
 #include <mote/io/file_listing.hpp>
 #include <mote/io/read_table.hpp>
 
@@ -27,8 +28,29 @@ public:
         [[nodiscard]] std::optional<std::uint64_t> last_step_up_to(std::uint64_t step) const;
     };
 
-    /// Scans a file, or a folder, which may be empty. The series keeps `options`, and reads its files with
-    /// them.
+    /// The recording of one watched process.
+    struct WatchedFolder {
+        std::size_t place;  ///< as in `Entry::folder`
+        std::filesystem::path path;
+        std::string prefix;                 ///< what stands before its buffers' names, such as "rank-1/"
+        std::optional<std::uint64_t> rank;  ///< if it is one of a job's
+    };
+    /// One step of running programs, which is in memory that they share.
+    struct LiveStep {
+        struct Buffer {
+            std::filesystem::path folder;
+            std::string name;
+            std::uint64_t step;  ///< it is an earlier one for a buffer that is not watched in every step
+            std::string stamp;
+            std::shared_ptr<const Table> table;
+        };
+        std::uint64_t step = 0;
+        std::vector<Buffer> buffers;
+        Stopwatch age;
+    };
+
+    /// Scans a file, or a folder, which may be empty. A folder of ranks stands for all of their recordings.
+    /// The series keeps `options`, and reads its files with them.
     static Series scan(const std::filesystem::path& path, const ReadOptions& options = {});
     /// Scans several paths as one. Numbered files among them are steps. Otherwise the buffers of a folder, or
     /// of a file that has several, get its name in front, as in "run/pos".
@@ -37,6 +59,14 @@ public:
     /// Scans again, without opening the files that have not changed. It also indexes more of a long file, or
     /// all that is left of it.
     [[nodiscard]] Series rescanned(bool to_the_end = false) const;
+    /// Returns a series that has the buffers of `live`, which may be null, beside the files of `series`. Any
+    /// live step that `series` had is left out.
+    static std::shared_ptr<const Series> with_live_step(const std::shared_ptr<const Series>& series,
+                                                        const std::shared_ptr<const LiveStep>& live);
+    [[nodiscard]] const std::shared_ptr<const LiveStep>& live_step() const { return live_; }
+    [[nodiscard]] std::vector<WatchedFolder> watched_folders() const;
+    /// Returns the rank whose recording has a buffer, if the series is that of a job.
+    [[nodiscard]] std::optional<std::uint64_t> rank_of(std::string_view buffer) const;
     /// Whether it is known that scanning again would find nothing new.
     [[nodiscard]] bool is_current() const;
 
@@ -62,9 +92,9 @@ public:
     [[nodiscard]] const std::vector<std::string>& half_written() const { return half_written_; }
 
     /// Chooses the step to read. A given `step` is returned if it exists, and otherwise this throws. The
-    /// default is a step at which a watched condition held, or else a saved run's current step, or else the
-    /// newest of a folder and the first of a file. A `buffer` that lacks that step, and has no finding of its
-    /// own, gets its last step before it.
+    /// default is a step at which a watched condition held, or else a live step or a saved run's current one,
+    /// or else the newest of a folder and the first of a file. A `buffer` that lacks that step, and has no
+    /// finding of its own, gets its last step before it.
     [[nodiscard]] std::uint64_t step_of(std::optional<std::uint64_t> step,
                                         const std::optional<std::string>& buffer = {}) const;
     /// Returns the step of a frame. Frames count from 0, or back from the last one, which is -1.
@@ -86,6 +116,8 @@ private:
         std::filesystem::path recording;  ///< it is empty for anything else, whose entries have whole paths
         bool is_of_a_run = false;
         std::shared_ptr<const FileListing> listing;
+        std::string prefix;
+        std::optional<std::uint64_t> rank;
     };
 
     static Series scan_all(const std::vector<std::filesystem::path>& paths, const ReadOptions& options,
@@ -95,6 +127,7 @@ private:
     void add(const std::string& buffer, std::uint64_t step, Entry entry);
     void add_place(Series part, const std::string& prefix);
     [[nodiscard]] Table read_entry(const Entry& entry, ReadOptions all) const;
+    void require_a_step() const;
     void take_manifest();
     void take_listing(FileListing listing);
 
@@ -113,6 +146,8 @@ private:
     std::vector<std::uint64_t> steps_;
     std::vector<Manifest::Finding> findings_;
     std::vector<std::string> half_written_;
+    std::shared_ptr<const LiveStep> live_;
+    std::shared_ptr<const Series> without_live_;
 };
 
 }  // namespace mote

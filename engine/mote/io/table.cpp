@@ -64,20 +64,25 @@ void add_aliases(Elements& elements, const Components& components, const std::st
         elements.aliases.emplace_back(components[axis]).name = prefix + std::string_view("xyz")[axis];
 }
 
+Elements elements_at(const Table& table, const std::byte* rows) {
+    Elements all{table.name, table.layout, rows,           table.count,     false,
+                 {},         table.shape,  table.is_named, table.categories};
+    add_aliases(all, table.position, "");
+    add_aliases(all, table.velocity, "v");
+    return all;
+}
+
 }  // namespace
 
 Elements Table::elements() const {
-    Elements rows{name, layout, bytes.data(), count, false, {}, shape, is_named, categories};
-    add_aliases(rows, position, "");
-    add_aliases(rows, velocity, "v");
-    return rows;
+    return elements_at(*this, data());
 }
 
-Elements Table::elements_called(const std::string& buffer) const {
-    Elements rows = elements();
-    rows.name = buffer;
-    if (velocity.empty() && names_velocities(buffer)) add_aliases(rows, position, "v");
-    return rows;
+Elements Table::elements_called(const std::string& buffer, const std::byte* rows) const {
+    Elements all = elements_at(*this, rows);
+    all.name = buffer;
+    if (velocity.empty() && names_velocities(buffer)) add_aliases(all, position, "v");
+    return all;
 }
 
 std::string Table::shape_text() const {

@@ -28,6 +28,22 @@ private:
     std::size_t capacity_ = 0;
 };
 
+/// Rows that are in memory which a running program shares, on the host or on a GPU.
+class SharedRows {
+public:
+    SharedRows() = default;
+    SharedRows(const SharedRows&) = delete;
+    SharedRows& operator=(const SharedRows&) = delete;
+    virtual ~SharedRows() = default;
+
+    /// Returns the rows on the host. Those on a GPU are downloaded by the first call, which drawing never
+    /// makes.
+    [[nodiscard]] virtual const std::byte* on_host() const = 0;
+
+    std::byte* on_gpu = nullptr;
+    int device = 0;
+};
+
 /// Up to three fields that form a vector. A missing last component counts as zero.
 using Components = std::vector<Field>;
 
@@ -39,7 +55,8 @@ struct Table {
     std::size_t count = 0;
     std::vector<std::size_t> shape;  ///< the extents of the grid that the rows form, or empty
     GrowingBytes bytes;
-    std::vector<std::string> remarks;  ///< notes for the user about guesses made and lines left out
+    std::shared_ptr<const SharedRows> shared;  ///< if set, it holds the rows, and `bytes` is empty
+    std::vector<std::string> remarks;          ///< notes for the user about guesses made and lines left out
 
     Components position;
     Components velocity;
@@ -60,16 +77,18 @@ struct Table {
     /// Sets the cell to a box with its sides along the axes.
     void set_box(const std::array<double, 3>& corner, const std::array<double, 3>& sides);
 
-    [[nodiscard]] const std::byte* row(std::size_t index) const {
-        return bytes.data() + (index * layout.stride);
-    }
+    [[nodiscard]] const std::byte* data() const { return shared ? shared->on_host() : bytes.data(); }
+    [[nodiscard]] const std::byte* row(std::size_t index) const { return data() + (index * layout.stride); }
     [[nodiscard]] std::array<double, 3> vector_at(const Components& components, std::size_t index) const;
     /// Returns a view of the rows for inspection. In filters, the position fields can be called x, y and z,
     /// and the velocity fields vx, vy and vz, whatever their own names.
     [[nodiscard]] Elements elements() const;
-    /// Does the same for a buffer of that name. If the name says that it holds velocities, then its unnamed
-    /// columns are vx, vy and vz too.
-    [[nodiscard]] Elements elements_called(const std::string& buffer) const;
+    /// Does the same for a buffer of that name, whose rows are taken to be at `rows`. If the name says that
+    /// it holds velocities, then its unnamed columns are vx, vy and vz too.
+    [[nodiscard]] Elements elements_called(const std::string& buffer, const std::byte* rows) const;
+    [[nodiscard]] Elements elements_called(const std::string& buffer) const {
+        return elements_called(buffer, data());
+    }
     /// Formats the shape as NumPy would print it, with a row's fields as the last axis: "(250, 3)".
     [[nodiscard]] std::string shape_text() const;
 };

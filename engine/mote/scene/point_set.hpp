@@ -40,6 +40,8 @@ struct PointSet {
     ColourFields colour;     ///< The points' own colours, if they have any.
     std::size_t count = 0;   ///< The number of points. Source fills this in.
     bool is_present = true;  ///< False at a step before its first, when its buffers hold later values.
+    /// The field that holds each point's difference from another run, if the two are being compared.
+    std::string difference_field;
 
     [[nodiscard]] bool has_buffer(std::size_t buffer) const {
         return std::ranges::find(buffers, buffer) != buffers.end();

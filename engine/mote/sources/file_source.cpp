@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include <mote/cuda/device.hpp>
 #include <mote/io/quantities.hpp>
+#include <mote/memory/buffer.hpp>
 #include <mote/memory/detail/storage.hpp>
 #include <mote/sources/file_source.hpp>
 #include <mote/sources/point_sets.hpp>
@@ -14,27 +16,39 @@ namespace {
 /// if there is one, is its write side.
 class TableBuffer final : public AnyBuffer {
 public:
-    explicit TableBuffer(const LoadedBuffer& loaded)
-        : AnyBuffer(loaded.now.table->layout.stride, sides_of(loaded)) {}
+    /// With `is_on_gpu`, the buffer is the GPU memory that a running program shares.
+    TableBuffer(const LoadedBuffer& loaded, bool is_on_gpu, bool has_write_side)
+        : AnyBuffer(loaded.now.table->layout.stride,
+                    sides_of(loaded.now.table, has_write_side ? loaded.before.table : nullptr, is_on_gpu)) {}
 
 private:
     struct Borrowed final : detail::Storage {
-        explicit Borrowed(std::shared_ptr<const Table> owner) : table(std::move(owner)) {}
-        [[nodiscard]] std::byte* address() const noexcept override { return table->bytes.data(); }
+        Borrowed(std::shared_ptr<const Table> owner, const std::byte* first)
+            : table(std::move(owner)), rows(first) {}
+        // No source writes to a buffer of data.
+        [[nodiscard]] std::byte* address() const noexcept override { return const_cast<std::byte*>(rows); }
         std::shared_ptr<const Table> table;
+        const std::byte* rows;
     };
 
-    static detail::Sides sides_of(const LoadedBuffer& loaded) {
-        const auto now = std::make_shared<Borrowed>(loaded.now.table);
-        return {now, loaded.before.table ? std::make_shared<Borrowed>(loaded.before.table) : now,
-                host_memory(), loaded.now.table->count};
+    static detail::Sides sides_of(const std::shared_ptr<const Table>& now,
+                                  const std::shared_ptr<const Table>& before, bool is_on_gpu) {
+        const auto read = std::make_shared<Borrowed>(now, is_on_gpu ? now->shared->on_gpu : now->data());
+        std::shared_ptr<detail::Storage> write = read;
+        if (before && is_on_gpu) {
+            const Span<const std::byte> rows(before->data(), before->count * before->layout.stride);
+            write = detail::storage_of(Buffer<std::byte>(rows, device_memory()), Side::read);
+        } else if (before) {
+            write = std::make_shared<Borrowed>(before, before->data());
+        }
+        return {read, write, is_on_gpu ? device_memory() : host_memory(), now->count};
     }
 };
 
 NamedBuffer describe_buffer(const LoadedBuffer& loaded, AnyBuffer& storage, bool has_steps) {
     const LoadedTable& now = loaded.now;
     const LoadedTable& before = loaded.before;
-    const Elements rows = loaded.elements();
+    const Elements rows = loaded.elements_at(nullptr);
     NamedBuffer named{loaded.name, rows.layout,  &storage, Role::data,   "",
                       rows.shape,  rows.aliases, {},       rows.is_named};
     named.categories = rows.categories;
@@ -47,7 +61,8 @@ NamedBuffer describe_buffer(const LoadedBuffer& loaded, AnyBuffer& storage, bool
 
 }  // namespace
 
-FileSource::FileSource(std::shared_ptr<const LoadedStep> loaded, const Memory& memory) : Source(memory) {
+FileSource::FileSource(std::shared_ptr<const LoadedStep> loaded, const Memory& memory, Use use)
+    : Source(memory), use_(use) {
     show(std::move(loaded));
 }
 
@@ -60,9 +75,10 @@ void FileSource::show(std::shared_ptr<const LoadedStep> loaded) {
         const std::size_t i = tables.size();
         const bool is_unchanged = i < tables_.size() && loaded_->buffers[i].now.table == buffer.now.table &&
                                   loaded_->buffers[i].before.table == buffer.before.table;
-        AnyBuffer& table =
-            *tables.emplace_back(is_unchanged ? tables_[i] : std::make_shared<TableBuffer>(buffer));
-        if (!is_unchanged) table.move_to(scratch_memory(memory()));
+        AnyBuffer& table = *tables.emplace_back(
+            is_unchanged ? tables_[i]
+                         : std::make_shared<TableBuffer>(buffer, stays_on_gpu(buffer), use_ == Use::values));
+        if (!is_unchanged && use_ == Use::values) table.move_to(scratch_memory(memory()));
         named.emplace_back(describe_buffer(buffer, table, loaded->has_steps())).is_stale =
             !loaded->is_up_to_date(buffer);
         has_previous = has_previous || buffer.before.table != nullptr;
@@ -71,6 +87,26 @@ void FileSource::show(std::shared_ptr<const LoadedStep> loaded) {
     set_step(loaded->step, has_previous);
     tables_ = std::move(tables);
     loaded_ = std::move(loaded);
+}
+
+bool FileSource::stays_on_gpu(const LoadedBuffer& buffer) {
+    const SharedRows* shared = buffer.table().shared.get();
+    if (shared == nullptr || shared->on_gpu == nullptr) return false;
+    if (use_ == Use::description) return true;
+    if (memory().uses_cuda() && !device_) device_ = current_device().index;
+    return memory().uses_cuda() && device_ == shared->device;
+}
+
+FileSource::Origin FileSource::origin() const {
+    Origin all = Origin::files;
+    for (std::size_t i = 0; i < tables_.size(); ++i) {
+        const LoadedBuffer& buffer = loaded_->buffers[i];
+        const SharedRows* shared = buffer.table().shared.get();
+        if (shared == nullptr || buffer.now.step != loaded_->step) continue;
+        const bool is_on_gpu = shared->on_gpu != nullptr && address_of(*tables_[i]) == shared->on_gpu;
+        all = std::max(all, is_on_gpu ? Origin::gpu : Origin::host);
+    }
+    return all;
 }
 
 void FileSource::use_listing(std::shared_ptr<const Series> series) {

@@ -5,10 +5,17 @@
 
 namespace mote {
 
-/// Shows some files, and one step of some folders or trajectories at a time.
+/// Shows some files, and one step of some folders, trajectories or running programs at a time.
 class FileSource final : public Source {
 public:
-    FileSource(std::shared_ptr<const LoadedStep> loaded, const Memory& memory);
+    /// A source that is used only for its `description` copies nothing, and its values must not be read.
+    enum class Use : std::uint8_t { values, description };
+    FileSource(std::shared_ptr<const LoadedStep> loaded, const Memory& memory, Use use = Use::values);
+
+    /// Says whether the step is from the disk, or from memory that a running program shares on the host or
+    /// the GPU.
+    enum class Origin : std::uint8_t { files, host, gpu };
+    [[nodiscard]] Origin origin() const;
 
     /// Replaces the buffers' values with those of another step. A buffer whose files are the same stays as it
     /// is.
@@ -26,6 +33,10 @@ public:
     [[nodiscard]] std::vector<std::size_t> buffers_beside(std::size_t buffer) const override;
 
 private:
+    [[nodiscard]] bool stays_on_gpu(const LoadedBuffer& buffer);
+
+    Use use_;
+    std::optional<int> device_;
     std::shared_ptr<const LoadedStep> loaded_;
     std::vector<std::shared_ptr<AnyBuffer>> tables_;
 };

@@ -4,6 +4,34 @@
 #include <mote/sources/folder_follower.hpp>
 
 namespace mote {
+namespace {
+
+/// Returns the step to follow in the recording of programs that are, or were, attached. That is their live
+/// step while new ones come. Otherwise the disk may have a later one, which counts once all its buffers are
+/// there.
+std::uint64_t step_to_follow(const Series& series, bool has_new_live_step, std::uint64_t shown) {
+    const Series::LiveStep& live = *series.live_step();
+    if (has_new_live_step) return live.step;
+    if (live.age.milliseconds() < 1000) return shown;
+    const auto is_whole = [&](std::uint64_t step) {
+        return std::ranges::all_of(series.tracks(), [&](const Series::Track& track) {
+            return !track.entries.contains(live.step) || track.entries.contains(step);
+        });
+    };
+    const std::vector<std::uint64_t>& steps = series.steps();
+    const auto found = std::ranges::find_if(steps.rbegin(), steps.rend(), is_whole);
+    return found != steps.rend() ? *found : shown;
+}
+
+/// Returns the first finding of `series` that `known` lacks, or null.
+const Manifest::Finding* new_finding(const Series& series, const Series& known) {
+    const auto found = std::ranges::find_if(series.findings(), [&](const Manifest::Finding& each) {
+        return std::ranges::count(known.findings(), each) == 0;
+    });
+    return found == series.findings().end() ? nullptr : &*found;
+}
+
+}  // namespace
 
 FolderFollower::FolderFollower(std::shared_ptr<const LoadedStep> shown)
     : series_(shown->series),
@@ -20,16 +48,33 @@ FolderFollower::ScanResult FolderFollower::scan(const std::shared_ptr<const Seri
                                                 StepRequest request, PlayState state, bool lists_again) {
     ScanResult result{known};
     try {
-        const auto series =
+        const Stopwatch listing;
+        auto series =
             lists_again && !known->is_current() ? std::make_shared<const Series>(known->rescanned()) : known;
+        result.listing_ms = lists_again ? listing.milliseconds() : -1;
+        if (RunningPrograms* programs = request.programs.get()) {
+            if (lists_again) programs->attach(*series);
+            series = Series::with_live_step(
+                series, state == PlayState::following ? programs->wait_for_step_after(known->live_step(), 50)
+                                                      : known->live_step());
+            // The step before would have to come from the disk, which is too slow while steps arrive.
+            const RunningPrograms::Status status = programs->status();
+            request.with_step_before =
+                state != PlayState::following || status.attached == 0 || status.is_paused;
+        }
         const std::vector<std::uint64_t>& steps = series->steps();
         if (steps.empty()) return result;
         result.series = series;
         const auto next = std::ranges::upper_bound(steps, request.step.value_or(0));
-        if (state != PlayState::still)
+        if (state == PlayState::following && series->live_step()) {
+            request.step = step_to_follow(*series, series->live_step() != known->live_step(), shown->step);
+        } else if (state != PlayState::still) {
             request.step = state == PlayState::playing && next != steps.end() ? *next : steps.back();
-        if (state == PlayState::following && series->findings().size() > known->findings().size()) {
-            request.step = series->findings()[known->findings().size()].step;
+        }
+        if (const Manifest::Finding* found = new_finding(*series, *known);
+            state == PlayState::following && found != nullptr &&
+            std::ranges::binary_search(steps, found->step)) {
+            request.step = found->step;
             result.is_at_finding = true;
         }
         result.step = request.step;
@@ -57,8 +102,13 @@ void FolderFollower::start_scan_if_due() {
     next_scan_ms_ = std::clamp(next_scan_ms_, now - (interval / 2), now) + interval;
     if (series_->share_indexed() < 1 && state_ != PlayState::playing)
         next_scan_ms_ = now;  // indexing goes on at once
-    const bool lists_again = state_ != PlayState::playing || now >= next_listing_ms_;
-    if (lists_again) next_listing_ms_ = now + listing_interval_ms;
+    // A scan for a live step waits for the program itself, and listing must take only a small share of its
+    // time.
+    const bool is_live =
+        state_ == PlayState::following && programs() != nullptr && programs()->status().attached > 0;
+    if (is_live) next_scan_ms_ = now;
+    const bool lists_again = (state_ != PlayState::playing && !is_live) || now >= next_listing_ms_;
+    if (lists_again) next_listing_ms_ = now + std::max(listing_interval_ms, is_live ? 20 * listing_ms_ : 0);
     scanning_ = std::async(std::launch::async, scan, series_, loaded_, request_, state_, lists_again);
 }
 
@@ -72,15 +122,20 @@ std::shared_ptr<const LoadedStep> FolderFollower::poll() {
     if (has_grown && follows_once_it_grows_) set_state(PlayState::following);
     series_ = result.series;
     problem_ = result.problem;
+    if (result.listing_ms >= 0) listing_ms_ = result.listing_ms;
+    const std::uint64_t step_before = loaded_->step;
     if (result.loaded) loaded_ = result.loaded;
     if (!has_new_request_ && result.step) {
         request_.step = result.step;
         if (state_ == PlayState::playing && result.step == series_->steps().back() &&
             series_->share_indexed() == 1)
             state_ = PlayState::following;
-        if (result.is_at_finding || (result.loaded && result.loaded->finding())) state_ = PlayState::still;
+        // After a pause at a finding, following goes on from that step.
+        const bool has_reached_finding =
+            result.loaded && result.loaded->finding() && result.loaded->step != step_before;
+        if (result.is_at_finding || has_reached_finding) state_ = PlayState::still;
     }
-    if (state_ == PlayState::playing) start_scan_if_due();  // the next step is read while this one is shown
+    if (state_ != PlayState::still) start_scan_if_due();  // the next step is read while this one is shown
     return result.loaded;
 }
 

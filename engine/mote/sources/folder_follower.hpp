@@ -4,6 +4,7 @@
 
 #include <mote/core/detail/stopwatch.hpp>
 #include <mote/sources/loaded_step.hpp>
+#include <mote/sources/running_programs.hpp>
 
 namespace mote {
 
@@ -34,6 +35,8 @@ public:
     [[nodiscard]] double steps_per_second() const { return steps_per_second_; }
     void set_state(PlayState state);
 
+    /// The programs that are writing the folder, for the commands that pause them. It may be null.
+    [[nodiscard]] RunningPrograms* programs() const { return request_.programs.get(); }
     [[nodiscard]] PlayState state() const { return state_; }
     [[nodiscard]] const Series& series() const { return *series_; }
     [[nodiscard]] const std::shared_ptr<const Series>& shared_series() const { return series_; }
@@ -49,6 +52,7 @@ private:
         std::optional<std::uint64_t> step;
         bool is_at_finding = false;
         std::string problem;
+        double listing_ms = -1;  ///< It is negative if the folder was not listed.
     };
     static ScanResult scan(const std::shared_ptr<const Series>& known,
                            const std::shared_ptr<const LoadedStep>& shown, StepRequest request,
@@ -65,6 +69,7 @@ private:
     double steps_per_second_ = 30;
     Stopwatch clock_;
     double next_scan_ms_ = 0;     // by `clock_`
+    double listing_ms_ = 0;       // how long the last listing took
     double next_listing_ms_ = 0;  // steps are played more often than the folder is listed
     std::future<ScanResult> scanning_;
 };

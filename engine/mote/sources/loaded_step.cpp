@@ -2,6 +2,7 @@
 
 #include <mote/core/detail/names.hpp>
 #include <mote/inspect/layout_text.hpp>
+#include <mote/sources/differences.hpp>
 #include <mote/sources/other_steps.hpp>
 #include <mote/sources/point_sets.hpp>
 
@@ -35,7 +36,8 @@ LoadedBuffer load_buffer(const Series& series, const Series::Track& track, std::
                 options.position};
     };
     const auto now = entry_for(track, step);
-    LoadedBuffer buffer{track.name, table_of(*now), {}, now->second.folder, track.entries.size() == 1};
+    LoadedBuffer buffer{
+        track.name, table_of(*now), {}, now->second.folder, track.entries.size() == 1 && !now->second.live};
     if (now == track.entries.begin() || !with_step_before) return buffer;
     try {
         const LoadedTable before = table_of(*std::prev(now));
@@ -85,13 +87,13 @@ void load_folders(LoadedStep& loaded, const LoadedStep* earlier, const Progress&
 
 }  // namespace
 
-Elements LoadedBuffer::elements() const {
-    Elements rows = table().elements_called(name);
-    if (short_name.empty()) return rows;
-    for (const Field& field : rows.layout.fields)
-        rows.aliases.emplace_back(field).name =
+Elements LoadedBuffer::elements_at(const std::byte* rows) const {
+    Elements all = table().elements_called(name, rows);
+    if (short_name.empty()) return all;
+    for (const Field& field : all.layout.fields)
+        all.aliases.emplace_back(field).name =
             field.name.empty() ? short_name : short_name + '.' + field.name;
-    return rows;
+    return all;
 }
 
 LoadedStep LoadedStep::of_table(Table table) {
@@ -115,6 +117,7 @@ LoadedStep LoadedStep::open(std::shared_ptr<const Series> series, const StepRequ
     loaded.sets = point_sets_in(loaded.buffers, loaded.request.drawn);
     join_other_steps(loaded);
     give_short_names(loaded.buffers, loaded.sets);
+    if (request.against) add_differences(loaded, *request.against);
     loaded.cell = cell_in(loaded.buffers);
     return loaded;
 }
@@ -154,7 +157,7 @@ bool LoadedStep::is_current_in(const Series& newer) const {
 std::optional<Manifest::Finding> LoadedStep::finding() const {
     const auto is_here = [&](const Manifest::Finding& found) {
         const auto buffer = std::ranges::find(buffers, found.buffer, &LoadedBuffer::name);
-        return found.step == step && buffer != buffers.end() && is_up_to_date(*buffer) &&
+        return found.step == step && buffer != buffers.end() && is_up_to_date(*buffer) && found.count > 0 &&
                found.index < buffer->table().count;
     };
     if (request.finding && is_here(*request.finding)) return request.finding;

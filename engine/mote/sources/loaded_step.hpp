@@ -6,6 +6,8 @@
 
 namespace mote {
 
+class RunningPrograms;
+
 /// One file of a folder, read into host memory.
 struct LoadedTable {
     std::uint64_t step = 0;
@@ -27,7 +29,9 @@ struct LoadedBuffer {
     std::string short_name;
 
     [[nodiscard]] const Table& table() const { return *now.table; }
-    [[nodiscard]] Elements elements() const;
+    [[nodiscard]] Elements elements() const { return elements_at(table().data()); }
+    /// Does the same, but takes the rows to be at `rows`. That spares a download where only the names matter.
+    [[nodiscard]] Elements elements_at(const std::byte* rows) const;
 };
 
 /// Says which step of a folder to load, and what to draw.
@@ -39,6 +43,9 @@ struct StepRequest {
     std::optional<Manifest::Finding> finding;         ///< An element to show, if this is its step.
     std::vector<std::shared_ptr<const Table>> files;  ///< Files that are shown beside every step.
     bool with_step_before = true;
+    std::shared_ptr<const Series> against;  ///< Another run, from which each point's difference is computed.
+    std::shared_ptr<RunningPrograms>
+        programs;  ///< If it is set, programs that are still running are attached to.
 
     friend bool operator==(const StepRequest&, const StepRequest&) = default;
 };

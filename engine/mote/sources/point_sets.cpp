@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <mote/cuda/device.hpp>
 #include <mote/inspect/statistics.hpp>
 #include <mote/io/buffer_names.hpp>
 #include <mote/sources/point_sets.hpp>
@@ -13,9 +14,13 @@ ColourFields colour_fields_of(const Table& table) {
     // A Gaussian splat stores the coefficient of the first spherical harmonic, which is 1 / (2 sqrt(pi)).
     if (table.colour.front().name.starts_with("f_dc")) return {table.colour, 0.5, 0.28209479};
     JobRunner runner;
+    const bool is_on_gpu = table.shared && table.shared->on_gpu != nullptr;
+    Elements rows = table.elements_called("", is_on_gpu ? table.shared->on_gpu : table.data());
+    rows.on_gpu = is_on_gpu;
+    if (is_on_gpu) select_device(table.shared->device);
     double top = 0;
     for (const Field& channel : table.colour)
-        top = std::max(top, statistics_of(runner, table.elements(), channel).greatest());
+        top = std::max(top, statistics_of(runner, rows, channel).greatest());
     if (top <= 1 && table.colour.front().type != Scalar::u8) return {table.colour};
     return {table.colour, 0, top > 255 ? 1.0 / 65535 : 1.0 / 255};
 }
@@ -121,10 +126,12 @@ std::optional<PointSet::IdField> id_field_of(const PointSet& set, const std::vec
         const Table& table = buffers[number].table();
         const std::vector<Field>& fields = table.layout.fields;
         for (std::size_t field = 0; field < fields.size(); ++field) {
-            const double first = table.count > 0 ? detail::load_real(fields[field], table.row(0)) : 0;
             const bool is_named_so =
                 names_ids(fields[field].name) ||
                 (fields.size() == 1 && names_ids(without_shared_parts(buffers[number].name, set.name)));
+            const bool may_have_fractions =
+                is_named_so && detail::is_real(fields[field].type) && table.count > 0 && !table.shared;
+            const double first = may_have_fractions ? detail::load_real(fields[field], table.row(0)) : 0;
             if (is_named_so && first == std::floor(first)) return PointSet::IdField{number, field};
         }
     }

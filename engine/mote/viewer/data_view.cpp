@@ -23,7 +23,10 @@ std::string radius_field_of(const Source& source, const PointSet& set) {
 
 void DataView::complete_for(const Source& source) {
     for (const PointSet& set : source.point_sets()) {
-        if (!sets.contains(set.name)) sets[set.name].radius = radius_field_of(source, set);
+        if (sets.contains(set.name)) continue;
+        sets[set.name].radius = radius_field_of(source, set);
+        // Differences span many powers of ten, and on that scale the points that agree are grey.
+        if (!set.difference_field.empty()) sets[set.name].colour = {set.difference_field, Scale::log};
     }
     const std::vector<NamedBuffer>& buffers = source.buffers();
     const auto is_a_buffer = [&](const std::string& name) {

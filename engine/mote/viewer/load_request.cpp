@@ -2,7 +2,9 @@
 
 #include <mote/core/detail/names.hpp>
 #include <mote/sim/live/kernel.hpp>
+#include <mote/sources/differences.hpp>
 #include <mote/sources/file_source.hpp>
+#include <mote/sources/running_programs.hpp>
 #include <mote/viewer/load_request.hpp>
 
 namespace mote {
@@ -116,10 +118,12 @@ LoadRequest read_series(const std::shared_ptr<const Series>& series, const StepR
     // A live kernel's run cannot go on without its source file, so it is shown like a watched program's.
     const bool can_go_on =
         series && series->run().value_or(Manifest::Run{live::scene_name}).scene != live::scene_name;
-    if (can_go_on && step.drawn.empty() && !step.position && step.files.empty())
+    if (can_go_on && step.drawn.empty() && !step.position && step.files.empty() && !step.against)
         return SceneRequest::of_recording(Recording::open(series->path()), step.step, progress);
 
     StepRequest request = step;
+    if (series && step.against && !step.step) request.step = step_to_compare(*series, *step.against);
+    if (series && series->live_step()) request.with_step_before = false;
     if (series && step.position && step.drawn.empty() && series->tracks().size() > 1) {
         if (!can_go_on && series->kind() != Series::Kind::file)
             throw InputError("use --position", "the folder has several buffers; name one with --buffer");
@@ -158,14 +162,13 @@ LoadRequest read_paths(const std::vector<std::filesystem::path>& paths, ReadOpti
     const SortedPaths sorted = sort_paths(paths, options);
     if (sorted.with_steps.empty() && paths.size() == 1)
         return SourceRequest::of_table(read_table(paths.front(), options));
-    StepRequest step;
+    StepRequest step{.programs = std::make_shared<RunningPrograms>(true)};
     for (const std::filesystem::path& path : sorted.tables)
         step.files.push_back(std::make_shared<const Table>(read_table(path, options)));
     options.index_bytes = first_index_bytes;
-    return read_series(sorted.with_steps.empty() ? nullptr
-                                                 : std::make_shared<const Series>(
-                                                       Series::scan_together(sorted.with_steps, options)),
-                       step, options.progress);
+    if (sorted.with_steps.empty()) return read_series(nullptr, step, options.progress);
+    const auto series = std::make_shared<const Series>(Series::scan_together(sorted.with_steps, options));
+    return read_series(with_present_step(series, *step.programs, options.progress), step, options.progress);
 }
 
 std::optional<std::filesystem::path> recording_at(const std::filesystem::path& path) {

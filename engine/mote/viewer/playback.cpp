@@ -36,9 +36,25 @@ unsigned Playback::take_due_steps(unsigned substeps) {
     return asked_for > 0 || is_paused_ ? asked_for : substeps;
 }
 
+RunningPrograms* Playback::attached_programs() const {
+    RunningPrograms* programs = folder_ ? folder_->programs() : nullptr;
+    return programs != nullptr && programs->status().attached > 0 ? programs : nullptr;
+}
+
+void Playback::step_program() {
+    follow_source();
+    if (RunningPrograms* programs = attached_programs()) {
+        programs->status().is_paused ? programs->step() : programs->pause();
+        folder_->set_state(PlayState::following);
+    }
+}
+
 void Playback::toggle_pause() {
     follow_source();
-    if (folder_) {
+    if (RunningPrograms* programs = attached_programs()) {
+        programs->status().is_paused ? programs->run() : programs->pause();
+        folder_->set_state(PlayState::following);
+    } else if (folder_) {
         folder_->set_state(folder_->state() == PlayState::still ? PlayState::playing : PlayState::still);
     } else {
         is_paused_ = !is_paused_;
@@ -47,6 +63,10 @@ void Playback::toggle_pause() {
 
 void Playback::step_forward() {
     follow_source();
+    if (attached_programs() != nullptr && folder_->place() + 1 == folder_->series().steps().size()) {
+        step_program();
+        return;
+    }
     if (folder_) {
         folder_->move(1);
         return;

@@ -19,8 +19,10 @@ public:
     /// Whether the simulation stands still. A folder always counts as paused, since it takes no steps.
     [[nodiscard]] bool is_paused() const { return is_paused_ || folder_; }
     void set_paused(bool paused) { is_paused_ = paused; }
-    /// Pauses or resumes a simulation, and stops or plays a folder.
+    /// Pauses or resumes a simulation or a running program, and stops or plays a folder.
     void toggle_pause();
+    /// Lets a running program take one step, and shows that.
+    void step_program();
     /// Whether a single step has been asked for, and not yet taken.
     [[nodiscard]] bool has_step_due() const { return steps_due_ > 0; }
 
@@ -35,6 +37,8 @@ public:
 
 private:
     void follow_source();
+    /// Returns the programs that are writing the open folder, or null if none is attached.
+    [[nodiscard]] RunningPrograms* attached_programs() const;
 
     Viewer& viewer_;
     std::unique_ptr<FolderFollower> folder_;

@@ -22,7 +22,8 @@ TimeSeries follow_point(const LoadedStep& opened, const std::string& set, std::u
                         const Progress& progress);
 
 /// Returns the minimum, mean and maximum of an expression, whose fields are those of `buffer` and the others
-/// of its points. Values that are not finite are left out.
+/// of its points. Values that are not finite are left out. For a plain field of a watched program, they come
+/// from its log of calls.
 TimeSeries summarize_steps(const LoadedStep& opened, const std::string& buffer, const std::string& expression,
                            const Progress& progress);
 

@@ -118,16 +118,16 @@ void Viewer::show_step(const std::shared_ptr<const LoadedStep>& loaded) {
     if (files == nullptr) throw InputError("show another step", "no folder is open");
     drain();
     // This stand-in copies nothing. It shows what the step needs before anything is changed.
-    const FileSource on_host(loaded, host_memory());
+    const FileSource described(loaded, host_memory(), FileSource::Use::description);
     const bool draws_other_buffers = loaded->request.drawn != files->loaded()->request.drawn;
     DataView view = display.view();
     // A map that was shown only for want of points goes when there are some.
     if (draws_other_buffers || (files->point_sets().empty() && !loaded->sets.empty())) view.map.reset();
-    view.complete_for(on_host);
+    view.complete_for(described);
     const Placement placement =
         placement_for(std::max(loaded->point_count(), display.fit().point_count), false);
     const bool keeps_renderer = placement.renderer == workspace.placement().renderer;
-    Display::DrawnSets sets = display.allocate(on_host, view, placement, keeps_renderer);
+    Display::DrawnSets sets = display.allocate(described, view, placement, keeps_renderer);
 
     const bool had_points = files->point_count() > 0 || display.fit().point_count > 0;
     files->show(loaded);

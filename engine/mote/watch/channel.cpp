@@ -1,96 +1,60 @@
+// The part of a Channel that handles a call. The results of its checks are handled in channel_results.cpp.
 #include <fmt/format.h>
+#include <sys/uio.h>
 
-#include <mote/core/detail/fields.hpp>
 #include <mote/inspect/filter.hpp>
-#include <mote/inspect/layout_text.hpp>
 #include <mote/memory/detail/transfer.hpp>
 #include <mote/watch/channel.hpp>
-#include <mote/watch/report.hpp>
 
 namespace mote::watching {
 namespace {
 
-/// Returns the layout as an .npy file needs it: fields are sorted by offset, and overlapping ones are
-/// dropped.
-Layout normalised(Layout layout) {
-    std::ranges::sort(layout.fields, {},
-                      [](const Field& field) { return std::tie(field.offset, field.name); });
-    Layout tidy{{}, layout.stride};
-    for (const Field& field : layout.fields) {
-        if (tidy.fields.empty() ||
-            field.offset >= tidy.fields.back().offset + detail::size_of(tidy.fields.back().type))
-            tidy.fields.push_back(field);
-    }
-    if (tidy.fields.empty() || tidy.fields.size() > max_fields)
-        throw InputError("use its layout", fmt::format("it has {} fields, and the range is 1 to {}",
-                                                       tidy.fields.size(), max_fields));
-    if (tidy.fields.size() > 1) make_names_unique(tidy);
-    return tidy;
-}
-
-/// Checks the caller's pointer and stride, and describes the memory that they cover.
-Region region_of(const detail::Watched& what, const void* data, std::size_t element_size,
-                 std::size_t stride) {
-    const std::size_t bytes = detail::checked_bytes(what.count, element_size, {});
-    if (data == nullptr && what.count > 0) throw InputError("read it", "the pointer is null");
-    if (stride != 0 && (stride < element_size || stride > UINT32_MAX || what.width != 0))
+/// Throws if the host cannot read an address. A GPU's pointer is taken for the host's if mote was built
+/// without CUDA, or with a CUDA that is too new for the driver, and reading it would crash the program.
+void require_readable(const void* address) {
+    char byte = 0;
+    const iovec to{&byte, 1};
+    const iovec from{const_cast<void*>(address), 1};
+    if (process_vm_readv(getpid(), &to, 1, &from, 1, 0) >= 0 || errno != EFAULT) return;
+    // That quick test also refuses the memory of some devices, which a write to a pipe can read.
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) return;
+    const Descriptor reading(ends[0]);
+    const Descriptor writing(ends[1]);
+    if (write(writing.number(), address, 1) < 0)
         throw InputError(
-            fmt::format("use a stride of {} bytes", stride),
-            what.width != 0 ? "its rows are pitched" : fmt::format("the range is {} to 4 GiB", element_size));
-    const auto* first = static_cast<const std::byte*>(data);
-    if (what.width != 0) return {first, what.count, element_size, what.width * element_size, what.pitch};
-    if (stride > element_size) return {first, what.count, element_size, element_size, stride};
-    return {first, what.count, element_size, bytes, bytes};
+            "read it", "the pointer is neither to host memory nor to a GPU that this build of mote can use");
 }
 
 }  // namespace
 
-template <class Work>
-std::optional<Report> Channel::guarded(const Work& work) {
-    const std::scoped_lock lock(mutex_);
-    const auto attempt = [&](const auto& part) {
-        try {
-            part();
-        } catch (const std::exception& failure) {
-            has_failed_ = true;
-            const auto* error = dynamic_cast<const Error*>(&failure);
-            shared_.log.say_once("failure " + name_,
-                                 fmt::format("'{}' is no longer watched: {}", name_,
-                                             error != nullptr ? error->summary() : failure.what()));
-        }
-    };
-    attempt([&] { poll_verdict(); });
-    if (!has_failed_) attempt(work);
-    // A check that is still running may yet find a bad step.
-    if (has_failed_ && checker_) attempt([&] { checker_->wait(); });
-    attempt([&] { poll_verdict(); });
-    if (has_failed_) attempt([&] { release_checker(); });
-    return std::exchange(report_, std::nullopt);
-}
-
-std::optional<Report> Channel::take(const detail::Watched& what, StreamRef stream,
-                                    const WatchOptions& options, Caller caller) {
-    return guarded([&] {
-        ++calls_;
-        const Label label{calls_, options.step.value_or(calls_ - 1), what.count, what.width};
+void Channel::take(const Call& call, Label label) {
+    guarded([&] {
+        if (call.mistake != nullptr) throw InputError("use its arguments", call.mistake);
         if (static_cast<std::int64_t>(label.step) < 0) throw InputError("record it", "its step is negative");
-        if (calls_ % 1024 == 0) refused_bytes_ = no_index;  // retry, as memory may have become free
-        then_ = options.then;
-        caller_ = caller;
-        if (what.buffer == nullptr || what.buffer->empty()) {
-            take_step(what, what.data, stream, options, label);
-            return;
+        then_ = call.options.then;
+        caller_ = call.caller;
+        const AnyBuffer* buffer = call.what.buffer;
+        if (buffer == nullptr || buffer->empty()) {
+            take_step(call, call.what.data, std::move(label));
+        } else {
+            // This maps the buffer if it is a VBO.
+            detail::Access access(*detail::storage_of(*buffer, Side::read), call.stream, caller_);
+            take_step(call, access.data(), std::move(label));
+            access.finish();
         }
-        // This maps the buffer if it is a VBO.
-        detail::Access access(*detail::storage_of(*what.buffer, Side::read), stream, caller);
-        take_step(what, access.data(), stream, options, label);
-        access.finish();
+        collect();
     });
 }
 
-void Channel::take_step(const detail::Watched& what, const void* data, StreamRef stream,
-                        const WatchOptions& options, Label label) {
-    const MemoryLocation location = what.count == 0 ? MemoryLocation{device_, false} : location_of(data);
+std::optional<Report> Channel::take_report() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(report_, std::nullopt);
+}
+
+void Channel::take_step(const Call& call, const void* data, Label label) {
+    const StreamRef stream = call.stream;
+    const MemoryLocation location = call.is_empty() ? MemoryLocation{device_, false} : location_of(data);
     if (location.follows_a_stream() && is_being_captured(stream)) {
         shared_.log.say_once(
             "capture " + name_,
@@ -99,37 +63,84 @@ void Channel::take_step(const detail::Watched& what, const void* data, StreamRef
         return;
     }
     if (location.is_shared_with_gpu) wait_for_stream(stream);
-    adapt(what, location, options);
-    const Region source = region_of(what, data, layout_->stride, options.stride_bytes);
-    if (condition_ && !condition_->is_none() && !has_held_) check(*condition_, source, label, stream);
+    adapt(call, location);
+    StridedArray source = call.array_at(data, layout_->stride);
+    if (device_ == MemoryLocation::host && source.count > 0 && std::exchange(readable_, data) != data)
+        require_readable(data);
+    label.count = source.count;
+    label.shape = call.grid_shape();
+    if (label.call % 1024 == 0) copies_->forget_refusal();
+
+    if (shared_.link.is_attached()) wait_for_the_gpu_to_catch_up();
+    if (source.even_stride() == 0) {
+        const std::shared_ptr<Copy> packed = copies_->for_packing(source.bytes());
+        if (!packed) throw Error("check pitched rows or strided axes", "there is no room for a copy of them");
+        packed->take(source, stream);
+        source = StridedArray::packed(packed->data(), source.element_size, source.count);
+    }
+    check(source, label, stream);
+    if (shared_.link.wants(label.round)) show_to_viewer(source, label, stream);
     const std::uint64_t every = shared_.settings.every;
-    if (every != 0 && (label.call - 1) % every == 0 && shared_.writer.takes_snapshots())
-        take_snapshot(source, label, stream, options.keep_all);
-    if (options.blocking || (location.host_can_write && stream.blocking()) ||
+    const bool is_wanted = shared_.settings.wants(label.step);
+    if ((is_wanted || (every != 0 && (label.call - 1) % every == 0)) && shared_.writer.takes_snapshots())
+        take_snapshot(source, label, stream, call.options.keep_all || is_wanted);
+    first_step_ = first_step_.value_or(label.step);
+    last_ = std::move(label);
+
+    // A pause is of use only if the program has not run on.
+    const bool may_pause = break_ || (then_ == Then::pause && (active_condition() != nullptr || good_calls_));
+    if (call.options.blocking || may_pause || (location.host_can_write && stream.blocking()) ||
         !checker_->may_outlast_the_call())
         checker_->wait();
 }
 
 /// Follows a change in the name's element type, processor or condition. Checks that are still running are
 /// finished and reported first.
-void Channel::adapt(const detail::Watched& what, const MemoryLocation& location,
-                    const WatchOptions& options) {
-    const bool is_new =
-        !checker_ || what.layout != type_ || location.device != device_ || !checker_->is_alive();
-    const bool condition_changed = options.condition != asked_condition_;
-    if (!is_new && !condition_changed) return;
-    if (checker_) checker_->wait();
-    poll_verdict();
-    if (is_new || has_held_) {  // a checker that has a verdict never checks again, so it is replaced
-        has_held_ = has_held_ && !condition_changed;
-        release_checker();
-        layout_ = std::make_shared<Layout>(normalised(what.layout()));
-        checker_ =
-            location.device == MemoryLocation::host ? make_host_checker() : make_gpu_checker(location.device);
-        type_ = what.layout;
+void Channel::adapt(const Call& call, const MemoryLocation& location) {
+    const bool is_new = !checker_ || call.what.layout != type_ || call.layout_text != layout_text_ ||
+                        location.device != device_ || !checker_->is_alive();
+    if (is_new) {
+        if (checker_) {
+            finish_checks();
+        } else if (shared_.good_run) {
+            good_calls_ = shared_.good_run->cursor_for(name_);
+            if (!good_calls_)
+                shared_.log.say(fmt::format("the good run has no '{}', so it is not compared", name_));
+        }
+        running_.clear();  // a reset of the device may have lost some
+        checker_.reset();
+        copies_.reset();
+        layout_ = std::make_shared<Layout>(call.layout());
+        checker_ = location.device == MemoryLocation::host
+                       ? make_host_checker(*layout_)
+                       : make_gpu_checker(*layout_, location.device, shared_.gpus);
+        copies_ = std::make_unique<CopyPool>(name_, checker_, shared_.budget, shared_.writer, shared_.log);
+        type_ = call.what.layout;
+        layout_text_ = call.layout_text;
         device_ = location.device;
+        kept_ = {};
+        declaration_ = shared_.writer.declare_in_log(name_, *layout_);
+        summary_ = {0, layout_->fields, std::vector<FieldSummary>(layout_->fields.size())};
     }
+    choose_condition(call.options, is_new);
+}
+
+void Channel::choose_condition(const WatchOptions& options, bool is_new_layout) {
+    const std::shared_ptr<const ConditionList> breaks = shared_.link.breaks();
+    const bool is_another = options.condition != asked_condition_;
+    if (!is_new_layout && !is_another && breaks == viewers_breaks_) return;
+    finish_checks();
+    ++condition_number_;
+    has_held_ = has_held_ && !is_another;
     asked_condition_ = options.condition;
+    viewers_breaks_ = breaks;
+
+    break_.reset();
+    try {
+        const std::optional<std::string_view> text = breaks ? breaks->for_name(name_) : std::nullopt;
+        if (text && !text->empty()) break_.emplace(name_, *layout_, text);
+    } catch (const FilterError&) {  // NOLINT(bugprone-empty-catch): it is for the names that have its fields
+    }
     for (const std::optional<std::string_view> text : {options.condition, {}}) {
         try {
             condition_.emplace(name_, *layout_, text);
@@ -143,145 +154,105 @@ void Channel::adapt(const detail::Watched& what, const MemoryLocation& location,
     }
 }
 
-void Channel::check(const Condition& condition, const Region& source, const Label& label, StreamRef stream) {
-    for (auto& missing : recent_) {
-        if (!missing) missing = make_copy(source.bytes(), false);
-    }
-    // The two copies alternate. If there is room for only one, it holds the newest step.
-    const std::size_t turn = recent_.at(1 - turn_) ? 1 - turn_ : turn_;
-    std::shared_ptr<Copy>& copy = recent_.at(turn);
-    if (copy && copy->capacity < source.bytes()) {
-        checker_->wait();  // the copy may hold a bad step whose verdict the host has not seen yet
-        poll_verdict();
-        if (has_held_) return;
-        shared_.writer.discard(std::move(copy));
-        copy = make_copy(source.bytes(), true);
-    }
-    Check job{.source = source,
-              .copy = copy ? copy->data() : nullptr,
-              .turn = turn,
-              .now = label,
-              .before = turn != turn_ ? last_copied_ : Label{}};
-    const bool is_pitched = !source.is_packed() && label.width != 0;
-    if (is_pitched && !copy) throw Error("check pitched rows", "there is no room for a copy of them");
-    condition.bind(job, is_pitched ? job.copy : source.data,
-                   source.is_packed() || is_pitched ? source.element_size : source.pitch);
-    turn_ = turn;
-    checker_->check(job, stream);
-    last_copied_ = copy ? label : Label{};
+const Condition* Channel::active_condition() const {
+    if (break_) return &*break_;
+    return condition_ && !condition_->is_none() && !has_held_ ? &*condition_ : nullptr;
 }
 
-std::shared_ptr<Copy> Channel::make_copy(std::size_t bytes, bool outgrew) {
-    if (bytes >= refused_bytes_) return nullptr;
-    // A copy that was too small still counts against the budget until the writer thread has freed it.
-    const std::size_t budget = shared_.settings.memory_bytes;
-    std::atomic<std::size_t>& used = shared_.bytes_in_copies;
-    const std::size_t capacity = std::max<std::size_t>(outgrew ? bytes + (bytes / 4) : bytes, 1);
-    if (outgrew) shared_.writer.wait_until([&] { return used + capacity <= budget; });
-    const bool fits = (used += capacity) <= budget;
-    std::shared_ptr<void> share(nullptr, [&used, capacity](void*) { used -= capacity; });
-    std::shared_ptr<Copy> copy = fits ? checker_->make_copy(capacity) : nullptr;
-    if (copy) {
-        copy->capacity = capacity;
-        copy->share_of_budget = std::move(share);
-        return copy;
+void Channel::check(const StridedArray& source, const Label& label, StreamRef stream) {
+    // Spare copies keep this name's steps when a GPU finds something under another name, before the host
+    // knows. They are made at the second call, by when every name has had its share.
+    const bool wants_spares = device_ != MemoryLocation::host && shared_.name_count > 1 && label.call > 1;
+    copies_->allocate_recent(source.bytes(), wants_spares ? max_recent_copies : 2);
+    const bool has_outgrown = copies_->has_outgrown_recent(source.bytes());
+    if (has_outgrown || running_.size() == checker_->max_results()) finish_checks();
+    if (has_outgrown)
+        copies_->grow_recent(source.bytes(), kept_.after_saving(saved_turn_, shared_.findings.saved_round));
+
+    const Condition* condition = active_condition();
+    const CallLog::Entry* expected =
+        good_calls_ && !shared_.findings.has_differed ? good_calls_->next_at(label.step) : nullptr;
+    Check job{.data = source.data,
+              .count = source.count,
+              .element_size = source.element_size,
+              .stride = source.even_stride(),
+              .turn = turn_ + 1,
+              .round = label.round,
+              .saved_turn = saved_turn_,
+              .saved_round = shared_.findings.saved_round,
+              .condition = condition != nullptr ? condition_number_ : 0,
+              .has_expected_checksum = expected != nullptr,
+              .expected_checksum = expected != nullptr ? expected->checksum - label.shape_checksum() : 0};
+    for (int i = 0; i < max_recent_copies; ++i) {
+        const std::shared_ptr<Copy>& copy = copies_->recent.at(static_cast<std::size_t>(i)).copy;
+        if (copy && copy->capacity >= source.bytes()) job.copies[i] = copy->data();
     }
-    refused_bytes_ = bytes;
-    shared_.log.say_once(
-        "memory " + name_,
-        fmt::format("there is no room for another copy of '{}' ({}), so steps of it may go unsaved: {}",
-                    name_, detail::format_bytes(bytes),
-                    fits ? "too little memory is free"
-                         : fmt::format("the budget is {}, and MOTE_WATCH_MEMORY sets it",
-                                       detail::format_bytes(budget))));
-    return nullptr;
+    const std::optional<jobs::Count> filter =
+        condition != nullptr ? condition->filter_for(job.data, job.stride) : std::nullopt;
+    checker_->check(job, filter ? &*filter : nullptr, stream);
+    ++turn_;
+    told_turn_ = job.saved_turn;
+    told_round_ = job.saved_round;
+    running_.push_back({label, expected});
 }
 
-/// Returns a copy for a snapshot, or null if the name has all the copies that it may have and all are queued.
-/// A small buffer may have many copies, which absorbs variations in the disk's speed.
-std::shared_ptr<Copy> Channel::find_free_copy(std::size_t bytes) {
-    const auto is_free = [](const std::shared_ptr<Copy>& copy) { return !copy->is_queued; };
-    bool outgrew = false;
-    for (auto found = std::ranges::find_if(for_snapshots_, is_free); found != for_snapshots_.end();
-         found = std::ranges::find_if(for_snapshots_, is_free)) {
-        if ((*found)->capacity >= bytes) return *found;
-        shared_.writer.discard(std::move(*found));
-        for_snapshots_.erase(found);
-        outgrew = true;
-    }
-    const std::size_t room = std::min<std::size_t>(shared_.settings.memory_bytes / 32, 64 << 20);
-    if (for_snapshots_.size() >= std::clamp<std::size_t>(room / (bytes + 1), 1, 256)) return nullptr;
-    std::shared_ptr<Copy> copy = make_copy(bytes, outgrew);
-    if (copy) for_snapshots_.push_back(copy);
-    return copy;
-}
-
-void Channel::take_snapshot(const Region& source, const Label& label, StreamRef stream, bool keep_all) {
-    std::shared_ptr<Copy> copy = find_free_copy(source.bytes());
+void Channel::take_snapshot(const StridedArray& source, const Label& label, StreamRef stream, bool keep_all) {
+    std::shared_ptr<Copy> copy = copies_->for_snapshot(source.bytes());
     if (!copy && keep_all) {
-        shared_.writer.wait_until([&] {
-            return std::ranges::any_of(for_snapshots_, [](const auto& own) { return !own->is_queued; });
-        });
-        copy = find_free_copy(source.bytes());
+        shared_.writer.wait_until([&] { return copies_->has_free_snapshot_copy(); });
+        copy = copies_->for_snapshot(source.bytes());
     }
     if (!copy) {
-        if (for_snapshots_.empty()) return;  // there is no memory, which `make_copy` has reported
-        ++dropped_;
-        shared_.log.say_once("slow",
-                             fmt::format("the disk is behind, so snapshots are being dropped, from step "
-                                         "{} of '{}' on; MOTE_WATCH_KEEP_ALL=1 waits for it",
-                                         label.step, name_));
+        if (!copies_->has_snapshot_copies()) return;  // there is no memory, which the pool has reported
+        if (dropped_++ == 0)
+            shared_.log.say_once("slow",
+                                 fmt::format("the disk is behind, so snapshots are being dropped, from step "
+                                             "{} of '{}' on; MOTE_WATCH_KEEP_ALL=1 waits for it",
+                                             label.step, name_));
         return;
     }
     if (source.count > 0) copy->take(source, stream);
-    shared_.writer.post({name_, layout_, label, std::move(copy)});
+    shared_.writer.post({name_, layout_, label, std::move(copy), shared_.settings.wants(label.step)});
     last_call_posted_ = label.call;
 }
 
-void Channel::release_checker() {
-    for (auto& copy : recent_) shared_.writer.discard(std::move(copy));
-    for (auto& copy : std::exchange(for_snapshots_, {})) shared_.writer.discard(std::move(copy));
-    shared_.writer.discard(std::move(checker_));
-    last_copied_ = {};
+/// Keeps the host only a few milliseconds ahead of the GPU, since a viewer sees a step only when the GPU has
+/// got that far. The program's own work for this step is queued already, so the GPU does not fall idle.
+void Channel::wait_for_the_gpu_to_catch_up() {
+    if (running_.size() < most_ahead_) return;
+    const Stopwatch waited;
+    collect_until([&] { return running_.size() < most_ahead_; }, 1000);
+    const auto checks_in_2_ms = static_cast<std::size_t>(2 / std::max(waited.milliseconds(), 0.05));
+    most_ahead_ = std::clamp<std::size_t>(checks_in_2_ms, 1, most_ahead_ + 1);
 }
 
-void Channel::poll_verdict() {
-    const CheckResult* verdict = checker_ && !has_held_ ? checker_->verdict() : nullptr;
-    if (verdict == nullptr || !condition_) return;
-    has_held_ = true;
-    std::vector<Snapshot> evidence;
-    if (verdict->was_copied)
-        evidence.push_back({name_, layout_, verdict->now, recent_.at(verdict->turn), true});
-    if (verdict->before.call != 0 && verdict->before.step != verdict->now.step)
-        evidence.push_back({name_, layout_, verdict->before, recent_.at(1 - verdict->turn), true});
-    const Manifest::Finding finding{name_, condition_->text(), verdict->now.step, verdict->found.first,
-                                    verdict->found.count};
-    const std::vector<std::uint64_t> saved = shared_.writer.save_evidence(evidence, finding);
-    evidence.clear();
-
-    const std::string sentence = sentence_for(finding, *layout_, *verdict);
-    shared_.log.say(fmt::format("{}. {}, and it is not checked again", sentence, sentence_for_saved(saved)));
-    report_ = {WatchError(sentence, name_, finding.step, finding.index, caller_), then_};
-    // The two copies are reused for snapshots from now on. Freeing them would stall the program's CUDA calls.
-    for (auto& copy : recent_) {
-        if (copy) for_snapshots_.push_back(std::move(copy));
-    }
-    last_copied_ = {};
+void Channel::release_copies_of_past_viewers() {
+    const std::uint64_t departures = shared_.link.departures();
+    if (std::exchange(viewers_departures_, departures) != departures && copies_)
+        copies_->release_viewer_copies();
 }
 
-std::optional<Report> Channel::flush() {
-    return guarded([&] {
+void Channel::show_to_viewer(const StridedArray& source, const Label& label, StreamRef stream) {
+    release_copies_of_past_viewers();
+    std::shared_ptr<Copy> copy = copies_->for_viewer(source.bytes());
+    if (copy && source.count > 0) copy->take(source, stream);
+    shared_.link.add({name_, layout_, label, std::move(copy)});
+}
+
+void Channel::flush() {
+    guarded([&] {
         if (!checker_) return;
-        checker_->wait();
-        poll_verdict();
+        finish_checks();
         // Save the last step even if no snapshot of it was due, because it is the one that people look for.
-        if (last_copied_.call > last_call_posted_ && shared_.settings.every != 0 &&
+        const std::uint64_t every = shared_.settings.every;
+        const CopyPool::Recent& newest = *std::ranges::max_element(
+            copies_->recent, {}, [](const CopyPool::Recent& each) { return each.label.call; });
+        if (newest.label.call == last_.call && last_.call > last_call_posted_ && every != 0 &&
             shared_.writer.takes_snapshots()) {
-            const std::shared_ptr<Copy> copy = recent_.at(turn_);
-            shared_.writer.post({name_, layout_, last_copied_, copy});
-            shared_.writer.wait_until([&] { return !copy->is_queued; });
-            if ((last_copied_.call - 1) % shared_.settings.every == 0 && dropped_ > 0) --dropped_;
-            last_call_posted_ = last_copied_.call;
+            shared_.writer.post({name_, layout_, newest.label, newest.copy});
+            shared_.writer.wait_until([&] { return !newest.copy->is_queued; });
+            if ((last_.call - 1) % every == 0 && dropped_ > 0) --dropped_;
+            last_call_posted_ = last_.call;
         }
         if (dropped_ > 0)
             shared_.log.say(

@@ -2,19 +2,25 @@
 
 // The state and logic of the watcher for one buffer name.
 
-#include <array>
-
 #include <mote/watch/condition.hpp>
-#include <mote/watch/writer_thread.hpp>
+#include <mote/watch/copy_pool.hpp>
+#include <mote/watch/findings.hpp>
+#include <mote/watch/good_run.hpp>
+#include <mote/watch/viewer_link.hpp>
 
 namespace mote::watching {
 
 /// The parts of a Watcher that all its channels share.
 struct SharedState {
     const Settings& settings;
+    const std::optional<GoodRun>& good_run;
     Log& log;
     WriterThread& writer;
-    std::atomic<std::size_t>& bytes_in_copies;
+    ViewerLink& link;
+    CopyPool::Budget& budget;
+    SharedByGpu& gpus;
+    Findings& findings;
+    const std::atomic<std::size_t>& name_count;
 };
 
 /// The outcome of a condition that has held. Its steps are already saved and its message is printed.
@@ -23,64 +29,155 @@ struct Report {
     Then then;
 };
 
-/// Handles the `watch` calls for one name: it checks the condition and takes snapshots. It keeps copies of
-/// the last two steps, so that the step before a fault can still be saved.
+/// Handles the `watch` calls for one name: it starts their checks, logs the results, and takes snapshots. The
+/// checks keep copies of the last steps, so that the step before a fault can still be saved.
+///
+/// No public function throws. A failure is logged once, and the name is no longer watched.
 class Channel {
 public:
     Channel(std::string name, const SharedState& shared) : name_(std::move(name)), shared_(shared) {}
 
-    // `take` handles one call, and `flush` waits for the calls so far. Neither throws: a failure is logged
-    // once, and the name is no longer watched.
-    std::optional<Report> take(const detail::Watched& what, StreamRef stream, const WatchOptions& options,
-                               Caller caller);
-    std::optional<Report> flush();
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] bool has_failed() const { return has_failed_; }
+
+    /// Handles one call. `label` lacks the count and the shape.
+    void take(const Call& call, Label label);
+    /// Returns the report of a finding that has been saved and printed, once.
+    std::optional<Report> take_report();
+    /// Waits for the calls so far, and saves the last.
+    void flush();
+    void wait_for_checks();
+    /// Logs the results that have arrived, unless another thread is using the channel.
+    void collect_if_idle();
+
+    // The rest is also called for another name's finding. A thread of the program may be using this name, and
+    // be waiting for the caller, so these give up if the name stays busy.
+
+    struct Unseen {
+        std::uint64_t order;
+        bool is_difference;
+    };
+    /// Describes the first call whose finding has arrived and is not yet saved and printed.
+    std::optional<Unseen> first_unreported();
+    /// Waits, for a limited time, until the checks of all calls before that one have finished.
+    void collect_before(std::uint64_t order);
+    /// Saves and prints the findings that have arrived.
+    void report_findings();
+    /// Saves this name as it was at another name's finding, and returns those of its steps that are still
+    /// missing.
+    std::vector<std::uint64_t> save_for(const Findings::Moment& moment);
 
 private:
-    /// Runs `work` under the lock, turns exceptions into log messages, and returns any new report.
+    /// A check whose result has not been collected.
+    struct RunningCheck {
+        Label label;
+        const CallLog::Entry* expected;
+    };
+    struct Unreported {
+        Label label;
+        std::optional<std::uint64_t> step_before;
+        std::uint64_t turn;
+        Manifest::Finding finding;
+        std::string sentence;
+        bool is_difference;
+    };
+
+    /// Runs `work` under the lock, and turns exceptions into log messages. With `may_give_up`, it returns
+    /// false if the lock stays taken.
     template <class Work>
-    std::optional<Report> guarded(const Work& work);
-    void take_step(const detail::Watched& what, const void* data, StreamRef stream,
-                   const WatchOptions& options, Label label);
-    void adapt(const detail::Watched& what, const MemoryLocation& location, const WatchOptions& options);
-    /// Starts a check of one step, which also copies the step into one of `recent_`.
-    void check(const Condition& condition, const Region& source, const Label& label, StreamRef stream);
-    void take_snapshot(const Region& source, const Label& label, StreamRef stream, bool keep_all);
-    std::shared_ptr<Copy> find_free_copy(std::size_t bytes);
-    /// Allocates a copy within the memory budget, or returns null. If it replaces one that the buffer
-    /// `outgrew`, it gets a quarter more room.
-    std::shared_ptr<Copy> make_copy(std::size_t bytes, bool outgrew);
-    /// Releases the checker and its copies, whose share of the memory budget returns to the other names.
-    void release_checker();
-    /// If the checker has a new verdict, saves the bad step and the one before, and prints the finding.
-    void poll_verdict();
+    bool guarded(const Work& work, bool may_give_up = false);
+    void take_step(const Call& call, const void* data, Label label);
+    void adapt(const Call& call, const MemoryLocation& location);
+    void choose_condition(const WatchOptions& options, bool is_new_layout);
+    [[nodiscard]] const Condition* active_condition() const;
+    void check(const StridedArray& source, const Label& label, StreamRef stream);
+    void take_snapshot(const StridedArray& source, const Label& label, StreamRef stream, bool keep_all);
+    void show_to_viewer(const StridedArray& source, const Label& label, StreamRef stream);
+    void wait_for_the_gpu_to_catch_up();
+    void release_copies_of_past_viewers();
+
+    void finish_checks();
+    /// Collects results until `is_done` or until that many milliseconds have passed. It makes no CUDA call.
+    void collect_until(const std::function<bool()>& is_done, double most_ms);
+    void collect();
+    void note_findings(const RunningCheck& check, const CheckResult& result);
+    void report_unreported();
+    void report(const Unreported& found);
+    /// Returns the newest copy from up to a round, and the one before if that is from the round itself.
+    [[nodiscard]] std::vector<Snapshot> evidence_for(std::uint64_t round) const;
 
     std::string name_;
     SharedState shared_;
-    std::mutex mutex_;
-    bool has_failed_ = false;
-    std::uint64_t calls_ = 0;
+    std::timed_mutex mutex_;
+    std::atomic<bool> has_failed_ = false;
     Then then_ = Then::go_on;
     Caller caller_;
 
     Layout (*type_)() = nullptr;
+    std::string layout_text_;
     std::shared_ptr<const Layout> layout_;
     int device_ = MemoryLocation::host;
+    const void* readable_ = nullptr;  // the last host address that was found to be readable
     std::shared_ptr<Checker> checker_;
+    std::unique_ptr<CopyPool> copies_;
 
     std::optional<std::string> asked_condition_;
     std::optional<Condition> condition_;
     bool has_held_ = false;
+    std::shared_ptr<const ConditionList> viewers_breaks_;
+    std::optional<Condition> break_;  // it replaces `condition_` until it holds
+    std::uint64_t condition_number_ = 0;
+    std::optional<GoodRun::Cursor> good_calls_;
+
+    std::deque<RunningCheck> running_;
+    std::uint64_t turn_ = 0;
+    std::uint64_t saved_turn_ = 0;
+    KeptCopies kept_{};  // by the last check that has finished
+    // What the last check to be started was told has been saved.
+    std::uint64_t told_turn_ = 0;
+    std::uint64_t told_round_ = 0;
+    std::optional<std::uint64_t> last_collected_step_;
+    std::size_t declaration_ = 0;  // in the log of calls
+    CallSummary summary_;
+    std::vector<Unreported> unreported_;
     std::optional<Report> report_;
 
-    std::array<std::shared_ptr<Copy>, 2> recent_;  // copies of the last two steps, used alternately
-    std::size_t turn_ = 0;                         // the index in `recent_` of the last check's copy
-    Label last_copied_;
-    // The size of the last copy that was refused. Asking for as much again would only cost time.
-    std::size_t refused_bytes_ = no_index;
-
-    std::vector<std::shared_ptr<Copy>> for_snapshots_;
+    std::optional<std::uint64_t> first_step_;
+    Label last_;
     std::uint64_t last_call_posted_ = 0;
     std::uint64_t dropped_ = 0;
+    std::uint64_t viewers_departures_ = 0;
+    std::size_t most_ahead_ = 1;  // the checks that may be running while a viewer is attached
 };
+
+template <class Work>
+bool Channel::guarded(const Work& work, bool may_give_up) {
+    std::unique_lock lock(mutex_, std::defer_lock);
+    if (!may_give_up) lock.lock();
+    if (may_give_up && !lock.try_lock() && !lock.try_lock_for(std::chrono::seconds(2))) return false;
+    const auto attempt = [&](const auto& part) {
+        try {
+            part();
+        } catch (const std::exception& failure) {
+            has_failed_ = true;
+            const auto* error = dynamic_cast<const Error*>(&failure);
+            shared_.log.say_once("failure " + name_,
+                                 '\'' + name_ + "' is no longer watched: " +
+                                     (error != nullptr ? error->summary() : failure.what()));
+        }
+    };
+    if (!has_failed_) attempt(work);
+    if (!has_failed_ || !checker_) return true;
+    // A check that is still running may yet find a bad step.
+    attempt([&] { checker_->wait(); });
+    attempt([&] {
+        collect();
+        report_unreported();
+    });
+    running_.clear();
+    checker_.reset();
+    copies_.reset();
+    return true;
+}
 
 }  // namespace mote::watching

@@ -5,17 +5,15 @@
 #include <cuda_runtime_api.h>
 
 #include <mote/watch/check.hpp>
+#include <mote/watch/strided_array.hpp>
 
 namespace mote::watching {
 
-/// The totals that the blocks of a check accumulate. It is in device memory, and starts zeroed.
-struct CheckTotals {
-    unsigned long long count;
-    unsigned long long inverted_first;  ///< the first match's index, inverted so that atomicMax finds it
-    unsigned is_closed;                 ///< set once there is a verdict, after which checks do nothing
-};
+/// Enqueues a check in `stream`. Its result must be in mapped host memory, which the GPU can write. `filter`
+/// is null if the check has no condition, or looks for NaN and infinity.
+cudaError_t launch_check(const Check& check, const jobs::Count* filter, cudaStream_t stream);
 
-/// Enqueues a check in `stream`. `verdict` must be mapped host memory, which the GPU can write.
-cudaError_t launch_check(const Check& check, CheckTotals* board, CheckResult* verdict, cudaStream_t stream);
+/// Enqueues a kernel that copies an array's elements to `packed`, one after another.
+cudaError_t launch_pack(const StridedArray& array, std::byte* packed, cudaStream_t stream);
 
 }  // namespace mote::watching

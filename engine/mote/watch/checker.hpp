@@ -4,10 +4,14 @@
 
 #include <atomic>
 #include <functional>
+#include <map>
 #include <memory>
+#include <mutex>
 
 #include <mote/cuda/stream.hpp>
 #include <mote/watch/check.hpp>
+#include <mote/watch/shared_memory.hpp>
+#include <mote/watch/strided_array.hpp>
 
 namespace mote::watching {
 
@@ -23,9 +27,9 @@ public:
 
     [[nodiscard]] virtual std::byte* data() = 0;
     /// Copies `source` into this memory, in stream order.
-    virtual void take(const Region& source, StreamRef stream) = 0;
+    virtual void take(const StridedArray& source, StreamRef stream) = 0;
 
-    // Only the writer thread calls the next two functions.
+    // Only the watcher's own threads call the next two functions.
 
     /// True if the last `take` has finished, so that `read` would not wait for it.
     [[nodiscard]] virtual bool is_ready() = 0;
@@ -35,7 +39,12 @@ public:
     std::size_t capacity = 0;
     /// Its deleter returns `capacity` to the memory budget.
     std::shared_ptr<void> share_of_budget;
+    /// True while the copy waits to be written to disk, or is lent to a viewer.
     std::atomic<bool> is_queued = false;
+    /// The copy's memory, if another process can map it.
+    std::shared_ptr<SharedMemory> shared;
+    /// Host memory through which the copy reaches a viewer that cannot map `shared`.
+    std::shared_ptr<SharedMemory> shared_on_host;
 };
 
 /// Runs the checks of one name on one processor, and allocates its copies there.
@@ -46,14 +55,24 @@ public:
     Checker& operator=(const Checker&) = delete;
     virtual ~Checker() = default;
 
-    /// Allocates a copy. Returns null if that would leave the program short of memory.
-    [[nodiscard]] virtual std::shared_ptr<Copy> make_copy(std::size_t bytes) = 0;
-    virtual void check(const Check& check, StreamRef stream) = 0;
+    /// Allocates `count` copies. Returns none if that would leave the program short of memory.
+    [[nodiscard]] virtual std::vector<std::shared_ptr<Copy>> make_copies(std::size_t bytes,
+                                                                         std::size_t count) = 0;
+    /// Allocates a copy for a viewer, in shared memory where the machine can do that. It may return null too.
+    [[nodiscard]] virtual std::shared_ptr<Copy> make_shared_copy(std::size_t bytes) = 0;
+
+    /// Starts a check. `filter` is its condition, unless that is NaN or infinity.
+    virtual void check(Check check, const jobs::Count* filter, StreamRef stream) = 0;
     /// Waits for the checks and copies so far, but not for anything that was enqueued in their streams after
     /// them.
     virtual void wait() = 0;
-    /// Returns the verdict, or null if no condition has held yet. It works even after a kernel has faulted.
-    [[nodiscard]] virtual const CheckResult* verdict() const = 0;
+    /// Returns the result of a check, or null if it has not finished. It works even after a kernel has
+    /// faulted.
+    [[nodiscard]] virtual const CheckResult* result(std::uint64_t turn) const = 0;
+    /// Returns how many results there is room for. A further check overwrites the oldest.
+    [[nodiscard]] virtual std::size_t max_results() const = 0;
+    /// Returns the bytes of the element that last matched a condition.
+    [[nodiscard]] virtual const std::byte* matched_element() const = 0;
     /// Whether the checker's CUDA resources still exist. It is false after cudaDeviceReset.
     [[nodiscard]] virtual bool is_alive() const { return true; }
     /// Whether a check may still be running when `watch` returns. It is false on a GPU without concurrent
@@ -85,8 +104,28 @@ inline thread_local bool is_internal_thread = false;
 
 MemoryLocation location_of(const void* address);
 
-std::unique_ptr<Checker> make_host_checker();
-std::unique_ptr<Checker> make_gpu_checker(int device);
+/// The resources that all checkers on one GPU share, which gpu_resources.hpp defines.
+struct GpuResources;
+struct SharedByGpu {
+    std::mutex mutex;
+    std::map<int, std::weak_ptr<GpuResources>> of_device;
+};
+
+std::unique_ptr<Checker> make_host_checker(const Layout& layout);
+std::unique_ptr<Checker> make_gpu_checker(const Layout& layout, int device, SharedByGpu& shared);
+
+/// Runs a check on the calling thread.
+void check_on_host(const Check& check, const jobs::Count* filter);
+/// Copies the elements from `first` to `end` to their places in a packed array.
+void pack_on_host(const StridedArray& source, std::byte* packed, std::size_t first, std::size_t end);
+
+inline std::vector<FieldPlace> places_of(const Layout& layout) {
+    std::vector<FieldPlace> places;
+    places.reserve(layout.fields.size());
+    for (const Field& field : layout.fields)
+        places.push_back({static_cast<std::uint32_t>(field.offset), field.type});
+    return places;
+}
 
 /// True if the stream is being captured into a CUDA graph, so that work enqueued in it does not run now.
 bool is_being_captured(StreamRef stream);

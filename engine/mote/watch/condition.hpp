@@ -21,13 +21,32 @@ public:
     [[nodiscard]] const std::string& text() const { return text_; }
     [[nodiscard]] bool is_none() const { return program_.length == 0; }
 
-    /// Fills in the check's test and screen, for elements that start at `first` and are `stride` bytes apart.
-    void bind(Check& check, const std::byte* first, std::size_t stride) const;
+    /// Returns the filter for elements that start at `first` and are `stride` bytes apart. The usual
+    /// condition needs none, since the summaries of a check show where values are not finite.
+    [[nodiscard]] std::optional<jobs::Count> filter_for(const std::byte* first, std::size_t stride) const;
 
 private:
     std::string text_;
     filter::Program program_;
-    Screen screen_;
+};
+
+/// Conditions for some names, as a user types them: "positions: x > 5; ids: none; isnan(*)". One without a
+/// name is for all other names.
+class ConditionList {
+public:
+    ConditionList() = default;
+    /// Throws an InputError if two conditions are for the same name.
+    explicit ConditionList(std::string_view text);
+
+    /// Returns the condition for a name, if there is one. It is empty if the name is not to be checked.
+    [[nodiscard]] std::optional<std::string_view> for_name(std::string_view name) const;
+    /// Returns the names that have a condition of their own.
+    [[nodiscard]] std::vector<std::string> names() const;
+
+private:
+    void add(std::string_view name, std::string_view condition);
+
+    std::vector<std::pair<std::string, std::string>> conditions_;  // the name is empty for all others
 };
 
 }  // namespace mote::watching

@@ -1,18 +1,10 @@
 // The Checker and the Copy for memory that a GPU reads, and the CUDA queries that checker.hpp declares.
 #include <mote/cuda/detail/free_memory.hpp>
 #include <mote/watch/check_kernels.hpp>
-#include <mote/watch/checker.hpp>
-#include <mote/watch/scoped_state.hpp>
+#include <mote/watch/gpu_resources.hpp>
 
 namespace mote::watching {
 namespace {
-
-cudaEvent_t make_event() {
-    cudaEvent_t event = nullptr;
-    require(cudaEventCreateWithFlags(&event, cudaEventDisableTiming | cudaEventBlockingSync),
-            "create an event");
-    return event;
-}
 
 bool device_has(cudaDeviceAttr attribute, int device) {
     int value = 0;
@@ -20,167 +12,171 @@ bool device_has(cudaDeviceAttr attribute, int device) {
     return value != 0;
 }
 
-/// The CUDA resources that a GpuChecker and its copies share. They are raw handles rather than RAII wrappers,
-/// because they must not be destroyed after cudaDeviceReset.
-struct DeviceResources {
-    explicit DeviceResources(int on_device) : device(on_device), verdict(new(page.data()) CheckResult) {}
-
-    /// Creates the resources. This is separate from the constructor, so that the destructor frees those that
-    /// exist if it fails half way.
-    void open() {
-        latest = make_event();
-        require(cudaHostGetDevicePointer(&verdict_on_device, verdict, 0), "map host memory");
-        require(cudaStreamCreateWithFlags(&download_stream, cudaStreamNonBlocking), "create a stream");
-        require(cudaMalloc(&board, sizeof(CheckTotals)), "allocate device memory");
-        require(cudaMemsetAsync(board, 0, sizeof(CheckTotals), download_stream), "clear device memory");
-        require(cudaEventRecord(latest, download_stream), "record an event");
-    }
-    DeviceResources(const DeviceResources&) = delete;
-    DeviceResources& operator=(const DeviceResources&) = delete;
-    ~DeviceResources() {
-        const ScopedDevice scoped_device(device);
-        if (!page.is_locked()) return;
-        cudaFree(board);
-        if (download_stream != nullptr) cudaStreamDestroy(download_stream);
-        if (latest != nullptr) cudaEventDestroy(latest);
-    }
-
-    /// Enqueues `work` in `stream`, ordered after the name's earlier work in any stream.
+/// Keeps the work of one name in order, even if the program changes its stream from call to call.
+struct WorkOfAName {
     template <class Work>
-    void in_order(StreamRef stream, const Work& work) {
-        const ScopedDevice scoped_device(device);
-        require(cudaStreamWaitEvent(stream.handle(), latest, 0), "use the stream");
+    void enqueue(StreamRef stream, const Work& work) const {
+        const ScopedDevice scoped_device(gpu->device);
+        require(cudaStreamWaitEvent(stream.handle(), latest.get(), 0), "use the stream");
         work();
-        require(cudaEventRecord(latest, stream.handle()), "use the stream");
+        require(cudaEventRecord(latest.get(), stream.handle()), "use the stream");
+    }
+    void wait() const {
+        const ScopedDevice scoped_device(gpu->device);
+        if (gpu->is_alive()) require(cudaEventSynchronize(latest.get()), "wait for its stream");
     }
 
-    int device;
-    LockedPages page{sizeof(CheckResult)};
-    CheckResult* verdict;
-    void* verdict_on_device = nullptr;
-    void* board = nullptr;
-    cudaEvent_t latest = nullptr;
-    /// Carries copies to the host without blocking the program's streams.
-    cudaStream_t download_stream = nullptr;
-    std::unique_ptr<LockedPages> staging;  ///< pinned memory for downloads; only the writer thread uses it
-    std::size_t staging_bytes = 0;
+    std::shared_ptr<GpuResources> gpu;
+    std::shared_ptr<CUevent_st> latest = gpu->make_event();
 };
 
 class GpuCopy final : public Copy {
 public:
-    GpuCopy(std::shared_ptr<DeviceResources> resources, std::size_t bytes)
-        : resources_(std::move(resources)) {
-        require(cudaMalloc(&memory_, bytes), "allocate device memory");
-    }
+    GpuCopy(WorkOfAName work, std::shared_ptr<std::byte> memory)
+        : work_(std::move(work)), memory_(std::move(memory)), taken_(work_.gpu->make_event()) {}
     GpuCopy(const GpuCopy&) = delete;
     GpuCopy& operator=(const GpuCopy&) = delete;
     ~GpuCopy() override {
-        const ScopedDevice scoped_device(resources_->device);
-        if (!resources_->page.is_locked()) return;
-        cudaFree(memory_);
-        if (taken_ != nullptr) cudaEventDestroy(taken_);
+        if (!shared) return;
+        // Unlike cudaFree, unmapping does not wait for the work that uses the memory.
+        const ScopedDevice scoped_device(work_.gpu->device);
+        if (work_.gpu->is_alive()) cudaEventSynchronize(taken_.get());
     }
 
-    std::byte* data() override { return static_cast<std::byte*>(memory_); }
+    std::byte* data() override { return memory_.get(); }
 
-    void take(const Region& source, StreamRef stream) override {
-        resources_->in_order(stream, [&] {
-            if (taken_ == nullptr) taken_ = make_event();
-            require(source.is_packed()
-                        ? cudaMemcpyAsync(memory_, source.data, source.bytes(), cudaMemcpyDefault,
-                                          stream.handle())
-                        : cudaMemcpy2DAsync(memory_, source.run_bytes, source.data, source.pitch,
-                                            source.run_bytes, source.bytes() / source.run_bytes,
-                                            cudaMemcpyDefault, stream.handle()),
+    void take(const StridedArray& source, StreamRef stream) override {
+        work_.enqueue(stream, [&] {
+            require(source.is_packed() ? cudaMemcpyAsync(data(), source.data, source.bytes(),
+                                                         cudaMemcpyDefault, stream.handle())
+                                       : launch_pack(source, data(), stream.handle()),
                     "copy it");
-            require(cudaEventRecord(taken_, stream.handle()), "use the stream");
+            require(cudaEventRecord(taken_.get(), stream.handle()), "use the stream");
         });
     }
 
     bool is_ready() override {
-        const ScopedDevice scoped_device(resources_->device);
-        return taken_ == nullptr || !resources_->page.is_locked() ||
-               cudaEventQuery(taken_) != cudaErrorNotReady;
+        const ScopedDevice scoped_device(work_.gpu->device);
+        return !work_.gpu->is_alive() || cudaEventQuery(taken_.get()) != cudaErrorNotReady;
     }
 
     void read(std::size_t bytes, const Sink& sink) override {
-        const ScopedDevice scoped_device(resources_->device);
-        // The download goes in small pieces, so that the program's own downloads never queue behind much.
-        const std::size_t piece = std::min<std::size_t>(bytes, 4 << 20);
-        for (std::size_t done = 0; done < bytes; done += piece) {
-            if (!resources_->page.is_locked())
-                throw Error("read it", "the device was reset; call mote::flush_watch() before that", {},
-                            {.code = cudaErrorContextIsDestroyed});
-            if (resources_->staging_bytes < piece) {
-                resources_->staging = std::make_unique<LockedPages>(piece);
-                resources_->staging_bytes = piece;
-            }
-            if (done == 0 && taken_ != nullptr) require(cudaEventSynchronize(taken_), "read it");
-            const std::size_t count = std::min(piece, bytes - done);
-            require(cudaMemcpyAsync(resources_->staging->data(), data() + done, count, cudaMemcpyDeviceToHost,
-                                    resources_->download_stream),
-                    "read it");
-            require(cudaStreamSynchronize(resources_->download_stream), "read it");
-            sink(resources_->staging->data(), count);
-        }
+        const ScopedDevice scoped_device(work_.gpu->device);
+        work_.gpu->require_alive();
+        require(cudaEventSynchronize(taken_.get()), "read it");
+        work_.gpu->download(data(), bytes, sink);
     }
 
 private:
-    std::shared_ptr<DeviceResources> resources_;
-    void* memory_ = nullptr;
-    cudaEvent_t taken_ = nullptr;
+    WorkOfAName work_;
+    std::shared_ptr<std::byte> memory_;
+    std::shared_ptr<CUevent_st> taken_;
 };
 
 class GpuChecker final : public Checker {
 public:
-    explicit GpuChecker(int device)
-        : resources_(on_another_thread(device,
-                                       [&] {
-                                           auto resources = std::make_shared<DeviceResources>(device);
-                                           resources->open();
-                                           return resources;
-                                       })),
-          has_concurrent_managed_access_(device_has(cudaDevAttrConcurrentManagedAccess, device)) {}
+    /// It makes CUDA calls that may fail, so call it through `on_another_thread`.
+    GpuChecker(const Layout& layout, const std::shared_ptr<GpuResources>& gpu)
+        : work_{gpu},
+          field_count_(layout.fields.size()),
+          result_bytes_(sizeof(CheckResult) + (field_count_ * sizeof(FieldTotals))),
+          // CUDA itself makes the host wait once about a thousand launches are queued.
+          max_results_(std::clamp<std::size_t>((4 << 20) / result_bytes_, 256, 2048)),
+          results_(max_element_bytes + (max_results_ * result_bytes_)),
+          places_(gpu->upload(places_of(layout))),
+          state_(
+              gpu->upload(std::vector<std::byte>(sizeof(CheckState) + (field_count_ * sizeof(FieldTotals))))),
+          has_concurrent_managed_access_(device_has(cudaDevAttrConcurrentManagedAccess, gpu->device)) {
+        std::fill_n(results_.data(), max_element_bytes + (max_results_ * result_bytes_), std::byte{});
+        require(cudaHostGetDevicePointer(&results_on_device_, results_.data(), 0), "map host memory");
+    }
+    GpuChecker(const GpuChecker&) = delete;
+    GpuChecker& operator=(const GpuChecker&) = delete;
+    ~GpuChecker() override {
+        // A kernel that is still queued would write to the results.
+        const ScopedDevice scoped_device(work_.gpu->device);
+        if (is_alive()) cudaEventSynchronize(work_.latest.get());
+    }
 
-    std::shared_ptr<Copy> make_copy(std::size_t bytes) override {
-        return on_another_thread(resources_->device, [&]() -> std::shared_ptr<Copy> {
+    std::vector<std::shared_ptr<Copy>> make_copies(std::size_t bytes, std::size_t count) override {
+        // They share one allocation, since each would cost as much as many small steps.
+        const std::size_t pitch = (bytes + 255) / 256 * 256;
+        std::vector<std::shared_ptr<Copy>> copies;
+        if_there_is_room(pitch * count, [&] {
+            const std::shared_ptr<std::byte> all = work_.gpu->allocate(pitch * count);
+            for (std::size_t i = 0; i < count; ++i)
+                copies.push_back(std::make_shared<GpuCopy>(
+                    work_, std::shared_ptr<std::byte>(all, all.get() + (i * pitch))));
+        });
+        return copies;
+    }
+
+    std::shared_ptr<Copy> make_shared_copy(std::size_t bytes) override {
+        std::shared_ptr<Copy> copy;
+        if_there_is_room(bytes, [&] {
+            std::shared_ptr<SharedMemory> shared;
+            try {
+                shared = make_shared_gpu_memory(work_.gpu->device, bytes);
+            } catch (
+                const Error&) {  // this GPU cannot share, so the copy reaches the viewer through the host
+                copy = std::make_shared<GpuCopy>(work_, work_.gpu->allocate(bytes));
+                return;
+            }
+            work_.gpu->write(shared->data + shared->bytes - sizeof shared->id, &shared->id,
+                             sizeof shared->id);
+            copy = std::make_shared<GpuCopy>(work_, std::shared_ptr<std::byte>(shared, shared->data));
+            copy->shared = shared;
+        });
+        return copy;
+    }
+
+    void check(Check check, const jobs::Count* filter, StreamRef stream) override {
+        auto* results = static_cast<std::byte*>(results_on_device_);
+        check.fields = reinterpret_cast<const FieldPlace*>(places_.get());
+        check.field_count = static_cast<unsigned>(field_count_);
+        check.state = reinterpret_cast<CheckState*>(state_.get());
+        check.latch = reinterpret_cast<FindingLatch*>(work_.gpu->latch.get());
+        check.result = reinterpret_cast<CheckResult*>(results + offset_of(check.turn));
+        check.matched_element = results;
+        work_.enqueue(stream, [&] { require(launch_check(check, filter, stream.handle()), "check it"); });
+    }
+
+    void wait() override { work_.wait(); }
+
+    [[nodiscard]] const CheckResult* result(std::uint64_t turn) const override {
+        auto* found = reinterpret_cast<CheckResult*>(results_.data() + offset_of(turn));
+        return std::atomic_ref(found->turn).load(std::memory_order_acquire) == turn ? found : nullptr;
+    }
+    [[nodiscard]] std::size_t max_results() const override { return max_results_; }
+    [[nodiscard]] const std::byte* matched_element() const override { return results_.data(); }
+    [[nodiscard]] bool is_alive() const override { return work_.gpu->is_alive(); }
+    [[nodiscard]] bool may_outlast_the_call() const override { return has_concurrent_managed_access_; }
+
+private:
+    [[nodiscard]] std::size_t offset_of(std::uint64_t turn) const {
+        return max_element_bytes + (turn % max_results_ * result_bytes_);
+    }
+
+    void if_there_is_room(std::size_t bytes, const std::function<void()>& allocate) const {
+        on_another_thread(work_.gpu->device, [&] {
             DeviceMemoryUse use;
             require(detail::query_memory_use(use), "ask how much memory is free");
-            if (bytes > use.free_bytes / 4) return nullptr;
             try {
-                return std::make_shared<GpuCopy>(resources_, bytes);
+                if (bytes <= use.free_bytes / 4) allocate();
             } catch (const Error& error) {  // the program may have taken that memory meanwhile
                 if (error.code() != cudaErrorMemoryAllocation) throw;
-                return nullptr;
             }
         });
     }
 
-    void check(const Check& check, StreamRef stream) override {
-        resources_->in_order(stream, [&] {
-            require(launch_check(check, static_cast<CheckTotals*>(resources_->board),
-                                 static_cast<CheckResult*>(resources_->verdict_on_device), stream.handle()),
-                    "check it");
-        });
-    }
-
-    void wait() override {
-        const ScopedDevice scoped_device(resources_->device);
-        if (resources_->page.is_locked())
-            require(cudaEventSynchronize(resources_->latest), "wait for its stream");
-    }
-
-    [[nodiscard]] const CheckResult* verdict() const override {
-        return std::atomic_ref(resources_->verdict->has_matched).load(std::memory_order_acquire) != 0
-                   ? resources_->verdict
-                   : nullptr;
-    }
-
-    [[nodiscard]] bool is_alive() const override { return resources_->page.is_locked(); }
-    [[nodiscard]] bool may_outlast_the_call() const override { return has_concurrent_managed_access_; }
-
-private:
-    std::shared_ptr<DeviceResources> resources_;
+    WorkOfAName work_;
+    std::size_t field_count_;
+    std::size_t result_bytes_;
+    std::size_t max_results_;
+    LockedPages results_;  // the matched element, and then a ring of results
+    void* results_on_device_ = nullptr;
+    std::shared_ptr<std::byte> places_;
+    std::shared_ptr<std::byte> state_;
     bool has_concurrent_managed_access_;
 };
 
@@ -212,8 +208,13 @@ MemoryLocation location_of(const void* address) {
     return {device};
 }
 
-std::unique_ptr<Checker> make_gpu_checker(int device) {
-    return std::make_unique<GpuChecker>(device);
+std::unique_ptr<Checker> make_gpu_checker(const Layout& layout, int device, SharedByGpu& shared) {
+    return on_another_thread(device, [&] {
+        const std::scoped_lock lock(shared.mutex);
+        std::shared_ptr<GpuResources> gpu = shared.of_device[device].lock();
+        if (!gpu || !gpu->is_alive()) shared.of_device[device] = gpu = std::make_shared<GpuResources>(device);
+        return std::make_unique<GpuChecker>(layout, gpu);
+    });
 }
 
 bool is_being_captured(StreamRef stream) {

@@ -1,14 +1,11 @@
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include <cerrno>
-#include <cstring>
 #include <utility>
 
+#include <mote/io/call_log.hpp>
 #include <mote/io/npy_header.hpp>
 #include <mote/io/output_file.hpp>
+#include <mote/watch/recording_folder.hpp>
 #include <mote/watch/recording_writer.hpp>
 
 namespace mote::watching {
@@ -17,56 +14,30 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t min_reserve = 16'384;
-
-[[noreturn]] void refuse(const fs::path& folder, int code) {
-    throw Error(fmt::format("record in '{}'", folder.string()), std::strerror(code));
-}
-
-std::string file_name_stem(std::string_view name) {
-    std::string stem(name.substr(0, 80));
-    std::ranges::replace_if(
-        stem, [](unsigned char letter) { return letter >= 0x80 || std::isalnum(letter) == 0; }, '_');
-    return stem;
-}
-
-/// Claims a folder by creating its marker file exclusively, so that only one of several processes gets it.
-/// Returns false if the folder is taken.
-bool claim(const fs::path& folder) {
-    if (fs::exists(folder / Manifest::file_name)) return false;
-    const int marker = open((folder / Manifest::watch_marker).c_str(),
-                            O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (marker < 0 && errno != EEXIST) refuse(folder, errno);
-    return marker >= 0 && close(marker) == 0;
-}
-
-fs::path take_folder(const fs::path& wanted) {
-    if (wanted.empty()) {
-        std::string name = fs::absolute(fs::temp_directory_path()) /
-                           fmt::format("mote-{}-XXXXXX", file_name_stem(program_invocation_short_name));
-        if (mkdtemp(name.data()) == nullptr) refuse(name, errno);
-        claim(name);
-        return name;
-    }
-    const fs::path outer = (fs::absolute(wanted) / "").parent_path();
-    if (std::error_code error; fs::create_directories(outer.parent_path(), error), error)
-        refuse(outer, error.value());
-    for (int run = 1;; ++run) {
-        fs::path folder = run == 1 ? outer : outer / fmt::format("run-{}", run);
-        if (mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST) refuse(folder, errno);
-        if (claim(folder)) return folder;
-    }
-}
+constexpr double most_ms_between_manifests = 2000;
 
 }  // namespace
 
-RecordingWriter::RecordingWriter(const fs::path& folder, std::size_t budget)
-    : folder_(take_folder(folder)), budget_(budget) {}
+RecordingWriter::RecordingWriter(fs::path folder, std::size_t budget)
+    : folder_(std::move(folder)),
+      budget_(budget),
+      call_log_(folder_ / CallLog::file_name),
+      journal_(folder_ / journal_name()) {}
+
+std::string RecordingWriter::journal_name() const {
+    return fmt::format("journal-{}.jsonl", manifests_);
+}
+
+std::size_t RecordingWriter::budget() const {
+    return budget_ - std::min(call_log_.size(), budget_ / 2);
+}
 
 RecordingWriter::Entries::iterator RecordingWriter::retire(Entries::iterator entry) {
     steps_of_[entry->file.buffer].erase(entry->step);
     bytes_ -= entry->bytes;
     if (entry->is_committed) {
         retired_.push_back(entry->file.name);
+        retired_bytes_ += entry->bytes;
     } else {
         std::remove((folder_ / entry->file.name).c_str());  // no manifest has named it
     }
@@ -74,9 +45,11 @@ RecordingWriter::Entries::iterator RecordingWriter::retire(Entries::iterator ent
 }
 
 bool RecordingWriter::retire_until_fits(std::size_t bytes, const std::function<bool(const Entry&)>& may_go) {
-    const auto fits = [&] { return bytes_ + bytes <= budget_; };
-    if (fits()) return true;
-    for (auto entry = entries_.begin(); entry != entries_.end() && !fits();)
+    const auto fits = [&] { return bytes_ + bytes <= budget(); };
+    if (bytes_ + retired_bytes_ + bytes <= budget()) return true;
+    // Removing a file takes a new manifest, so with many files an eighth of them go at once.
+    const std::size_t most_left = entries_.size() - (entries_.size() < 32 ? 0 : entries_.size() / 8);
+    for (auto entry = entries_.begin(); entry != entries_.end() && (!fits() || entries_.size() > most_left);)
         entry = may_go(*entry) ? retire(entry) : std::next(entry);
     if (!retired_.empty()) commit();
     return fits();
@@ -90,18 +63,24 @@ bool RecordingWriter::make_room(std::size_t bytes) {
 
 bool RecordingWriter::make_room_for(const Snapshot& snapshot) {
     const std::size_t bytes = snapshot.file_bytes();
-    if (bytes > budget_) return false;
+    if (bytes > budget()) return false;
     return make_room(bytes) || retire_until_fits(bytes, [&](const Entry& entry) {
                return snapshot.is_evidence ? !entry.is_evidence
                                            : !is_wanted(entry) && entry.file.buffer == snapshot.name;
            });
 }
 
+const RecordingWriter::Entry* RecordingWriter::entry_of(const std::string& name, std::uint64_t step) const {
+    const auto steps = steps_of_.find(name);
+    if (steps == steps_of_.end()) return nullptr;
+    const auto found = steps->second.find(step);
+    return found == steps->second.end() ? nullptr : &*found->second;
+}
+
 bool RecordingWriter::has_evidence_for(const Snapshot& snapshot) const {
-    const auto steps = steps_of_.find(snapshot.name);
-    if (snapshot.is_evidence || steps == steps_of_.end()) return false;
-    const auto earlier = steps->second.find(snapshot.label.step);
-    return earlier != steps->second.end() && is_wanted(*earlier->second);
+    const Entry* earlier = entry_of(snapshot.name, snapshot.label.step);
+    if (earlier == nullptr || snapshot.is_of_own_finding) return false;
+    return snapshot.is_evidence ? earlier->is_of_own_finding : is_wanted(*earlier);
 }
 
 std::string RecordingWriter::unused_name(const Snapshot& snapshot) const {
@@ -126,17 +105,15 @@ void RecordingWriter::write(const Snapshot& snapshot) {
     Manifest::File entry{snapshot.name, unused_name(snapshot), {}, {}};
     for (const Field& field : snapshot.layout->fields) entry.types.push_back(field.type);
     OutputFile file(folder_ / entry.name, OutputFile::Durability::private_unsynced);
-    file.write(npy_header(*snapshot.layout, label.width == 0
-                                                ? std::vector{label.count}
-                                                : std::vector{label.count / label.width, label.width}));
+    file.write(npy_header(*snapshot.layout, label.shape.empty() ? std::vector{label.count} : label.shape));
     if (label.count > 0)
         snapshot.copy->read(label.count * snapshot.layout->stride,
                             [&](const std::byte* bytes, std::size_t count) { file.write(bytes, count); });
     file.commit();
 
     if (earlier != steps.end()) retire(earlier->second);
-    steps[label.step] = entries_.insert(
-        entries_.end(), {std::move(entry), label.step, snapshot.file_bytes(), snapshot.is_evidence});
+    steps[label.step] = entries_.insert(entries_.end(), {std::move(entry), label.step, snapshot.file_bytes(),
+                                                         snapshot.is_evidence, snapshot.is_of_own_finding});
     bytes_ += snapshot.file_bytes();
     if (steps.size() <= max_steps_of_a_buffer) return;
     const auto oldest = std::ranges::find_if(
@@ -145,8 +122,10 @@ void RecordingWriter::write(const Snapshot& snapshot) {
 }
 
 void RecordingWriter::write_manifest() {
+    ++manifests_;
     Manifest manifest{
-        .program = program_invocation_short_name, .findings = findings_, .current = entries_.back().step};
+        .program = program_invocation_short_name, .journal = journal_name(), .current = entries_.back().step};
+    for (const auto& [order, finding] : findings_) manifest.findings.push_back(finding);
     for (const Entry& entry : entries_) {
         Manifest::Step& step = manifest.steps[entry.step];
         step.number = entry.step;
@@ -157,11 +136,16 @@ void RecordingWriter::write_manifest() {
     file.write(text);
     file.commit();
     for (Entry& entry : entries_) entry.is_committed = true;
+    since_manifest_ = {};
     remove_retired_files();
+    journal_ = AppendedFile(folder_ / journal_name());
+    has_manifest_ = true;
     reserve_.hold(folder_, text.size() + min_reserve);
 }
 
 void RecordingWriter::remove_retired_files() {
+    journal_.remove();
+    files_in_journal_ = retired_bytes_ = 0;
     for (const std::string& name : std::exchange(retired_, {})) std::remove((folder_ / name).c_str());
 }
 
@@ -183,14 +167,51 @@ void RecordingWriter::commit() try {
     throw;
 }
 
+void RecordingWriter::list_new_files() {
+    std::string lines;
+    auto first_new = entries_.end();
+    while (first_new != entries_.begin() && !std::prev(first_new)->is_committed) --first_new;
+    for (auto entry = first_new; entry != entries_.end(); ++entry, ++files_in_journal_)
+        lines += Manifest::journal_line(entry->step, entry->file);
+    if (lines.empty()) return;
+    // A manifest costs as much as it has files, so the next is due when the journal has a share of that many.
+    if (has_manifest_ && 2 * files_in_journal_ < entries_.size()) {
+        try {
+            journal_.append(lines);
+            for (; first_new != entries_.end(); ++first_new) first_new->is_committed = true;
+            return;
+        } catch (const Error&) {  // NOLINT(bugprone-empty-catch): there is a reserve for a manifest
+        }
+    }
+    commit();
+}
+
+void RecordingWriter::catch_up(bool at_once) {
+    if (files_in_journal_ > 0 && (at_once || since_manifest_.milliseconds() > most_ms_between_manifests)) {
+        since_manifest_ = {};
+        commit();
+    }
+}
+
+void RecordingWriter::append_to_log(std::string_view records) {
+    if (has_log_ended_) return;
+    const std::string bytes =
+        std::string(call_log_.size() == 0 ? CallLog::signature : "") + std::string(records);
+    has_log_ended_ = true;  // unless this works, since a log with a gap would mislead
+    try {
+        call_log_.append(bytes);
+    } catch (const Error&) {
+        make_room(budget_);  // the log counts for more than old snapshots
+        call_log_.append(bytes);
+    }
+    has_log_ended_ = false;
+}
+
 bool RecordingWriter::give_up_history_for(std::size_t bytes) {
-    // Remove nothing if even removing all history would leave too little room. Sizes are rounded up to whole
-    // disk blocks, which is most of what removing a small file frees.
-    constexpr std::size_t block = 4096;
+    // Remove nothing if even removing all history would leave too little room.
     std::error_code unknown;
-    std::size_t room = fs::space(folder_, unknown).available;
-    for (const Entry& entry : entries_)
-        room += entry.is_evidence ? 0 : (entry.bytes + block - 1) / block * block;
+    std::size_t room = fs::space(folder_, unknown).available + call_log_.size();
+    for (const Entry& entry : entries_) room += entry.is_evidence ? 0 : entry.bytes;
     if (!unknown && room < bytes) return false;
 
     const std::size_t count = entries_.size();
@@ -200,9 +221,21 @@ bool RecordingWriter::give_up_history_for(std::size_t bytes) {
     // A manifest cannot be empty, so it is removed along with its last files.
     if (entries_.empty() && !retired_.empty()) {
         std::remove((folder_ / Manifest::file_name).c_str());
+        has_manifest_ = false;
         remove_retired_files();
     }
     return entries_.size() < count;
+}
+
+bool RecordingWriter::give_up_end_of_log_for(std::size_t bytes) {
+    std::error_code unknown;
+    const std::size_t free = fs::space(folder_, unknown).available;
+    const std::size_t needed = bytes + min_reserve;
+    const std::size_t log_bytes = call_log_.size();
+    if (unknown || free >= needed || free + log_bytes < bytes || log_bytes == 0) return false;
+    call_log_.shrink_to(log_bytes - std::min(log_bytes, needed - free));
+    has_log_ended_ = true;
+    return call_log_.size() < log_bytes;
 }
 
 }  // namespace mote::watching

@@ -5,7 +5,10 @@
 #include <list>
 #include <set>
 
+#include <mote/core/detail/stopwatch.hpp>
 #include <mote/io/manifest.hpp>
+#include <mote/watch/appended_file.hpp>
+#include <mote/watch/call.hpp>
 #include <mote/watch/checker.hpp>
 #include <mote/watch/disk_reserve.hpp>
 
@@ -20,10 +23,17 @@ struct Snapshot {
     /// True for the step at which a condition held, and for the one before. Such evidence is never removed to
     /// make room for other snapshots.
     bool is_evidence = false;
+    /// True for evidence of the name in which the condition held. A later call at the same step does not
+    /// replace it.
+    bool is_of_own_finding = false;
 
-    /// Returns the size of the snapshot's file, with an allowance for its header.
+    /// Returns the space that the snapshot takes on disk: its file with a header, in whole blocks, and its
+    /// place in the manifest.
     [[nodiscard]] std::size_t file_bytes() const {
-        return (label.count * layout->stride) + 128 + (64 * layout->fields.size());
+        constexpr std::size_t block = 4096;
+        const std::size_t fields = layout->fields.size();
+        const std::size_t blocks = ((label.count * layout->stride) + 128 + (64 * fields) + block - 1) / block;
+        return (blocks * block) + 192 + (16 * fields);
     }
 };
 
@@ -34,12 +44,11 @@ class RecordingWriter {
 public:
     static constexpr std::size_t max_steps_of_a_buffer = 1000;
 
-    /// Records in `folder`, or in a new folder inside it if it already holds a recording. Given an empty
-    /// path, it makes a new temporary folder.
-    RecordingWriter(const std::filesystem::path& folder, std::size_t budget);
+    RecordingWriter(std::filesystem::path folder, std::size_t budget);
 
-    [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
-    [[nodiscard]] std::size_t budget() const { return budget_; }
+    /// Returns the space that snapshots may take. The log of calls takes up to half of the whole budget from
+    /// it.
+    [[nodiscard]] std::size_t budget() const;
 
     /// Removes the oldest steps until `bytes` more fit in the budget, but keeps each buffer's newest step.
     /// Returns false if they still do not fit.
@@ -47,10 +56,23 @@ public:
     /// Makes room for a snapshot as `make_room` does. If need be, it also removes the only step of the
     /// snapshot's own buffer, or, for evidence, everything that is not evidence.
     bool make_room_for(const Snapshot& snapshot);
-    /// True if an ordinary snapshot's step is already saved as part of a finding, which it must not replace.
+    /// True if a snapshot's step is already saved as part of a finding, which it must not replace.
     [[nodiscard]] bool has_evidence_for(const Snapshot& snapshot) const;
     void write(const Snapshot& snapshot);
-    void note(Manifest::Finding finding) { findings_.push_back(std::move(finding)); }
+    [[nodiscard]] bool has(const std::string& name, std::uint64_t step) const {
+        return entry_of(name, step) != nullptr;
+    }
+    /// Adds a finding. They are listed in the order of their calls, whichever the host heard of first.
+    void note(std::uint64_t order, Manifest::Finding finding) {
+        findings_.emplace(order, std::move(finding));
+    }
+    /// Appends records to the log of calls. If that fails, it throws, and the log has ended.
+    void append_to_log(std::string_view records);
+
+    /// Lists the files that have been written since the last time, in the journal or else as `commit` does.
+    void list_new_files();
+    /// Commits what only the journal lists, `at_once` or else if the manifest is a few seconds old.
+    void catch_up(bool at_once);
     /// Rewrites the manifest to list the files written since the last commit. If that fails, it removes those
     /// files and throws.
     void commit();
@@ -58,6 +80,9 @@ public:
     /// step but the newest of each buffer, and the next call removes the rest. Returns false if there is
     /// nothing to remove, or if removing it could not make the room.
     bool give_up_history_for(std::size_t bytes);
+    /// Cuts off the end of the log, if the disk is full and that makes room for `bytes`. Returns whether it
+    /// did.
+    bool give_up_end_of_log_for(std::size_t bytes);
 
 private:
     struct Entry {
@@ -65,10 +90,13 @@ private:
         std::uint64_t step;
         std::size_t bytes;
         bool is_evidence;
+        bool is_of_own_finding;
         bool is_committed = false;
     };
     using Entries = std::list<Entry>;
 
+    [[nodiscard]] const Entry* entry_of(const std::string& name, std::uint64_t step) const;
+    [[nodiscard]] std::string journal_name() const;
     /// True if the entry is at one of a finding's steps. Those steps are kept for every buffer, not only the
     /// bad one.
     [[nodiscard]] bool is_wanted(const Entry& entry) const { return evidence_steps_.contains(entry.step); }
@@ -88,8 +116,17 @@ private:
     std::map<std::string, std::map<std::uint64_t, Entries::iterator>> steps_of_;
     std::set<std::uint64_t> evidence_steps_;
     std::vector<std::string> retired_;
-    std::vector<Manifest::Finding> findings_;
+    std::size_t retired_bytes_ = 0;
+    std::multimap<std::uint64_t, Manifest::Finding> findings_;
     DiskReserve reserve_;
+
+    AppendedFile call_log_;
+    bool has_log_ended_ = false;
+    std::uint64_t manifests_ = 0;
+    bool has_manifest_ = false;
+    Stopwatch since_manifest_;
+    AppendedFile journal_;
+    std::size_t files_in_journal_ = 0;
 };
 
 }  // namespace mote::watching

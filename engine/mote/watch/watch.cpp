@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include <mote/watch/watcher.hpp>
+#include <mote/watch/process_watcher.hpp>
 
 namespace mote {
 namespace {
@@ -69,7 +69,7 @@ void flush_at_exit() {
     const ErrnoAndFenvGuard guard;
     Watcher* const watcher = running.exchange(nullptr);
 
-    const std::optional<Report> report = watcher != nullptr ? watcher->flush() : std::nullopt;
+    const std::optional<Report> report = watcher != nullptr ? watcher->finish() : std::nullopt;
     if (report && report->then == Then::trap) std::raise(SIGTRAP);
 }
 
@@ -81,41 +81,65 @@ void start() try {
     std::atexit(flush_at_exit);
     std::at_quick_exit(flush_at_exit);
     // A forked child has no writer thread, so it is not watched.
-    pthread_atfork(nullptr, nullptr, [] { is_forked = running.exchange(nullptr) != nullptr; });
+    pthread_atfork(nullptr, nullptr, [] {
+        Watcher* const watcher = running.exchange(nullptr);
+        is_forked = watcher != nullptr;
+        if (watcher != nullptr) watcher->close_sockets_after_fork();
+    });
 } catch (const std::exception& error) {
     say(std::string("nothing is watched: ") + error.what());
 }
 
-void react(const std::optional<Report>& report) {
+void trap_if_asked(const std::optional<Report>& report) {
+    if (report && report->then == Then::trap) std::raise(SIGTRAP);
+}
+
+void throw_if_asked(const std::optional<Report>& report) {
     if (report && report->then == Then::throw_error)
         throw report->error;  // NOLINT(misc-throw-by-value-catch-by-reference)
-    if (report && report->then == Then::trap) std::raise(SIGTRAP);
+}
+
+Watcher* started_watcher() {
+    static std::once_flag started;
+    std::call_once(started, start);
+    Watcher* const watcher = running;
+    if (watcher == nullptr && is_forked && is_forked.exchange(false))
+        say("a process that was forked after the first call is not watched");
+    return watcher;
 }
 
 }  // namespace
 
-void detail::watch(std::string_view name, const Watched& what, StreamRef stream, const WatchOptions& options,
-                   Caller caller) {
-    static std::once_flag started;
-    std::call_once(started, start);
-    Watcher* const watcher = running;
-    if (watcher == nullptr) {
-        if (is_forked && is_forked.exchange(false))
-            say("a process that was forked after the first call is not watched");
-        return;
-    }
+Watcher::Outcome watching::take_in_process(std::string_view name, const Call& call) {
+    Watcher* const watcher = started_watcher();
+    if (watcher == nullptr) return {.is_watched = true};
     const ErrnoAndFenvGuard guard;
-    const std::optional<Report> report = watcher->take(name, what, stream, options, caller);
+    Watcher::Outcome outcome = watcher->take(name, call);
     // Register the flush again once CUDA has started. Exit handlers run in reverse order, so it then runs
     // before CUDA's own clean-up.
     static std::once_flag after_cuda;
-    if (watching::has_cuda_started()) std::call_once(after_cuda, [] { std::atexit(flush_at_exit); });
-    react(report);
+    if (has_cuda_started()) std::call_once(after_cuda, [] { std::atexit(flush_at_exit); });
+    trap_if_asked(outcome.report);
+    return outcome;
+}
+
+watching::Flushed watching::flush_in_process() {
+    const ErrnoAndFenvGuard guard;
+    Watcher* const watcher = running;
+    if (watcher == nullptr) return {};
+    std::optional<Report> report = watcher->flush();
+    trap_if_asked(report);
+    return {std::move(report), watcher->has_findings()};
+}
+
+void detail::watch(std::string_view name, const Watched& what, StreamRef stream, const WatchOptions& options,
+                   Caller caller) {
+    if (started_watcher() != nullptr)
+        throw_if_asked(watching::take_in_process(name, {what, stream, options, caller}).report);
 }
 
 void flush_watch() {
-    const ErrnoAndFenvGuard guard;
-    if (Watcher* const watcher = running) react(watcher->flush());
+    throw_if_asked(watching::flush_in_process().report);
 }
 
 }  // namespace mote

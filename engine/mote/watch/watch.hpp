@@ -22,8 +22,9 @@
 
 namespace mote {
 
-/// Selects what happens after a condition has held, and its steps have been saved and reported.
-enum class Then : std::uint8_t { go_on, throw_error, trap };
+/// Selects what happens after a condition has held, and its steps have been saved and reported. With
+/// `pause`, the program finishes its step, and then waits until a viewer lets it go on.
+enum class Then : std::uint8_t { go_on, throw_error, trap, pause };
 
 /// The options of one `watch` call. The MOTE_WATCH environment variables override them.
 struct WatchOptions {

@@ -1,36 +1,77 @@
 #pragma once
 
-// The top-level object behind `mote::watch`.
+// The top-level object behind `mote::watch` and the C interface.
 
 #include <map>
 
 #include <mote/watch/channel.hpp>
+#include <mote/watch/rounds.hpp>
 
 namespace mote::watching {
 
-/// Owns one recording, and passes each call to the Channel of its name. `mote::watch` has one Watcher for the
-/// whole process.
+/// Owns one recording, and passes each call to the Channel of its name. It also does what concerns all names
+/// at the end of a round: it saves them for a finding, shows them to a viewer, and pauses. A process has one
+/// Watcher.
 class Watcher {
 public:
-    Watcher(Settings settings, Log::Sink sink)
-        : settings_(std::move(settings)), log_(std::move(sink)), writer_(settings_, log_) {}
+    Watcher(Settings settings, Log::Sink sink);
+    Watcher(const Watcher&) = delete;
+    Watcher& operator=(const Watcher&) = delete;
+    ~Watcher();
 
+    struct Outcome {
+        std::optional<Report> report;
+        bool is_watched = false;
+    };
+    Outcome take(std::string_view name, Call call);
     std::optional<Report> take(std::string_view name, const detail::Watched& what, StreamRef stream = {},
-                               const WatchOptions& options = {}, Caller caller = {});
+                               const WatchOptions& options = {}) {
+        return take(name, Call{what, stream, options}).report;
+    }
+
     /// Waits until every call so far has been checked and written. If there are several reports, it returns
     /// the first that asks to throw or trap.
     std::optional<Report> flush();
+    /// Flushes for the last time, after it has detached any viewer.
+    std::optional<Report> finish();
+    [[nodiscard]] bool has_findings() const { return findings_.has_any; }
+    void close_sockets_after_fork() { link_.close_sockets_after_fork(); }
 
 private:
-    /// Finds or creates the channel for a name. Returns null if there are too many names.
-    Channel* channel(std::string_view name);
+    struct Name {
+        Name(std::size_t number, std::string recorded, const SharedState& shared)
+            : index(number), channel(std::move(recorded), shared) {}
+
+        std::size_t index;
+        std::uint64_t calls = 0;
+        Channel channel;
+    };
+
+    /// Finds or creates a name. Returns null if there are too many.
+    Name* find(std::string_view name);
+    std::vector<Channel*> channels();
+    Label label_for(Name& name, const WatchOptions& options);
+    void end_round();
+    void report_findings_in_order();
+    void save_names(const Findings::Moment& moment, const std::vector<Channel*>& names);
+    void save_all_names_for_findings();
 
     Settings settings_;
     Log log_;
-    std::atomic<std::size_t> bytes_in_copies_ = 0;
+    std::optional<GoodRun> good_run_;
+    CopyPool::Budget budget_;
+    SharedByGpu gpus_;
+    Findings findings_;
+    std::mutex mutex_;  // for the names and the rounds
+    std::mutex saving_mutex_;
+    std::vector<Channel*> channels_;
+    std::atomic<std::size_t> name_count_ = 0;
+    Rounds rounds_;
+    std::optional<Findings::Moment> last_saved_;  // changing it takes both locks
+    std::uint64_t calls_ = 0;
     WriterThread writer_;
-    std::mutex mutex_;
-    std::map<std::string, Channel, std::less<>> channels_;
+    ViewerLink link_;
+    std::map<std::string, Name, std::less<>> names_;
     std::set<std::string> recorded_names_;
 };
 

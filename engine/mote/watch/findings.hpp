@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <optional>
+#include <utility>
+#include <vector>
+
+namespace mote::watching {
+
+class Channel;
+
+/// What the channels tell their Watcher about findings, so that it can save every other name too.
+struct Findings {
+    struct Moment {
+        const Channel* channel;  ///< null if nothing is to be saved, and the kept copies are only to be freed
+        std::uint64_t round;
+        std::uint64_t step;
+        std::optional<std::uint64_t> step_before;
+    };
+
+    void add(const Moment& moment) {
+        const std::scoped_lock lock(mutex_);
+        moments_.push_back(moment);
+        has_moments = has_any = true;
+    }
+
+    /// Removes and returns the findings for which the other names have not been saved, the earliest first.
+    std::vector<Moment> take_moments() {
+        const std::scoped_lock lock(mutex_);
+        has_moments = false;
+        std::ranges::sort(moments_, {}, &Moment::round);
+        return std::exchange(moments_, {});
+    }
+
+    std::atomic<bool> has_moments = false;
+    std::atomic<bool> has_any = false;
+    std::atomic<bool> has_differed = false;  ///< only the first difference from the good run is a finding
+    /// The other names have been saved for the findings up to this round.
+    std::atomic<std::uint64_t> saved_round = 0;
+
+private:
+    std::mutex mutex_;
+    std::vector<Moment> moments_;
+};
+
+}  // namespace mote::watching
