@@ -46,7 +46,8 @@ if(MOTE_BUILD_WATCH)
       mote/io/npy_header.cpp mote/io/output_file.cpp mote/io/quantities.cpp
       mote/watch/c_interface.cpp mote/watch/call.cpp mote/watch/channel.cpp mote/watch/channel_results.cpp
       mote/watch/condition.cpp mote/watch/copy_pool.cpp mote/watch/good_run.cpp mote/watch/host_checker.cpp
-      mote/watch/link_protocol.cpp mote/watch/recording_folder.cpp mote/watch/recording_writer.cpp mote/watch/report.cpp
+      mote/watch/lender.cpp mote/watch/link_protocol.cpp mote/watch/publisher.cpp
+      mote/watch/recording_folder.cpp mote/watch/recording_writer.cpp mote/watch/report.cpp
       mote/watch/settings.cpp mote/watch/shared_host_memory.cpp mote/watch/viewer_link.cpp mote/watch/watch.cpp
       mote/watch/watcher.cpp mote/watch/writer_thread.cpp
     WITH_CUDA

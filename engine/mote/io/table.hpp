@@ -68,7 +68,8 @@ struct Table {
     FieldCategories categories;
     bool is_own_set = false;  ///< true if the format says that the rows are particles of their own
     bool is_from_text = false;
-    bool is_named = true;  ///< false if the fields' names were guessed, not read from the file
+    bool is_named = true;             ///< false if the fields' names were guessed, not read from the file
+    bool are_fields_an_axis = false;  ///< true if the file has a plain array, whose last axis gave the fields
 
     /// Appends a field to the layout, which must have no rows yet, and returns its offset.
     std::size_t add_field(std::string field_name, Scalar type);

@@ -16,6 +16,7 @@ struct ColourFields {
     Components channels;
     double offset = 0;
     double factor = 1;
+    std::size_t buffer = 0;  ///< The place in `PointSet::buffers` of the buffer that has them.
 };
 
 /// A group of points that is drawn, and the buffers of a Source that belong to it. Buffers are given by their

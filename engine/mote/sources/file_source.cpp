@@ -155,4 +155,10 @@ std::vector<std::size_t> FileSource::buffers_beside(std::size_t buffer) const {
     return beside;
 }
 
+const char* origin_name(const Source& source) {
+    const auto* files = dynamic_cast<const FileSource*>(&source);
+    return std::array{"files", "host", "gpu"}.at(files != nullptr ? static_cast<std::size_t>(files->origin())
+                                                                  : 0);
+}
+
 }  // namespace mote

@@ -41,4 +41,7 @@ private:
     std::vector<std::shared_ptr<AnyBuffer>> tables_;
 };
 
+/// Returns "files", "host" or "gpu" for the origin of a source's present step.
+const char* origin_name(const Source& source);
+
 }  // namespace mote

@@ -29,6 +29,8 @@ public:
     [[nodiscard]] const Fit& fit() const { return fit_; }
     /// Measures the data again, and fits the scale and the colour ranges to it.
     void fit_to(Fit::Steps steps);
+    /// Does the same, and takes the camera back to the middle. It keeps the direction that the user chose.
+    void fit_again(Fit::Steps steps);
     /// Takes measurements that were made before, as those of a saved view.
     void set_fit(Fit fit);
 

@@ -38,6 +38,15 @@ void Display::fit_to(Fit::Steps steps) {
     workspace_.with_mapped_state([&](const MappedState& mapped) { set_fit(Fit::of(mapped, view_, steps)); });
 }
 
+void Display::fit_again(Fit::Steps steps) {
+    const bool was_flat = fit_.framing.is_flat();
+    fit_to(steps);
+    Pose pose = camera_.pose();
+    reset_camera();
+    pose.target = camera_.pose().target;
+    if (was_flat == fit_.framing.is_flat()) camera_.set_pose(pose);
+}
+
 void Display::set_fit(Fit fit) {
     fit_ = std::move(fit);
     drawn_version_ = 0;

@@ -33,16 +33,17 @@ public:
             job_.map.stops[0] = result_.plain_colour.value_or(ColourMap::off_scale());
         result_.is_recoloured = job_.colouring != Colouring::unchanged;
 
-        for_each_chunk(mapped_.runner, rows(), {&filter_, &table_filter_, &value_, &radius_},
-                       [&](const Chunk& chunk) {
-                           job_.position = vector_columns(rows(), set_.position).from(chunk.first);
-                           job_.channels = vector_columns(rows(), set_.colour.channels).from(chunk.first);
-                           job_.filters = {{chunk.values[0], chunk.values[1]}};
-                           job_.value = chunk.values[2];
-                           job_.radius = chunk.values[3];
-                           job_.points = points + chunk.first;
-                           result_.totals.merge(mapped_.runner.total(job_, rows().on_gpu, 0, chunk.count));
-                       });
+        const Elements colour_rows = mapped_.elements(set_.buffers.at(set_.colour.buffer));
+        for_each_chunk(
+            mapped_.runner, rows(), {&filter_, &table_filter_, &value_, &radius_}, [&](const Chunk& chunk) {
+                job_.position = vector_columns(rows(), set_.position).from(chunk.first);
+                job_.channels = vector_columns(colour_rows, set_.colour.channels).from(chunk.first);
+                job_.filters = {{chunk.values[0], chunk.values[1]}};
+                job_.value = chunk.values[2];
+                job_.radius = chunk.values[3];
+                job_.points = points + chunk.first;
+                result_.totals.merge(mapped_.runner.total(job_, rows().on_gpu, 0, chunk.count));
+            });
         if (!settings_.arrows.empty() && set_.count > 0)
             attempt(
                 [&] { result_.arrows = sample_arrows(mapped_, operands_, settings_.arrows, points, all_); });

@@ -46,7 +46,8 @@ bool Call::is_empty() const {
     return what.layout != nullptr ? what.count == 0 : std::ranges::count(shape, 0U) > 0;
 }
 
-StridedArray Call::array_at(const void* data, std::size_t element_size) const {
+StridedArray Call::array_at(const void* data, const Layout& layout) const {
+    const std::size_t element_size = layout.stride;
     const auto* first = static_cast<const std::byte*>(data);
     if (data == nullptr && !is_empty()) throw InputError("read it", "the pointer is null");
     const std::size_t stride = options.stride_bytes;
@@ -61,6 +62,10 @@ StridedArray Call::array_at(const void* data, std::size_t element_size) const {
     StridedArray array{first, element_size};
     if (strides != nullptr) {
         for (std::size_t axis = 0; axis < shape.size(); ++axis) array.add_axis(shape[axis], strides[axis]);
+        if (field_stride) {
+            array.element_size /= layout.fields.size();
+            array.add_axis(layout.fields.size(), *field_stride);
+        }
     } else if (what.width != 0) {
         array.add_axis(what.count / what.width, static_cast<std::ptrdiff_t>(what.pitch));
         array.add_axis(what.width, static_cast<std::ptrdiff_t>(element_size));

@@ -22,13 +22,19 @@ struct Call {
     const std::ptrdiff_t* strides = nullptr;  ///< one for each axis; null if the elements are packed
     const char* mistake = nullptr;            ///< why the arguments could not be taken, if they could not
 
+    // Only the Python package gives these.
+    /// The bytes from one field of an element to the next, if they do not lie side by side.
+    std::optional<std::ptrdiff_t> field_stride;
+    bool is_on_host = false;  ///< true if CUDA need not be asked where the data is, which would start it
+
     /// Returns the layout as an .npy file needs it. Throws if it is not valid.
     [[nodiscard]] Layout layout() const;
     /// Returns the axes of the elements. It is empty if they are a plain list.
     [[nodiscard]] std::vector<std::size_t> grid_shape() const;
     [[nodiscard]] bool is_empty() const;
-    /// Describes the memory of the elements, whose first is at `data`. Throws if that cannot be right.
-    [[nodiscard]] StridedArray array_at(const void* data, std::size_t element_size) const;
+    /// Describes the memory of the elements, whose first is at `data`. With a `field_stride`, it is an array
+    /// of single fields. Throws if that cannot be right.
+    [[nodiscard]] StridedArray array_at(const void* data, const Layout& layout) const;
 };
 
 /// Says which call a check or a copy belongs to.

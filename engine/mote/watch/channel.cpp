@@ -1,32 +1,11 @@
 // The part of a Channel that handles a call. The results of its checks are handled in channel_results.cpp.
 #include <fmt/format.h>
-#include <sys/uio.h>
 
 #include <mote/inspect/filter.hpp>
 #include <mote/memory/detail/transfer.hpp>
 #include <mote/watch/channel.hpp>
 
 namespace mote::watching {
-namespace {
-
-/// Throws if the host cannot read an address. A GPU's pointer is taken for the host's if mote was built
-/// without CUDA, or with a CUDA that is too new for the driver, and reading it would crash the program.
-void require_readable(const void* address) {
-    char byte = 0;
-    const iovec to{&byte, 1};
-    const iovec from{const_cast<void*>(address), 1};
-    if (process_vm_readv(getpid(), &to, 1, &from, 1, 0) >= 0 || errno != EFAULT) return;
-    // That quick test also refuses the memory of some devices, which a write to a pipe can read.
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) return;
-    const Descriptor reading(ends[0]);
-    const Descriptor writing(ends[1]);
-    if (write(writing.number(), address, 1) < 0)
-        throw InputError(
-            "read it", "the pointer is neither to host memory nor to a GPU that this build of mote can use");
-}
-
-}  // namespace
 
 void Channel::take(const Call& call, Label label) {
     guarded([&] {
@@ -54,7 +33,8 @@ std::optional<Report> Channel::take_report() {
 
 void Channel::take_step(const Call& call, const void* data, Label label) {
     const StreamRef stream = call.stream;
-    const MemoryLocation location = call.is_empty() ? MemoryLocation{device_, false} : location_of(data);
+    MemoryLocation location{device_, false};
+    if (!call.is_empty()) location = call.is_on_host ? MemoryLocation{} : location_of(data);
     if (location.follows_a_stream() && is_being_captured(stream)) {
         shared_.log.say_once(
             "capture " + name_,
@@ -64,19 +44,19 @@ void Channel::take_step(const Call& call, const void* data, Label label) {
     }
     if (location.is_shared_with_gpu) wait_for_stream(stream);
     adapt(call, location);
-    StridedArray source = call.array_at(data, layout_->stride);
+    StridedArray source = call.array_at(data, *layout_);
     if (device_ == MemoryLocation::host && source.count > 0 && std::exchange(readable_, data) != data)
         require_readable(data);
-    label.count = source.count;
+    label.count = source.bytes() / layout_->stride;
     label.shape = call.grid_shape();
     if (label.call % 1024 == 0) copies_->forget_refusal();
 
     if (shared_.link.is_attached()) wait_for_the_gpu_to_catch_up();
-    if (source.even_stride() == 0) {
+    if (source.even_stride() == 0 || source.element_size != layout_->stride) {
         const std::shared_ptr<Copy> packed = copies_->for_packing(source.bytes());
         if (!packed) throw Error("check pitched rows or strided axes", "there is no room for a copy of them");
         packed->take(source, stream);
-        source = StridedArray::packed(packed->data(), source.element_size, source.count);
+        source = StridedArray::packed(packed->data(), layout_->stride, label.count);
     }
     check(source, label, stream);
     if (shared_.link.wants(label.round)) show_to_viewer(source, label, stream);

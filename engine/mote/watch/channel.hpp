@@ -39,6 +39,8 @@ public:
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] bool has_failed() const { return has_failed_; }
+    /// Says why the name is no longer watched. It is empty until then.
+    [[nodiscard]] std::string failure() const { return has_failed_ ? failure_ : std::string(); }
 
     /// Handles one call. `label` lacks the count and the shape.
     void take(const Call& call, Label label);
@@ -110,6 +112,7 @@ private:
     SharedState shared_;
     std::timed_mutex mutex_;
     std::atomic<bool> has_failed_ = false;
+    std::string failure_;  // it is written once, before that flag is set
     Then then_ = Then::go_on;
     Caller caller_;
 
@@ -159,11 +162,12 @@ bool Channel::guarded(const Work& work, bool may_give_up) {
         try {
             part();
         } catch (const std::exception& failure) {
-            has_failed_ = true;
+            if (has_failed_) return;
             const auto* error = dynamic_cast<const Error*>(&failure);
-            shared_.log.say_once("failure " + name_,
-                                 '\'' + name_ + "' is no longer watched: " +
-                                     (error != nullptr ? error->summary() : failure.what()));
+            failure_ = '\'' + name_ +
+                       "' is no longer watched: " + (error != nullptr ? error->summary() : failure.what());
+            has_failed_ = true;
+            shared_.log.say(failure_);
         }
     };
     if (!has_failed_) attempt(work);

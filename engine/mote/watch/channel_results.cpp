@@ -98,8 +98,8 @@ void Channel::report_unreported() {
         const bool is_later_difference = found.is_difference && shared_.findings.has_differed.exchange(true);
         if (!is_later_difference) report(found);
         saved_turn_ = found.turn;
-        shared_.findings.add(
-            {is_later_difference ? nullptr : this, found.label.round, found.label.step, found.step_before});
+        shared_.findings.add(Findings::Moment{is_later_difference ? nullptr : this, found.label.round,
+                                              found.label.step, found.step_before});
     }
 }
 
@@ -122,7 +122,9 @@ void Channel::report(const Unreported& found) {
         has_held_ = true;
     }
     if (is_break || then_ == Then::pause) shared_.link.pause_after_this_round(is_break);
-    if (!report_ && !is_break)
+    if (is_break) return;
+    shared_.findings.add(Findings::Details{found.finding, found.label, found.sentence, then_});
+    if (!report_)
         report_ = {WatchError(found.sentence, name_, found.finding.step, found.finding.index, caller_),
                    then_};
 }

@@ -103,6 +103,9 @@ bool has_cuda_started();
 inline thread_local bool is_internal_thread = false;
 
 MemoryLocation location_of(const void* address);
+/// Throws if the host cannot read an address. A GPU's pointer is taken for the host's if mote was built
+/// without CUDA, or with a CUDA that is too new for the driver, and reading it would crash the program.
+void require_readable(const void* address);
 
 /// The resources that all checkers on one GPU share, which gpu_resources.hpp defines.
 struct GpuResources;
@@ -130,5 +133,8 @@ inline std::vector<FieldPlace> places_of(const Layout& layout) {
 /// True if the stream is being captured into a CUDA graph, so that work enqueued in it does not run now.
 bool is_being_captured(StreamRef stream);
 void wait_for_stream(StreamRef stream);
+/// Returns a function that waits for the work that is now in a stream of the GPU that has `data`. It is meant
+/// for a helper thread, on which it leaves that GPU selected.
+std::function<void()> mark_stream(const void* data, StreamRef stream);
 
 }  // namespace mote::watching

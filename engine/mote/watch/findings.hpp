@@ -7,6 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include <mote/io/manifest.hpp>
+#include <mote/watch/call.hpp>
+
 namespace mote::watching {
 
 class Channel;
@@ -19,6 +22,28 @@ struct Findings {
         std::uint64_t step;
         std::optional<std::uint64_t> step_before;
     };
+
+    /// A finding that has been saved and printed, for a caller that wants more than its message.
+    struct Details {
+        Manifest::Finding finding;
+        Label label;
+        std::string sentence;
+        Then then;
+    };
+
+    void add(Details details) {
+        const std::scoped_lock lock(mutex_);
+        details_.push_back(std::move(details));
+        has_details = true;
+    }
+
+    /// Removes and returns the details so far, in the order of the calls at fault.
+    std::vector<Details> take_details() {
+        const std::scoped_lock lock(mutex_);
+        has_details = false;
+        std::ranges::sort(details_, {}, [](const Details& each) { return each.label.order; });
+        return std::exchange(details_, {});
+    }
 
     void add(const Moment& moment) {
         const std::scoped_lock lock(mutex_);
@@ -35,6 +60,7 @@ struct Findings {
     }
 
     std::atomic<bool> has_moments = false;
+    std::atomic<bool> has_details = false;
     std::atomic<bool> has_any = false;
     std::atomic<bool> has_differed = false;  ///< only the first difference from the good run is a finding
     /// The other names have been saved for the findings up to this round.
@@ -43,6 +69,7 @@ struct Findings {
 private:
     std::mutex mutex_;
     std::vector<Moment> moments_;
+    std::vector<Details> details_;
 };
 
 }  // namespace mote::watching

@@ -232,4 +232,20 @@ void wait_for_stream(StreamRef stream) {
     require(cudaStreamSynchronize(stream.handle()), "wait for its stream");
 }
 
+std::function<void()> mark_stream(const void* data, StreamRef stream) {
+    const int device = location_of(data).device;
+    if (device == MemoryLocation::host || is_being_captured(stream)) return [] {};
+    const ScopedDevice scoped_device(device);
+    cudaEvent_t created = nullptr;
+    require(cudaEventCreateWithFlags(&created, cudaEventDisableTiming | cudaEventBlockingSync),
+            "use the stream");
+    const std::shared_ptr<CUevent_st> event(created, cudaEventDestroy);
+    require(cudaEventRecord(event.get(), stream.handle()), "use the stream");
+    return [device, event] {
+        is_internal_thread = true;
+        const ScopedDevice on_this_thread(device);
+        require(cudaEventSynchronize(event.get()), "wait for its stream");
+    };
+}
+
 }  // namespace mote::watching

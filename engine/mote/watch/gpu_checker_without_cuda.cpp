@@ -24,4 +24,8 @@ std::shared_ptr<SharedMemory> map_shared_gpu_memory(const SharedMemory& /*offere
     detail::refuse_without_cuda();
 }
 
+std::function<void()> mark_stream(const void* /*data*/, StreamRef /*stream*/) {
+    return [] {};
+}
+
 }  // namespace mote::watching

@@ -1,4 +1,7 @@
 // The Checker and the Copy for host memory.
+#include <fcntl.h>
+#include <sys/uio.h>
+
 #include <cstring>
 
 #include <mote/core/detail/host_memory.hpp>
@@ -83,6 +86,21 @@ private:
 };
 
 }  // namespace
+
+void require_readable(const void* address) {
+    char byte = 0;
+    const iovec to{&byte, 1};
+    const iovec from{const_cast<void*>(address), 1};
+    if (process_vm_readv(getpid(), &to, 1, &from, 1, 0) >= 0 || errno != EFAULT) return;
+    // That quick test also refuses the memory of some devices, which a write to a pipe can read.
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) return;
+    const Descriptor reading(ends[0]);
+    const Descriptor writing(ends[1]);
+    if (write(writing.number(), address, 1) < 0)
+        throw InputError(
+            "read it", "the pointer is neither to host memory nor to a GPU that this build of mote can use");
+}
 
 void pack_on_host(const StridedArray& source, std::byte* packed, std::size_t first, std::size_t end) {
     const std::size_t size = source.element_size;

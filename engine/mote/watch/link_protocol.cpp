@@ -22,6 +22,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Break, conditions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status, is_paused, conditions, problem, is_refused)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Buffer, name, layout, step, count, shape, memory_id, memory_bytes, gpu)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, step, pauses, is_addition)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sets::Set, name, fields)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sets, sets)
 
 }  // namespace watching::message
 
@@ -65,6 +67,14 @@ struct Packet {
     Packet(const Packet&) = delete;
     Packet& operator=(const Packet&) = delete;
     ~Packet() = default;
+
+    /// Takes over the descriptor that a received packet has brought, if there is one.
+    Descriptor take_descriptor() {
+        int number = -1;
+        if (const cmsghdr* first = CMSG_FIRSTHDR(&header); first != nullptr && first->cmsg_type == SCM_RIGHTS)
+            std::memcpy(&number, CMSG_DATA(first), sizeof number);
+        return Descriptor(number);
+    }
 
     std::string text;
     iovec part{text.data(), text.size()};
@@ -140,18 +150,18 @@ std::optional<Received> receive_message(const Descriptor& socket) try {
     if (waiting <= 0 || std::cmp_greater(waiting, max_message_bytes)) return std::nullopt;
     Packet packet(std::string(static_cast<std::size_t>(waiting), ' '));
     if (recvmsg(socket.number(), &packet.header, MSG_CMSG_CLOEXEC) != waiting) return std::nullopt;
-    Received received;
-    if (const cmsghdr* control = CMSG_FIRSTHDR(&packet.header);
-        control != nullptr && control->cmsg_type == SCM_RIGHTS) {
-        int number = -1;
-        std::memcpy(&number, CMSG_DATA(control), sizeof number);
-        received.attached = Descriptor(number);
-    }
+    Received received{.attached = packet.take_descriptor()};
     const nlohmann::json members = nlohmann::json::parse(packet.text);
     received.message = message_from(members.at("kind"), members);
     return received;
 } catch (const nlohmann::json::exception&) {
     return std::nullopt;
+}
+
+Descriptor receive_descriptor(const Descriptor& socket) {
+    Packet packet(" ");
+    return recvmsg(socket.number(), &packet.header, MSG_CMSG_CLOEXEC) == 1 ? packet.take_descriptor()
+                                                                           : Descriptor();
 }
 
 }  // namespace watching

@@ -60,8 +60,16 @@ struct Step {
     bool pauses = false;
     bool is_addition = false;  ///< true for a buffer that was watched after its step seemed complete
 };
+/// Comes before a Publisher's step if its buffers form other point sets than before.
+struct Sets {
+    struct Set {
+        std::string name;                 ///< it is also the name of the buffer of positions
+        std::vector<std::string> fields;  ///< each is in the buffer "NAME/FIELD"
+    };
+    std::vector<Set> sets;
+};
 
-using Any = std::variant<Hello, Next, Run, Break, UseHost, Status, Buffer, Step>;
+using Any = std::variant<Hello, Next, Run, Break, UseHost, Status, Buffer, Step, Sets>;
 
 }  // namespace message
 
@@ -86,5 +94,8 @@ struct Received {
 /// Waits for a message. Returns nothing if the other process has gone, or has sent something that is no
 /// message.
 std::optional<Received> receive_message(const Descriptor& socket);
+/// Waits for a packet of one byte, and returns the descriptor that comes with it. There is none if the other
+/// process has gone.
+Descriptor receive_descriptor(const Descriptor& socket);
 
 }  // namespace mote::watching

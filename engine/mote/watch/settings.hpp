@@ -37,6 +37,8 @@ struct Settings {
     std::filesystem::path against;  ///< the recording of a good run, or empty
     bool waits_for_a_viewer = false;
     std::optional<Rank> rank;
+    /// True if calls return during a pause, and their caller waits. Python does, so that Ctrl+C reaches it.
+    bool leaves_pauses_to_the_caller = false;
 
     /// Reads the variables. An invalid value is reported through `warn`, and its setting keeps the default.
     static Settings from_environment(const std::function<void(const std::string&)>& warn);

@@ -6,19 +6,6 @@
 #include <mote/watch/viewer_link.hpp>
 
 namespace mote::watching {
-namespace {
-
-/// Returns shared host memory that holds a copy's bytes, which it downloads if the copy is on a GPU.
-std::shared_ptr<SharedMemory> on_host(Copy& copy, std::size_t bytes) {
-    if (copy.shared && copy.shared->gpu.empty()) return copy.shared;
-    if (!copy.shared_on_host) copy.shared_on_host = make_shared_host_memory(copy.capacity);
-    std::byte* next = copy.shared_on_host->data;
-    copy.read(bytes,
-              [&](const std::byte* piece, std::size_t count) { next = std::copy_n(piece, count, next); });
-    return copy.shared_on_host;
-}
-
-}  // namespace
 
 ViewerLink::ViewerLink(const std::filesystem::path& folder, bool waits_for_a_viewer, Log& log) : log_(log) {
     if (folder.empty()) return;
@@ -106,6 +93,12 @@ void ViewerLink::wait_while_paused() {
     resumed_.wait(lock, [&] { return !is_paused_; });
 }
 
+bool ViewerLink::is_paused_after(std::chrono::milliseconds most) {
+    if (!is_paused_) return false;
+    std::unique_lock lock(mutex_);
+    return !resumed_.wait_for(lock, most, [&] { return !is_paused_; });
+}
+
 void ViewerLink::pause_after_this_round(bool for_the_viewer) {
     const std::scoped_lock lock(mutex_);
     if (!is_closing_ && (for_the_viewer ? is_attached_.load() : listener_ && waker_))
@@ -172,7 +165,7 @@ void ViewerLink::accept_or_refuse() {
 bool ViewerLink::greet(const message::Hello& hello) {
     if (hello.protocol != message::Hello::present_protocol)
         throw Error("attach", "the program is linked with another release of mote");
-    viewers_gpus_ = hello.gpus;
+    lender_.set_viewers_gpus(hello.gpus);
     const std::scoped_lock lock(mutex_);
     is_attached_ = has_new_status_ = true;
     if (std::exchange(waits_for_a_viewer_, false)) {  // it takes one step, so that there is something to see
@@ -186,13 +179,11 @@ bool ViewerLink::obey(const message::Any& order) {
     if (const auto* hello = std::get_if<message::Hello>(&order)) return greet(*hello);
     if (!is_attached_) return false;
     if (std::holds_alternative<message::UseHost>(order)) {
-        return std::exchange(viewers_gpus_, {}).empty() || send_step(last_sent_);
+        return !lender_.use_host() || lender_.send(viewer_, last_sent_.buffers, last_sent_.about);
     }
     const std::scoped_lock lock(mutex_);
     if (const auto* next = std::get_if<message::Next>(&order)) {
-        for (const std::uint64_t id : next->released) {
-            if (const auto returned = lent_.extract(id)) returned.mapped()->is_queued = false;
-        }
+        lender_.take_back(next->released);
         if (next->pauses || !request_ || !request_->pauses) request_ = {next->from, next->pauses};
         if (next->resumes) set_paused(false);
     } else if (const auto* wanted = std::get_if<message::Break>(&order)) {
@@ -216,7 +207,7 @@ bool ViewerLink::send_what_is_ready() {
             lock.lock();
             break;
         }
-        if (!send_step(step)) return false;
+        if (!lender_.send(viewer_, step.buffers, step.about)) return false;
         if (step.about.is_addition) {
             std::ranges::copy(step.buffers, std::back_inserter(last_sent_.buffers));
         } else {
@@ -232,26 +223,10 @@ bool ViewerLink::send_what_is_ready() {
     return send_message(viewer_, status);
 }
 
-bool ViewerLink::send_step(const WholeStep& step) {
-    for (const auto& [name, layout, label, copy, is_evidence, is_of_own_finding] : step.buffers) {
-        const bool can_be_mapped = copy->shared && std::ranges::count(viewers_gpus_, copy->shared->gpu) > 0;
-        // This throws if a kernel has faulted, after which the copy may be half written.
-        if (can_be_mapped) copy->read(0, {});
-        const std::shared_ptr<SharedMemory> memory =
-            can_be_mapped ? copy->shared : on_host(*copy, label.count * layout->stride);
-        if (copy->shared) lent_.erase(copy->shared->id);
-        lent_[memory->id] = copy;
-        const message::Buffer about{name,        *layout,    label.step,    label.count,
-                                    label.shape, memory->id, memory->bytes, memory->gpu};
-        if (!send_message(viewer_, about, memory->descriptor.number())) return false;
-    }
-    return send_message(viewer_, step.about);
-}
-
 void ViewerLink::detach() {
     viewer_ = {};
     // The copies are not marked as free, since a viewer that is still alive may go on showing them.
-    lent_.clear();
+    lender_ = {};
     last_sent_ = {};
     const std::scoped_lock lock(mutex_);
     if (!is_attached_.exchange(false)) return;

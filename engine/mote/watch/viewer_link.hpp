@@ -7,9 +7,8 @@
 #include <thread>
 
 #include <mote/watch/condition.hpp>
-#include <mote/watch/link_protocol.hpp>
+#include <mote/watch/lender.hpp>
 #include <mote/watch/log.hpp>
-#include <mote/watch/recording_writer.hpp>
 
 namespace mote::watching {
 
@@ -45,6 +44,9 @@ public:
     /// round.
     void end_round();
     void wait_while_paused();
+    /// Returns whether the program is still paused, after it has waited at most that long for the pause to
+    /// end.
+    [[nodiscard]] bool is_paused_after(std::chrono::milliseconds most);
 
     /// Asks for a pause at the round's end. One that is `for_the_viewer` is left out if that has gone
     /// meanwhile.
@@ -69,7 +71,6 @@ private:
     bool obey(const message::Any& order);
     bool greet(const message::Hello& hello);
     bool send_what_is_ready();
-    bool send_step(const WholeStep& step);
     void detach();
 
     /// These need the lock.
@@ -99,8 +100,7 @@ private:
 
     // Only the thread uses these.
     Descriptor viewer_;
-    std::vector<std::string> viewers_gpus_;
-    std::map<std::uint64_t, std::shared_ptr<Copy>> lent_;  // by the id of the memory that the viewer got
+    Lender lender_;
     WholeStep last_sent_;
     std::thread thread_;
 };

@@ -20,6 +20,7 @@ using watching::Watcher;
 std::atomic<Watcher*> running;
 
 std::atomic<bool> is_forked;
+std::atomic<bool> are_pauses_the_callers;
 thread_local bool is_inside = false;
 
 /// Saves the program's errno and floating-point environment, and restores them at the end of the scope. In
@@ -77,6 +78,7 @@ void start() try {
     const ErrnoAndFenvGuard guard;
     watching::Settings settings = watching::Settings::from_environment(say);
     if (!settings.is_on) return;
+    settings.leaves_pauses_to_the_caller = are_pauses_the_callers;
     running = new Watcher(std::move(settings), say);
     std::atexit(flush_at_exit);
     std::at_quick_exit(flush_at_exit);
@@ -130,6 +132,14 @@ watching::Flushed watching::flush_in_process() {
     std::optional<Report> report = watcher->flush();
     trap_if_asked(report);
     return {std::move(report), watcher->has_findings()};
+}
+
+Watcher* watching::watcher_of_process() {
+    return running;
+}
+
+void watching::leave_pauses_to_the_caller() {
+    are_pauses_the_callers = true;
 }
 
 void detail::watch(std::string_view name, const Watched& what, StreamRef stream, const WatchOptions& options,

@@ -14,6 +14,15 @@ std::optional<GoodRun> read_good_run(const Settings& settings, Log& log) try {
     return std::nullopt;
 }
 
+constexpr std::size_t max_names = 256;
+
+std::string too_many_names(std::string_view name) {
+    return fmt::format(
+        "'{}' and any further names are not watched: the limit is {}. A step's number belongs in "
+        "the options, not in the name",
+        name, max_names);
+}
+
 bool stops_the_program(const std::optional<Report>& report) {
     return report && (report->then == Then::throw_error || report->then == Then::trap);
 }
@@ -40,14 +49,11 @@ Watcher::~Watcher() {
 }
 
 Watcher::Name* Watcher::find(std::string_view name) {
-    constexpr std::size_t max_names = 256;
     if (name.empty()) name = "unnamed";
     const std::scoped_lock lock(mutex_);
     if (const auto found = names_.find(name); found != names_.end()) return &found->second;
     if (names_.size() == max_names) {
-        log_.say_once("names", fmt::format("'{}' and any further names are not watched: the limit is {}. A "
-                                           "step's number belongs in the options, not in the name",
-                                           name, max_names));
+        log_.say_once("names", too_many_names(name));
         return nullptr;
     }
     std::string recorded = Manifest::escaped_for_json(name);
@@ -68,30 +74,30 @@ std::vector<Channel*> Watcher::channels() {
 }
 
 /// Numbers a call. If it begins a round, the round before is ended first, and the program may pause there.
-Label Watcher::label_for(Name& name, const WatchOptions& options) {
+std::optional<Label> Watcher::label_for(Name& name, const WatchOptions& options) {
     std::unique_lock lock(mutex_);
     if (rounds_.would_begin(name.index, options.step.value_or(name.calls))) {
         lock.unlock();
-        end_round();
+        if (!end_round()) return std::nullopt;
         lock.lock();
     }
     const std::uint64_t step = options.step.value_or(name.calls);
     if (rounds_.would_begin(name.index, step)) link_.begin_round(rounds_.number() + 1, step);
     rounds_.add(name.index, step);
-    return {++name.calls, ++calls_, rounds_.number(), step};
+    return Label{++name.calls, ++calls_, rounds_.number(), step};
 }
 
 Watcher::Outcome Watcher::take(std::string_view name, Call call) {
     Name* found = find(name);
-    if (found == nullptr) return {};
+    if (found == nullptr) return {.failure = too_many_names(name)};
     Channel& channel = found->channel;
-    if (channel.has_failed()) return {channel.take_report()};
+    if (channel.has_failed()) return {channel.take_report(), false, channel.failure()};
     call.options = settings_.applied_to(name, call.options);
-    link_.wait_while_paused();
-    Label label = label_for(*found, call.options);
+    std::optional<Label> label = wait_while_paused() ? label_for(*found, call.options) : std::nullopt;
+    if (!label) return {.is_watched = true, .must_be_repeated = true};
     if (channel.first_unreported()) report_findings_in_order();
-    const std::uint64_t round = label.round;
-    channel.take(call, std::move(label));
+    const std::uint64_t round = label->round;
+    channel.take(call, std::move(*label));
     if (channel.first_unreported()) report_findings_in_order();
     std::optional<Report> report = channel.take_report();
 
@@ -109,13 +115,19 @@ Watcher::Outcome Watcher::take(std::string_view name, Call call) {
     } else if (is_round_complete) {
         end_round();
     }
-    return {std::move(report), !channel.has_failed()};
+    return {std::move(report), !channel.has_failed(), channel.failure()};
 }
 
-void Watcher::end_round() {
+bool Watcher::wait_while_paused() {
+    if (settings_.leaves_pauses_to_the_caller) return !link_.is_paused_after({});
+    link_.wait_while_paused();
+    return true;
+}
+
+bool Watcher::end_round() {
     save_all_names_for_findings();
     link_.end_round();
-    link_.wait_while_paused();
+    return wait_while_paused();
 }
 
 /// Reports the findings that have arrived under all names. A NaN soon spreads from one buffer to the next,
@@ -184,7 +196,7 @@ std::optional<Report> Watcher::flush() {
     writer_
         .flush();  // it also waits for what was discarded, since a cudaFree during CUDA's clean-up can crash
     link_.end_round();
-    link_.wait_while_paused();
+    wait_while_paused();
     return most_severe;
 }
 

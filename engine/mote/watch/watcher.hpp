@@ -22,6 +22,8 @@ public:
     struct Outcome {
         std::optional<Report> report;
         bool is_watched = false;
+        std::string failure;            ///< why it is not
+        bool must_be_repeated = false;  ///< true if a pause that is left to the caller came before the call
     };
     Outcome take(std::string_view name, Call call);
     std::optional<Report> take(std::string_view name, const detail::Watched& what, StreamRef stream = {},
@@ -35,6 +37,9 @@ public:
     /// Flushes for the last time, after it has detached any viewer.
     std::optional<Report> finish();
     [[nodiscard]] bool has_findings() const { return findings_.has_any; }
+    [[nodiscard]] Findings& findings() { return findings_; }
+    [[nodiscard]] const std::filesystem::path& folder() const { return writer_.folder(); }
+    [[nodiscard]] bool is_paused_after(std::chrono::milliseconds most) { return link_.is_paused_after(most); }
     void close_sockets_after_fork() { link_.close_sockets_after_fork(); }
 
 private:
@@ -50,8 +55,10 @@ private:
     /// Finds or creates a name. Returns null if there are too many.
     Name* find(std::string_view name);
     std::vector<Channel*> channels();
-    Label label_for(Name& name, const WatchOptions& options);
-    void end_round();
+    std::optional<Label> label_for(Name& name, const WatchOptions& options);
+    // These two return false if a pause has begun, and is left to the caller.
+    bool wait_while_paused();
+    bool end_round();
     void report_findings_in_order();
     void save_names(const Findings::Moment& moment, const std::vector<Channel*>& names);
     void save_all_names_for_findings();

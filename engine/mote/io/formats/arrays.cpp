@@ -50,6 +50,7 @@ void make_last_axis_fields(Table& table) {
     const Scalar type = table.layout.fields.front().type;
     table.shape.pop_back();
     table.count /= width;
+    table.are_fields_an_axis = true;
     table.layout = {{}, width * detail::size_of(type)};
     for (std::size_t column = 0; column < width; ++column)
         table.layout.fields.push_back({"", type, column * detail::size_of(type)});
