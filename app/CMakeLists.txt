@@ -5,6 +5,12 @@ find_package(nlohmann_json 3 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 include(${PROJECT_SOURCE_DIR}/cmake/imgui.cmake)
 
+# The requests of the Python package, which both the viewer and the reader answer.
+add_library(mote_python_request STATIC python/request.cpp)
+mote_configure(mote_python_request)
+target_include_directories(mote_python_request PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(mote_python_request PUBLIC mote::watch fmt::fmt nlohmann_json::nlohmann_json)
+
 # Everything but main, so that tests can drive it.
 add_library(mote_app STATIC)
 mote_configure(mote_app)
@@ -34,6 +40,7 @@ mote_sources(mote_app
     ui/panels/data_panel.cpp ui/panels/figure_panel.cpp ui/panels/map_panel.cpp ui/panels/plot.cpp
     ui/panels/plot_panel.cpp ui/panels/program_panel.cpp
     desktop/crash_recovery.cpp desktop/desktop.cpp desktop/glfw_host.cpp
+    python/python_view.cpp python/received_sets.cpp python/view_commands.cpp
     bench/bandwidth.cpp bench/bench.cpp bench/cpu.cpp bench/data.cpp bench/galaxy.cpp bench/inspect.cpp bench/live_view.cpp
     bench/load.cpp bench/load_trajectories.cpp
     bench/modes.cpp bench/report.cpp bench/simd.cpp bench/spheres.cpp bench/sweep.cpp bench/watch.cpp bench/water.cpp
@@ -52,13 +59,30 @@ set_source_files_properties(bench/simd.cpp PROPERTIES
   COMPILE_OPTIONS "-O3;-fno-tree-vectorize;-fno-math-errno" SKIP_PRECOMPILE_HEADERS ON)
 target_include_directories(mote_app PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(mote_app PUBLIC mote_engine
-  PRIVATE CLI11::CLI11 Fontconfig::Fontconfig mote_imgui glfw nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+  PRIVATE CLI11::CLI11 Fontconfig::Fontconfig mote_imgui mote_python_request glfw nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 
 add_executable(mote main.cpp)
 mote_configure(mote)
 target_link_libraries(mote PRIVATE mote_app)
 add_dependencies(mote mote_watch_c)  # whoever builds only the program can still install everything
 set_target_properties(mote PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+# The rest of what the Python package carries: the library that it loads, and the program behind mote.open.
+add_library(mote_python MODULE python/library.cpp)
+mote_configure(mote_python)
+set(exports "${CMAKE_CURRENT_SOURCE_DIR}/python/exports.map")
+set_target_properties(mote_python PROPERTIES LINK_DEPENDS "${exports}")
+target_include_directories(mote_python PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(mote_python PRIVATE mote::watch fmt::fmt-header-only nlohmann_json::nlohmann_json)
+target_link_options(mote_python PRIVATE "LINKER:--version-script=${exports}" LINKER:--no-undefined,--as-needed,-z,nodelete)
+
+add_executable(mote_reader python/reader.cpp)
+mote_configure(mote_reader)
+target_link_libraries(mote_reader PRIVATE mote_engine mote_python_request)
+target_link_options(mote_reader PRIVATE LINKER:--as-needed)  # this leaves out OpenGL
+target_compile_options(mote_python_request PRIVATE "$<$<CONFIG:Release>:-O1>")
+target_compile_options(mote_reader PRIVATE "$<$<CONFIG:Release>:-O1>")
+target_compile_options(mote_python PRIVATE "$<$<CONFIG:Release>:-O1>")
 
 if(MOTE_HAS_CUDA)
   add_executable(spiral examples/spiral.cu)

@@ -35,6 +35,8 @@ if(MOTE_BUILD_INTEROP)
 endif()
 if(MOTE_BUILD_APP)
   install(TARGETS mote)
+  # Only a wheel installs this component.
+  install(TARGETS mote mote_python mote_reader DESTINATION mote/native COMPONENT python EXCLUDE_FROM_ALL)
 endif()
 
 configure_package_config_file(cmake/mote-config.cmake.in mote-config.cmake INSTALL_DESTINATION "${package_folder}")

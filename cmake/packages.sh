@@ -12,15 +12,21 @@ test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xauth
 
 say() { printf 'mote: %s\n' "$*" >&2; }
 
+# Prints those of the packages that are not installed, one in each line.
+missing_packages() {
+  local package
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] || echo "$package"
+  done
+}
+
 install_packages() {
   if ! command -v apt-get >/dev/null; then
     say "this is not Debian or Ubuntu; if the build fails, install your system's equivalents of: $*"
     return
   fi
-  local package missing=() as_root=()
-  for package; do
-    [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] || missing+=("$package")
-  done
+  local missing as_root=()
+  mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]} > 0)) || return 0
 
   if ((EUID != 0)); then

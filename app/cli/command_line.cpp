@@ -18,6 +18,7 @@
 #include "cli/view.hpp"
 #include "common/restart.hpp"
 #include "common/standard_streams.hpp"
+#include "python/python_view.hpp"
 
 namespace mote::app {
 namespace {
@@ -248,6 +249,17 @@ CLI::App* add_lesson(CLI::App& app, LessonOptions& options) {
     return lesson;
 }
 
+/// Adds the command that the Python package starts. An empty group hides it from the help.
+CLI::App* add_python_view(CLI::App& app, PythonViewOptions& options) {
+    CLI::App* view =
+        app.add_subcommand("python-view", "Show the arrays of mote.show; only Python starts this.")
+            ->group("");
+    view->add_option("--updates", options.updates)->required();
+    view->add_option("--size", options.size)->required();
+    view->add_flag("--headless", options.headless);
+    return view;
+}
+
 bool names_a_command(const CLI::App& app, const std::string& word) {
     return word == "-h" || word == "--help" || word == "--version" ||
            !app.get_subcommands([&](const CLI::App* command) { return command->check_name(word); }).empty();
@@ -267,6 +279,7 @@ ExitCode dispatch(std::vector<std::string> arguments) {
     DiffOptions diff_options;
     BenchOptions bench_options;
     LessonOptions lesson_options;
+    PythonViewOptions python_options;
     bool doctor_json = false;
     ExitCode outcome = done;
     add_run(app, run_options)->callback([&] { outcome = run(run_options) ? done : found_something; });
@@ -277,6 +290,7 @@ ExitCode dispatch(std::vector<std::string> arguments) {
     add_diff(app, diff_options)->callback([&] { outcome = diff(diff_options) ? done : found_something; });
     add_bench(app, bench_options)->callback([&] { bench(bench_options); });
     add_lesson(app, lesson_options)->callback([&] { lesson(lesson_options); });
+    add_python_view(app, python_options)->callback([&] { python_view(python_options); });
     app.add_subcommand("doctor", "Say what works on this machine, and how to mend what does not.")
         ->callback([&] { doctor(doctor_json); })
         ->add_flag("--json", doctor_json, "Print one JSON object");

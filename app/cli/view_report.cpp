@@ -66,12 +66,6 @@ Json report_set(Viewer& viewer, std::size_t number, Extent size) {
             {"not_finite", totals.not_finite}};
 }
 
-const char* origin_of(const Source& source) {
-    const auto* files = dynamic_cast<const FileSource*>(&source);
-    return std::array{"files", "host", "gpu"}.at(files != nullptr ? static_cast<std::size_t>(files->origin())
-                                                                  : 0);
-}
-
 Json report_map(const Display& display) {
     const std::optional<ShownMap>& shown = display.map();
     const std::optional<MapSettings>& settings = display.view().map;
@@ -91,9 +85,9 @@ void report_view(Viewer& viewer, Extent size, bool as_json) {
     const Source& source = viewer.workspace.source();
     const DataBox& box = viewer.display.fit().framing.box;
     Json report{
-        {"sets", Json::array()},       {"step", source.step_number()},
-        {"source", origin_of(source)}, {"bounds", {{"min", json_of(box.low)}, {"max", json_of(box.high)}}},
-        {"colours", Json::array()},    {"map", report_map(viewer.display)}};
+        {"sets", Json::array()},         {"step", source.step_number()},
+        {"source", origin_name(source)}, {"bounds", {{"min", json_of(box.low)}, {"max", json_of(box.high)}}},
+        {"colours", Json::array()},      {"map", report_map(viewer.display)}};
     for (std::size_t set = 0; set < source.point_sets().size(); ++set)
         report["sets"].push_back(report_set(viewer, set, size));
     for (const Legend& legend : viewer.display.legends()) report["colours"].push_back(json_of(legend));

@@ -47,6 +47,7 @@ DesktopResult run_loop(GlfwHost& host, UserInterface& ui, CrashRecovery& recover
     warm_up(controls.viewer, {0, result.last_size});
     const Stopwatch stopwatch;
     for (auto input = host.poll(); input && !is_over(options, result, controls); input = host.poll()) {
+        if (options.before_frame) options.before_frame(controls);
         if (input->size.width == 0) {  // the window is minimised
             std::this_thread::sleep_for(std::chrono::milliseconds(30));
             continue;

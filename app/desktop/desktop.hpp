@@ -11,6 +11,8 @@
 
 namespace mote::app {
 
+struct Controls;
+
 struct DesktopOptions {
     unsigned substeps = 1;
     std::optional<std::uint64_t> steps;  ///< The window closes after this many steps.
@@ -24,6 +26,7 @@ struct DesktopOptions {
     VideoRecorder* recorder = nullptr;  ///< It gets what the window shows, with the panels.
     KernelFile* kernel_file = nullptr;  ///< The window takes it over.
     std::optional<LessonRun> lesson_run;
+    std::function<void(Controls&)> before_frame;  ///< It is also called while the window is minimised.
 };
 
 struct DesktopResult {

@@ -79,6 +79,7 @@ Image Figure::draw(Viewer& viewer, Samples samples) {
         target.bind();
         ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
         image = read_pixels(target);
+        if (count == 1) return image;
         sums.resize(image.rgb.size());
         for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += image.rgb[i];
     }

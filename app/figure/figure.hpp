@@ -15,7 +15,7 @@ class Annotations;
 class Figure {
 public:
     /// The number of shifted pictures that are averaged into one.
-    enum class Samples : std::uint8_t { for_video = 4, for_still = 8 };
+    enum class Samples : std::uint8_t { one = 1, for_video = 4, for_still = 8 };
 
     explicit Figure(Extent size);
     Figure(const Figure&) = delete;

@@ -28,16 +28,12 @@ bool Controls::change_view(const std::function<void(DataView&)>& change) {
 
 void Controls::fit(Fit::Steps steps) {
     attempt([&] {
-        const bool was_flat = viewer.display.fit().framing.is_flat();
-        viewer.display.fit_to(steps);
-        if (simulation() != nullptr) return;
+        if (simulation() != nullptr) {
+            viewer.display.fit_to(steps);
+            return;
+        }
+        viewer.display.fit_again(steps);
         fills_view = true;
-        // The camera goes back to the middle, but keeps the direction that the user chose.
-        Camera& camera = viewer.display.camera();
-        Pose pose = camera.pose();
-        viewer.display.reset_camera();
-        pose.target = camera.pose().target;
-        if (was_flat == viewer.display.fit().framing.is_flat()) camera.set_pose(pose);
     });
 }
 

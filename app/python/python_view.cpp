@@ -1,0 +1,145 @@
+#include "python/python_view.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+
+#include "common/headless.hpp"
+#include "common/quantities.hpp"
+#include "desktop/desktop.hpp"
+#include "python/received_sets.hpp"
+#include "python/view_commands.hpp"
+#include "ui/controls.hpp"
+
+namespace mote::app {
+namespace {
+
+/// Takes Python's updates and requests to a viewer, which it creates at the first update. A request names the
+/// update that it came after, and waits until that is shown.
+class PythonLink {
+public:
+    PythonLink(const watching::Descriptor& requests, int updates, const Machine& machine)
+        : requests_(requests),
+          machine_(machine),
+          sets_(take_over(updates), machine.device ? std::optional(machine.device->index) : std::nullopt) {}
+
+    /// Waits for one request, and answers it. No update is fetched before it is needed, so an idle view takes
+    /// no time on the GPU. Returns false once Python has gone.
+    bool answer_one() {
+        while (!has_ended_ && !answer_if_ready()) take_message(pending_.has_value(), -1);
+        return !has_ended_;
+    }
+
+    /// Shows the newest update in the window, and answers the requests that are there. It waits a moment for
+    /// further ones, since a script that takes pictures would otherwise get only one in each frame.
+    void catch_up(Controls& controls) {
+        constexpr double most_ms = 15;
+        commands().fills_view = controls.fills_view;
+        const Stopwatch stopwatch;
+        const std::uint64_t shown = sets_.update_number();
+        bool has_answered = false;
+        while (!has_ended_ && stopwatch.milliseconds() < most_ms &&
+               take_message(pending_ || sets_.update_number() == shown, has_answered || pending_ ? 2 : 0))
+            has_answered = answer_if_ready() || has_answered;
+        if (sets_.update_number() != shown) controls.attempt([&] { show_newest(); });
+        sets_.ask();  // the next is copied while this one is drawn
+        controls.fills_view = commands().fills_view;
+        controls.quit = controls.quit || has_ended_;
+    }
+
+    [[nodiscard]] bool has_viewer() const { return viewer_ != nullptr; }
+    [[nodiscard]] Viewer& viewer() { return *viewer_; }
+    [[nodiscard]] ViewCommands& commands() { return *commands_; }
+
+private:
+    static watching::Descriptor take_over(int descriptor) {
+        fcntl(descriptor, F_SETFD, FD_CLOEXEC);  // ffmpeg must not inherit it
+        return watching::Descriptor(descriptor);
+    }
+
+    /// Takes a request, or a part of an update. Returns false if nothing came within the time.
+    bool take_message(bool wants_update, int most_ms) {
+        if (wants_update) sets_.ask();
+        std::array<pollfd, 2> sources{
+            {{pending_ ? -1 : requests_.number(), POLLIN}, {sets_.socket(), POLLIN}}};
+        if (poll(sources.data(), sources.size(), most_ms) <= 0) return false;
+        if (sources[0].revents != 0) {
+            pending_ = Request::receive(requests_);
+            has_ended_ = !pending_;
+        } else {
+            has_ended_ = !sets_.take_message();
+        }
+        return true;
+    }
+
+    bool answer_if_ready() {
+        if (!pending_ || pending_->members.value("update", std::uint64_t{1}) > sets_.update_number())
+            return false;
+        const Request request = std::move(*pending_);
+        pending_.reset();
+        try {
+            show_newest();
+        } catch (const Error& error) {
+            request.refuse(error);
+            if (error.sticky()) throw;
+            return true;
+        }
+        commands_->carry_out(request);
+        return true;
+    }
+
+    void show_newest() {
+        const std::shared_ptr<const LoadedStep>& newest = sets_.newest();
+        if (!viewer_) {
+            viewer_ = std::make_unique<Viewer>(machine_, SourceRequest::of_step(newest),
+                                               Placement{machine_.best_mode(true), true});
+            commands_ = std::make_unique<ViewCommands>(*viewer_);
+        } else if (shown_version_ != viewer_->workspace.source().layout_version()) {
+            viewer_->open(SourceRequest::of_step(newest));  // the user has opened something else meanwhile
+        } else if (shown_update_ != sets_.update_number()) {
+            viewer_->show_step(newest);
+        }
+        shown_update_ = sets_.update_number();
+        shown_version_ = viewer_->workspace.source().layout_version();
+    }
+
+    const watching::Descriptor& requests_;
+    Machine machine_;
+    ReceivedSets sets_;
+    std::optional<Request> pending_;
+    bool has_ended_ = false;
+    std::uint64_t shown_update_ = 0;
+    std::uint64_t shown_version_ = 0;  // the layout version of the source that shows it
+    std::unique_ptr<Viewer> viewer_;
+    std::unique_ptr<ViewCommands> commands_;
+};
+
+void show_without_window(const watching::Descriptor& requests, int updates) {
+    const Headless headless;
+    PythonLink link(requests, updates, headless.machine());
+    while (link.answer_one()) {
+    }
+    if (link.has_viewer()) link.commands().finish_video();
+}
+
+void show_in_window(const watching::Descriptor& requests, int updates, Extent size) {
+    Window window({.size = size, .follow_content_scale = true});
+    PythonLink link(requests, updates, probe_machine());
+    // The first request gives the points their look, which the first frame should have.
+    if (!link.answer_one() || !link.has_viewer()) return;
+    run_desktop(window, link.viewer(),
+                {.inspecting = true, .before_frame = [&](Controls& controls) { link.catch_up(controls); }});
+    link.commands().finish_video();
+}
+
+}  // namespace
+
+void python_view(const PythonViewOptions& options) {
+    const watching::Descriptor requests(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0));
+    if (options.headless) {
+        show_without_window(requests, options.updates);
+    } else {
+        show_in_window(requests, options.updates, parse_extent(options.size));
+    }
+}
+
+}  // namespace mote::app

@@ -1,0 +1,137 @@
+#include "python/view_commands.hpp"
+
+#include <mote/core/detail/names.hpp>
+#include <mote/sources/file_source.hpp>
+
+#include "common/quantities.hpp"
+#include "config/run_plan.hpp"
+#include "config/view_options.hpp"
+
+namespace mote::app {
+namespace {
+
+/// Returns a colour's name as #RRGGBB, and any other text as an expression. A field's name comes first.
+std::string colour_expression(const std::string& text, const PointSet& set, const Source& source) try {
+    const bool is_a_field =
+        std::ranges::count(source.buffers(), set.name + '/' + text, &NamedBuffer::name) > 0;
+    return is_a_field ? text : hex_colour_text(parse_colour(text));
+} catch (const InputError&) {
+    return text;
+}
+
+}  // namespace
+
+void ViewCommands::carry_out(const Request& request) try {
+    const std::string command = request.text("do").value_or("");
+    if (command == "picture") {
+        send_picture(request);
+        return;
+    }
+    if (command == "change_set") change_set(request);
+    if (command == "change_picture") change_picture(request);
+    if (request.members.value("fit", false)) fit();
+    if (command == "start_video") start_video(request);
+    if (command == "add_frame") add_frame();
+    if (command == "finish_video") finish_video();
+    request.answer({{"source", origin_name(viewer_.workspace.source())}});
+} catch (const std::exception& failure) {
+    request.refuse(failure);
+    if (const auto* error = dynamic_cast<const Error*>(&failure); error != nullptr && error->sticky()) throw;
+}
+
+void ViewCommands::change_set(const Request& request) {
+    const std::vector<PointSet>& sets = viewer_.workspace.source().point_sets();
+    const PointSet& set =
+        sets[detail::find_name("set", request.text("name").value_or(""), sets, &PointSet::name)];
+    DataView view = viewer_.display.view();
+    SetSettings& settings = view.sets.at(set.name);
+    if (const auto text = request.text("colour"))
+        settings.colour.expression = colour_expression(*text, set, viewer_.workspace.source());
+    if (const auto text = request.text("range")) parse_range(*text, settings.colour);
+    if (const auto text = request.text("scale"))
+        settings.colour.scale =
+            text->empty() ? std::nullopt
+                          : std::optional(static_cast<Scale>(detail::find_name("scale", *text, scale_names)));
+    settings.radius = request.text("radius").value_or(settings.radius);
+    settings.arrows = request.text("arrows").value_or(settings.arrows);
+    settings.filter = request.text("where").value_or(settings.filter);
+    settings.is_visible = request.members.value("visible", settings.is_visible);
+    viewer_.display.set_view(std::move(view));
+}
+
+void ViewCommands::change_picture(const Request& request) {
+    Display& display = viewer_.display;
+    const bool ends_clipping = request.text("clip") == "";
+    const ViewOptions options{.run = {.style = request.text("style"), .palette = request.text("palette")},
+                              .clip = ends_clipping ? std::nullopt : request.text("clip"),
+                              .camera = request.text("camera"),
+                              .up = request.text("up"),
+                              .bounds = request.text("bounds"),
+                              .background = request.text("background")};
+    require_well_formed(options);
+    const ViewSettings named = RunPlan(options.run, {}).named_settings;
+
+    std::vector<std::string> remarks;
+    DataView view = with_options(display.view(), options, viewer_.workspace.state(), remarks);
+    if (ends_clipping) view.slab.reset();
+    view.shows_axes = request.members.value("axes", view.shows_axes);
+    view.shows_legend = request.members.value("legend", view.shows_legend);
+    display.set_view(std::move(view));
+    if (options.run.style) display.settings().style = named.style;
+    if (options.run.palette) display.settings().palette = named.palette;
+
+    // A new box would reset the camera, but Python sets one thing at a time.
+    const Pose before = display.camera().pose();
+    apply_camera_options(options, display, viewer_.workspace.source());
+    Pose pose = display.camera().pose();
+    if (!options.camera && !options.up) std::tie(pose.yaw, pose.pitch) = std::tie(before.yaw, before.pitch);
+    pose.is_orthographic = request.members.value("ortho", before.is_orthographic);
+    display.camera().set_pose(pose);
+    fills_view = fills_view || options.bounds;
+}
+
+void ViewCommands::fit() {
+    viewer_.display.fit_again(Fit::Steps::present);
+    fills_view = true;
+}
+
+Image ViewCommands::draw(Extent size, Figure::Samples samples) {
+    if (!figure_ || size != figure_size_) figure_.emplace(size);
+    figure_size_ = size;
+    if (fills_view) figure_->zoom_to_fill(viewer_);
+    return figure_->draw(viewer_, samples);
+}
+
+void ViewCommands::send_picture(const Request& request) {
+    const Image image =
+        draw(parse_extent(request.text("size").value_or("")),
+             request.members.value("smooth", false) ? Figure::Samples::for_still : Figure::Samples::one);
+    if (request.members.contains("path")) {
+        write_png(path_from(request.members["path"]), image);
+        request.answer(Json::object());
+        return;
+    }
+    request.answer({{"shape", {image.height, image.width, 3}}});
+    request.append(std::as_bytes(std::span(image.rgb)));
+}
+
+void ViewCommands::start_video(const Request& request) {
+    if (video_) throw InputError("start a video", "this view is recording one already");
+    video_size_ = parse_extent(request.text("size").value_or(""));
+    const auto rate =
+        static_cast<int>(parse_whole("the frame rate", request.text("fps").value_or(""), 1, 240));
+    video_ = std::make_unique<VideoRecorder>(path_from(request.members.at("path")), video_size_, std::nullopt,
+                                             rate);
+}
+
+void ViewCommands::add_frame() {
+    if (!video_) throw InputError("add a frame", "the video has ended");
+    video_->add(draw(video_size_, Figure::Samples::for_video));
+    if (video_->failure()) finish_video();
+}
+
+void ViewCommands::finish_video() {
+    if (const std::unique_ptr<VideoRecorder> video = std::move(video_)) video->finish();
+}
+
+}  // namespace mote::app
