@@ -11,6 +11,8 @@ function(mote_configure target)
   list(JOIN warnings "," for_host)
   set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CUDA_STANDARD 20 CXX_STANDARD_REQUIRED ON
                         UNITY_BUILD ${MOTE_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+  # Without this, <fmt/core.h> lacks fmt::format in the newest versions.
+  target_compile_definitions(${target} PRIVATE FMT_DEPRECATED_HEAVY_CORE)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${warnings};-Wpedantic>"
     # Clang blames each use of std::stable_sort for a deprecated call inside libstdc++ 12.

@@ -1,5 +1,5 @@
 // Measures the reading of text trajectories, for the suite `load`.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <mote/io/series.hpp>
 #include <mote/sim/random.hpp>

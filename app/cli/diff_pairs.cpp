@@ -1,6 +1,6 @@
 #include "cli/diff_pairs.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

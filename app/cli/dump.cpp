@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <mote/inspect/statistics.hpp>
 #include <mote/sources/point_sets.hpp>

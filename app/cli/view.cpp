@@ -1,6 +1,6 @@
 #include "cli/view.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <thread>
 

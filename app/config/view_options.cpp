@@ -1,6 +1,6 @@
 #include "config/view_options.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <glm/trigonometric.hpp>
 
 #include <mote/core/detail/names.hpp>

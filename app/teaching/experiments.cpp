@@ -1,6 +1,6 @@
 #include "teaching/experiments.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <mote/core/detail/names.hpp>
 #include <mote/cuda/copy.hpp>

@@ -1,6 +1,6 @@
 #include "teaching/kernel_file.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <mote/io/embedded.hpp>
 #include <mote/io/output_file.hpp>

@@ -1,6 +1,6 @@
 #include "io/specimens.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <lz4.h>
 #include <lzf.h>
 #include <zip.h>

@@ -2,7 +2,7 @@
 
 #include <GL/glew.h>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <mote/render/canvas.hpp>
 #include <mote/viewer/saving.hpp>

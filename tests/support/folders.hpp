@@ -2,7 +2,7 @@
 
 // Small folders of steps, whose right answers are known.
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

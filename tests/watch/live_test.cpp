@@ -1,5 +1,5 @@
 // Tests a viewer that attaches to the watched program while that runs.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include <csignal>

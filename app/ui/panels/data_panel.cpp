@@ -1,6 +1,6 @@
 #include "ui/panels/data_panel.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <mote/viewer/set_expressions.hpp>
 

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <mote/core/detail/names.hpp>
 #include <mote/inspect/index_text.hpp>

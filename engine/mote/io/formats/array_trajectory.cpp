@@ -1,5 +1,5 @@
 // Turns a list of arrays into buffers and frames, by their names and shapes.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Opens an HDF5 file by the convention that it follows, or else as a list of its datasets.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
