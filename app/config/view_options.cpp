@@ -147,16 +147,13 @@ DataBox parse_bounds(std::string_view text) {
 }
 
 Vec3 parse_colour(std::string_view text) {
-    constexpr std::array<std::pair<const char*, const char*>, 10> named{{{"black", "#000000"},
-                                                                         {"white", "#ffffff"},
-                                                                         {"grey", "#808080"},
-                                                                         {"gray", "#808080"},
-                                                                         {"silver", "#c0c0c0"},
-                                                                         {"ivory", "#fffff0"},
-                                                                         {"navy", "#000080"},
-                                                                         {"red", "#ff0000"},
-                                                                         {"green", "#008000"},
-                                                                         {"blue", "#0000ff"}}};
+    // The values are those of CSS.
+    static const std::vector<std::pair<const char*, const char*>> named{
+        {"black", "#000000"},   {"white", "#ffffff"}, {"grey", "#808080"},   {"gray", "#808080"},
+        {"silver", "#c0c0c0"},  {"ivory", "#fffff0"}, {"navy", "#000080"},   {"red", "#ff0000"},
+        {"green", "#008000"},   {"blue", "#0000ff"},  {"yellow", "#ffff00"}, {"orange", "#ffa500"},
+        {"gold", "#ffd700"},    {"brown", "#a52a2a"}, {"pink", "#ffc0cb"},   {"purple", "#800080"},
+        {"magenta", "#ff00ff"}, {"cyan", "#00ffff"},  {"teal", "#008080"},   {"lime", "#00ff00"}};
     for (const auto& [name, hex] : named) text = detail::same_name(name, text) ? hex : text;
     if (const std::optional<Vec3> colour = parse_hex_colour(text)) return *colour;
     std::string choices;

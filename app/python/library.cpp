@@ -156,7 +156,7 @@ int mote_python_start_publisher(int socket, watching::Publisher** publisher) {
     });
 }
 
-/// Publishes arrays. `sets` is null, or a JSON object with the list of each set's fields. `number`
+/// Publishes arrays. `sets` is null, or a JSON object with each set's fields and words. `number`
 /// gets the number of the update.
 int mote_python_publish(watching::Publisher* publisher, const PythonArray* arrays, std::size_t count,
                         const char* sets, std::uint64_t* number) {
@@ -169,7 +169,8 @@ int mote_python_publish(watching::Publisher* publisher, const PythonArray* array
         if (sets != nullptr) {
             described.emplace();
             const Json all = Json::parse(sets);
-            for (const auto& set : all.items()) described->sets.push_back({set.key(), set.value()});
+            for (const auto& set : all.items())
+                described->sets.push_back({set.key(), set.value()["fields"], set.value()["words"]});
         }
         *number = publisher->update(named, std::move(described));
         return done;

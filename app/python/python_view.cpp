@@ -13,6 +13,25 @@
 namespace mote::app {
 namespace {
 
+/// How a source was shown, so that it can be shown in the same way after another has been open.
+struct Look {
+    DataView view;
+    ViewSettings settings;
+    Fit fit;
+    Camera camera;
+
+    static Look of(const Display& display) {
+        return {display.view(), display.settings(), display.fit(), display.camera()};
+    }
+
+    void apply_to(Display& display) const {
+        display.settings() = settings;
+        display.camera() = camera;
+        display.set_fit(fit);
+        display.set_view(view);
+    }
+};
+
 /// Takes Python's updates and requests to a viewer, which it creates at the first update. A request names the
 /// update that it came after, and waits until that is shown.
 class PythonLink {
@@ -42,6 +61,7 @@ public:
             has_answered = answer_if_ready() || has_answered;
         if (sets_.update_number() != shown) controls.attempt([&] { show_newest(); });
         sets_.ask();  // the next is copied while this one is drawn
+        if (shows_pythons_sets()) look_ = Look::of(viewer_->display);
         controls.fills_view = commands().fills_view;
         controls.quit = controls.quit || has_ended_;
     }
@@ -87,16 +107,26 @@ private:
         return true;
     }
 
+    /// It is false if the user has opened a file or a scene in the window.
+    [[nodiscard]] bool shows_pythons_sets() const {
+        return shown_version_ == viewer_->workspace.source().layout_version();
+    }
+
     void show_newest() {
         const std::shared_ptr<const LoadedStep>& newest = sets_.newest();
         if (!viewer_) {
             viewer_ = std::make_unique<Viewer>(machine_, SourceRequest::of_step(newest),
                                                Placement{machine_.best_mode(true), true});
             commands_ = std::make_unique<ViewCommands>(*viewer_);
-        } else if (shown_version_ != viewer_->workspace.source().layout_version()) {
-            viewer_->open(SourceRequest::of_step(newest));  // the user has opened something else meanwhile
+        } else if (!shows_pythons_sets()) {
+            viewer_->open(SourceRequest::of_step(newest));
+            try {
+                if (look_) look_->apply_to(viewer_->display);
+            } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a field that it used has gone
+            }
         } else if (shown_update_ != sets_.update_number()) {
             viewer_->show_step(newest);
+            viewer_->display.widen_ranges();
         }
         shown_update_ = sets_.update_number();
         shown_version_ = viewer_->workspace.source().layout_version();
@@ -109,6 +139,7 @@ private:
     bool has_ended_ = false;
     std::uint64_t shown_update_ = 0;
     std::uint64_t shown_version_ = 0;  // the layout version of the source that shows it
+    std::optional<Look> look_;
     std::unique_ptr<Viewer> viewer_;
     std::unique_ptr<ViewCommands> commands_;
 };

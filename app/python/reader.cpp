@@ -36,6 +36,16 @@ Series scan_for(const Request& request) {
     return Series::scan_together(paths, options);
 }
 
+/// Whether a file that has the step was written after it was indexed. The old index would misread it.
+bool has_changed(const Series& series, std::uint64_t step) {
+    const auto is_rewritten = [&](const Series::Track& track) {
+        const auto entry = track.entries.size() == 1 ? track.entries.begin() : track.entries.find(step);
+        const Trajectory* file = entry != track.entries.end() ? entry->second.trajectory.get() : nullptr;
+        return file != nullptr && stamp_of(file->path()) != file->index().version;
+    };
+    return std::ranges::any_of(series.tracks(), is_rewritten) && !series.is_current();
+}
+
 /// Keeps the indexes of the last few things that were read. Each request says how to open its data, so Python
 /// never has to close anything.
 class RecentSeries {
@@ -43,8 +53,11 @@ public:
     const Series& series_for(const Request& request) {
         constexpr std::size_t most = 16;
         const std::uint64_t id = request.members.at("id");
-        if (const auto found = std::ranges::find(recent_, id, &Entry::first); found != recent_.end())
-            return found->second;
+        if (const auto found = std::ranges::find(recent_, id, &Entry::first); found != recent_.end()) {
+            Series& series = found->second;
+            if (has_changed(series, request.members.at("step"))) series = series.rescanned(true);
+            return series;
+        }
         recent_.emplace_front(id, scan_for(request));
         if (recent_.size() > most) recent_.pop_back();
         return recent_.front().second;
@@ -80,6 +93,7 @@ Json describe_table(const std::string& name, const Table& table) {
         {"position",
          names_other_vectors(name) || names_a_cell(name) ? Json::array() : offsets_of(table.position)},
         {"is_named_as_positions", table.is_own_set || (names_positions(name) && !names_another_time(name))},
+        {"is_named_as_velocities", names_velocities(name) && !names_another_time(name)},
         {"velocity", offsets_of(table.velocity)},
         {"time", table.time ? Json(*table.time) : Json()},
         {"cell", table.cell ? Json(*table.cell) : Json()},

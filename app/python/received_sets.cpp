@@ -18,6 +18,16 @@ std::shared_ptr<const Table> with_vector(const std::string& name, const Table& r
     return std::make_shared<const Table>(std::move(table));
 }
 
+/// Returns a table over the same rows, whose numbers stand for these words.
+std::shared_ptr<const Table> with_words(const Table& received, const std::vector<std::string>& words) {
+    Categories categories{.are_words = false};
+    for (const std::string& word : words) categories.names.emplace(categories.names.size(), word);
+    Table table{
+        .name = received.name, .layout = received.layout, .count = received.count, .shared = received.shared};
+    table.categories[0] = std::make_shared<const Categories>(std::move(categories));
+    return std::make_shared<const Table>(std::move(table));
+}
+
 /// Adds a buffer to a set. One that is called `colour` or `id` may have that role.
 void add_field(PointSet& set, const std::string& field, std::size_t buffer, const Table& table) {
     const Scalar type = table.layout.fields.front().type;
@@ -58,7 +68,11 @@ void ReceivedSets::put_together() {
                 LoadedBuffer{.name = name, .now = {.table = tables_.at(name)}, .short_name = short_name})
             .table();
     };
-    for (const auto& [name, fields] : sets_.sets) {
+    for (const auto& [name, fields, words] : sets_.sets) {
+        for (const auto& [field, list] : words) {
+            std::shared_ptr<const Table>& table = tables_.at(name + '/' + field);
+            if (table->categories.empty()) table = with_words(*table, list);
+        }
         PointSet set{.name = name, .buffers = {loaded.buffers.size()}};
         const Table& points = add_buffer(name, "");
         set.position = points.position;

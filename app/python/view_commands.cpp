@@ -1,6 +1,9 @@
 #include "python/view_commands.hpp"
 
+#include <fmt/core.h>
+
 #include <mote/core/detail/names.hpp>
+#include <mote/inspect/evaluate.hpp>
 #include <mote/sources/file_source.hpp>
 
 #include "common/quantities.hpp"
@@ -17,6 +20,20 @@ std::string colour_expression(const std::string& text, const PointSet& set, cons
     return is_a_field ? text : hex_colour_text(parse_colour(text));
 } catch (const InputError&) {
     return text;
+}
+
+/// Throws if a set's red, green and blue are far above 1, which would make every point white.
+void require_channels_in_range(const MappedState& mapped, const PointSet& set) {
+    const Elements rows = mapped.elements(set.buffers.at(set.colour.buffer));
+    for (const Field& channel : set.colour.channels) {
+        const double greatest =
+            survey_values(mapped.runner, rows, Expression::of_field(rows.column(channel))).greatest;
+        if (greatest * set.colour.factor > 2)
+            throw InputError(
+                fmt::format("use the colours of '{}'", set.name),
+                fmt::format("as floats, red, green and blue must be from 0 to 1, and they reach {:g}",
+                            greatest));
+    }
 }
 
 }  // namespace
@@ -56,6 +73,9 @@ void ViewCommands::change_set(const Request& request) {
     settings.arrows = request.text("arrows").value_or(settings.arrows);
     settings.filter = request.text("where").value_or(settings.filter);
     settings.is_visible = request.members.value("visible", settings.is_visible);
+    if (request.text("colour") == "" && !set.colour.channels.empty())
+        viewer_.workspace.with_mapped_state(
+            [&](const MappedState& mapped) { require_channels_in_range(mapped, set); });
     viewer_.display.set_view(std::move(view));
 }
 

@@ -50,6 +50,11 @@ class Frame(Mapping[str, NDArray[Any]]):
         for key, role in (("positions", "position"), ("velocities", "velocity")):
             if key not in self._arrays and (offsets := candidates[0].buffer[role]):
                 self._arrays[key] = candidates[0].vector_at(offsets)
+        apart = [
+            self._arrays[each.name] for each in tables if each.buffer["is_named_as_velocities"]
+        ]
+        if len(apart) == 1 and apart[0].shape == self._arrays["positions"].shape:
+            self._arrays.setdefault("velocities", apart[0])
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         if name not in self._arrays:

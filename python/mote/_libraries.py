@@ -31,10 +31,19 @@ def describe(source: Any, stream: object = None) -> Array:
 
 def _describe(source: Any, stream: int | None) -> Array:
     if isinstance(source, np.ndarray | np.generic):
-        return _from_numpy(source)
+        array = _from_numpy(source)
+        # A kernel may be writing to Numba's managed and mapped arrays, and to any pinned one.
+        if stream is not None or hasattr(source, "__cuda_array_interface__"):
+            interface = getattr(source, "__cuda_array_interface__", {})
+            array.stream = (interface.get("stream") or 0) if stream is None else stream
+            array.is_on_host, array.must_be_awaited = False, True
+        return array
     torch = sys.modules.get("torch")
     if torch is not None and isinstance(source, torch.Tensor):
         return _from_torch(torch, source, stream)
+    jax = sys.modules.get("jax")
+    if jax is not None and isinstance(source, jax.Array):
+        return _from_jax(jax, source, stream)
     if hasattr(source, "__dlpack__"):
         # CuPy has both protocols, and only the other one names its stream. Libraries raise all
         # sorts of errors for an array that does not suit that one.
@@ -101,7 +110,18 @@ def _from_torch(torch: Any, tensor: Any, stream: int | None) -> Array:
     return array
 
 
-def _from_cuda_interface(source: object, interface: dict[str, Any], stream: int | None) -> Array:
+def _from_jax(jax: Any, source: Any, stream: int | None) -> Array:
+    """Always has the call wait, since JAX cannot donate an array's memory while mote holds it."""
+    if isinstance(source, jax.core.Tracer):
+        raise TypeError(
+            "mote cannot read an array that JAX is tracing; call it outside jit, grad and vmap"
+        )
+    array = from_dlpack(source, stream)
+    array.must_be_awaited, array.must_be_kept = not array.is_on_host, False
+    return array
+
+
+def _from_cuda_interface(source: Any, interface: dict[str, Any], stream: int | None) -> Array:
     if interface.get("mask") is not None:
         raise TypeError(f"mote cannot read a {type(source).__name__} that has a mask")
     dtype = np.dtype(interface["typestr"])
@@ -110,6 +130,8 @@ def _from_cuda_interface(source: object, interface: dict[str, Any], stream: int 
     element = element_of(dtype)
     shape = tuple(interface["shape"])
     strides = tuple(interface.get("strides") or packed_strides(shape, element.size))
+    if hasattr(source, "__cuda_ndarray__"):  # Numba's interface calls a broadcast array packed
+        strides = tuple(source.strides)
     stream = interface.get("stream") if stream is None else stream
     array = Array(interface["data"][0] or 0, shape, strides, element, source, stream=stream or 0)
     array.must_be_kept = stream is not None

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mote._helper import StrPath, path_bytes
-from mote._point_set import Change, PointSet, change_set, require_name
+from mote._point_set import Change, PointSet, change_set, hex_colour, require_name
 from mote._viewer_process import ViewClosedError, ViewerProcess
 
 _MAX_WINDOWS = 16
@@ -129,7 +129,7 @@ class View:
         fields: Mapping[str, Any] | None = None,
         stream: object = None,
     ) -> None:
-        """Gives a set new values. What is left out stays, and so do the camera and the scales.
+        """Gives a set new values. What is left out stays, and so does the camera.
 
         ``name`` is by default that of the first set. Once the user has closed the window, this
         does nothing, so that the program goes on.
@@ -147,7 +147,7 @@ class View:
         *,
         name: str | None = None,
         where: str | None = None,
-        range: tuple[float | None, float | None] | None = None,
+        range: tuple[float | None, float | None] | str | None = None,
         scale: str | None = None,
         visible: bool | None = None,
         camera: str | tuple[float, float] | None = None,
@@ -155,7 +155,7 @@ class View:
         up: str | None = None,
         bounds: tuple[Sequence[float], Sequence[float]] | None = None,
         clip: str | None = None,
-        background: str | None = None,
+        background: str | tuple[float, float, float] | None = None,
         legend: bool | None = None,
         axes: bool | None = None,
         style: str | None = None,
@@ -164,13 +164,17 @@ class View:
         """Changes how the data is shown. The options mean what those of ``mote view`` do.
 
         ``where``, ``range``, ``scale`` and ``visible`` apply to the set that is named, or else to
-        the first. An empty string ends ``where``, ``scale`` or ``clip``.
+        the first. An empty string ends ``where``, ``range``, ``scale`` or ``clip``.
         """
         of_set = _texts(where=where, scale=scale) | _switches(visible=visible)
-        if range is not None:
+        if isinstance(range, str):
+            of_set["range"] = range or ":"
+        elif range is not None:
             of_set["range"] = ":".join("" if end is None else _numbers([end]) for end in range)
         if camera is not None and not isinstance(camera, str):
             camera = _numbers(camera)
+        if isinstance(background, tuple):
+            background = hex_colour(background)
         of_picture = _texts(camera=camera, up=up, clip=clip, background=background)
         of_picture |= _texts(style=style, palette=palette)
         of_picture |= _switches(ortho=ortho, legend=legend, axes=axes)
@@ -277,9 +281,9 @@ class View:
         # The new look counts only once the viewer has accepted it.
         kept_looks = before.looks if before and not defaults else {}
         sets = {**self._sets, name: replace(change.result, looks=kept_looks)}
-        has_same_fields = before is not None and before.fields == change.result.fields
-        fields = {each.name: list(each.fields) for each in sets.values()}
-        self._process.publish(change.arrays, None if has_same_fields else fields)
+        is_same = before is not None and before.description() == change.result.description()
+        described = None if is_same else {key: each.description() for key, each in sets.items()}
+        self._process.publish(change.arrays, described)
         self._sets = sets
         if members := {**defaults, **change.looks}:
             send = self._process.ask if change.has_users_text else self._process.tell

@@ -47,8 +47,8 @@ class ViewerProcess:
     def is_running(self) -> bool:
         return self._stop.alive and self._helper.process.poll() is None
 
-    def publish(self, arrays: Mapping[str, Array], sets: Mapping[str, list[str]] | None) -> None:
-        """Copies arrays for the viewer. ``sets`` lists each set's fields, if those have changed."""
+    def publish(self, arrays: Mapping[str, Array], sets: Mapping[str, object] | None) -> None:
+        """Copies arrays for the viewer. ``sets`` describes the sets, if they have changed."""
         if not self.is_running:
             raise self._reason_for_end()
         structs = [native_array(name, array) for name, array in arrays.items()]

@@ -57,6 +57,8 @@ class FindingError(RuntimeError):
 
 
 _findings: list[Finding] = []
+# The names whose array is a single number, which the recording does not tell from a list of one.
+_scalars: set[str] = set()
 os.register_at_fork(after_in_child=_findings.clear)
 
 
@@ -85,6 +87,7 @@ def watch(
     if not isinstance(name, str):
         raise TypeError(f"the name comes first, and must be a string, not {type(name).__name__}")
     described = describe(array, stream)
+    (_scalars.discard if described.shape else _scalars.add)(name)
     described.must_be_awaited |= bool(blocking)
     arguments = (
         native_array(name, described, condition),
@@ -145,4 +148,6 @@ def _collect_findings() -> None:
 def _finding_from(report: dict[str, Any]) -> Finding:
     index, shape = report["index"], report["shape"]
     at = tuple(int(i) for i in np.unravel_index(index, shape)) if shape else (index,)
+    if report["name"] in _scalars:
+        at = ()
     return Finding(report["name"], report["step"], index, at, report["count"], report["message"])

@@ -55,9 +55,7 @@ def test_torch_views_and_types(torch, name):
 
 @pytest.mark.parametrize("is_side_stream", [False, True])
 @pytest.mark.parametrize("is_allocated_there", [False, True])
-def test_torch_order_with_slow_kernels_and_reused_memory(
-    torch, name, is_side_stream, is_allocated_there
-):
+def test_torch_order_with_slow_kernels(torch, name, is_side_stream, is_allocated_there):
     stream = torch.cuda.Stream() if is_side_stream else torch.cuda.default_stream()
     elsewhere = stream if is_allocated_there else torch.cuda.Stream()
     for step in range(6):
@@ -69,8 +67,20 @@ def test_torch_order_with_slow_kernels_and_reused_memory(
             values.fill_(step)
             mote.watch(name, values, then="raise", keep_all=True)
             values.fill_(torch.nan)
+    assert all((recorded(name, step) == step).all() for step in range(6))
+
+
+def test_torch_does_not_reuse_the_memory_before_the_read(torch, name):
+    allocating, working = torch.cuda.Stream(), torch.cuda.Stream()
+    for step in range(6):
+        with torch.cuda.stream(allocating):
+            values = torch.full((1 << 20,), float(step), device="cuda")
+        torch.cuda.synchronize()
+        with torch.cuda.stream(working):
+            torch.cuda._sleep(SLOW_CYCLES)
+            mote.watch(name, values, then="raise", keep_all=True)
         del values
-        with torch.cuda.stream(elsewhere):
+        with torch.cuda.stream(allocating):
             torch.full((1 << 20,), torch.nan, device="cuda")
     assert all((recorded(name, step) == step).all() for step in range(6))
 
@@ -83,11 +93,10 @@ def test_cupy_order_with_slow_kernels_and_reused_memory(gpu_library, name):
     allocating, working = cupy.cuda.Stream(non_blocking=True), cupy.cuda.Stream(non_blocking=True)
     for step in range(6):
         with allocating:
-            values = cupy.full(1 << 20, np.nan, "f4")
+            values = cupy.full(1 << 20, step, "f4")
         allocating.synchronize()
         with working:
             spin((1,), (1,), (np.int64(SLOW_CYCLES),))
-            values.fill(step)
             mote.watch(name, values, then="raise", keep_all=True)
         del values
         with allocating:
@@ -105,21 +114,46 @@ def test_jax_may_donate_the_array_at_once(gpu_library, name):
     assert all((recorded(name, step) == 2000 * (step + 1)).all() for step in range(4))
 
 
-def test_numba_order_in_a_given_stream(gpu_library, name):
-    cuda = gpu_library("numba.cuda")
-
+def slow_setter(cuda):
     @cuda.jit
     def set_slowly(values, value):
         for _ in range(200):
             cuda.nanosleep(1_000_000)
         values[cuda.grid(1)] = value
 
-    stream = cuda.stream()
+    return set_slowly
+
+
+def test_numba_order_in_a_given_stream(gpu_library, name):
+    cuda = gpu_library("numba.cuda")
+
+    set_slowly = slow_setter(cuda)
+    # Numba's own streams wait for the default one, which would hide a read in the wrong stream.
+    unordered = gpu_library("cupy").cuda.Stream(non_blocking=True)
+    stream = cuda.external_stream(unordered.ptr)
     values = cuda.to_device(np.full(32, np.nan))
     for step in range(4):
         set_slowly[1, 32, stream](values, step)
         mote.watch(name, values, stream=stream, then="raise", keep_all=True)
     assert all((recorded(name, step) == step).all() for step in range(4))
+
+
+@pytest.mark.parametrize("allocator", ["managed_array", "mapped_array"])
+def test_numba_arrays_that_the_host_can_read_are_read_after_their_kernel(
+    gpu_library, name, allocator
+):
+    cuda = gpu_library("numba.cuda")
+    values = getattr(cuda, allocator)(32)
+    values[:] = np.nan
+    slow_setter(cuda)[1, 32](values, 5)
+    mote.watch(name, values, then="raise")
+    assert (recorded(name) == 5).all()
+
+
+def test_a_broadcast_numba_array(gpu_library, name):
+    values = np.broadcast_to(np.arange(3.0), (20, 3))
+    mote.watch(name, gpu_library("numba.cuda").to_device(values))
+    assert np.array_equal(recorded(name), values)
 
 
 def test_calls_do_not_wait_for_the_gpu(torch, name):

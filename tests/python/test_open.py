@@ -122,3 +122,19 @@ def test_the_public_files_agree_with_their_manifest(root):
                 assert found == pytest.approx(np.array(row[key].split(), float), 1e-5, 1e-9), row
             compared += 1
     assert compared > 20
+
+
+def test_a_file_that_is_rewritten_after_it_was_opened_is_read_as_it_is_now():
+    np.save("a.npy", np.arange(12.0).reshape(4, 3))
+    Path("a.xyz").write_text(XYZ.format(time=7) + XYZ.format(time=8))
+    array, trajectory = mote.open("a.npy"), mote.open("a.xyz")
+    np.save("a.npy", np.arange(50).reshape(25, 2))
+    Path("a.xyz").write_text(XYZ.format(time=7.125) + XYZ.format(time=8.125))
+    assert np.array_equal(array[0]["values"], np.arange(50).reshape(25, 2))
+    assert trajectory[1]["positions"][1, 2] == 8.125
+
+
+@pytest.mark.parametrize("key", ["vel", "velocity", "Velocities"])
+def test_velocities_may_be_an_array_of_their_own(key):
+    np.savez("a.npz", pos=cloud(), **{key: cloud(seed=1)})
+    assert np.array_equal(mote.open("a.npz")[0]["velocities"], cloud(seed=1))

@@ -340,3 +340,60 @@ def test_many_updates_take_no_more_memory_or_descriptors():
         later_pages, later_descriptors = use_after(12_000)
     assert later_pages - pages < 1000
     assert later_descriptors - descriptors < 4
+
+
+@pytest.mark.parametrize(
+    ("look", "values"),
+    [("colour", cloud()[:, 0]), ("colour", np.arange(200) % 4), ("arrows", cloud(seed=1))],
+)
+def test_ranges_widen_for_a_run_that_starts_at_rest(look, values):
+    with mote.show(cloud(), size=SMALL, legend=True, **{look: 0 * values}) as view:
+        for share in (0.001, 0.5, 1):
+            view.update(**{look: (share * values).astype(values.dtype)})
+            last = view.picture()
+    assert np.array_equal(last, picture_of(cloud(), legend=True, **{look: values}))
+
+
+def test_a_range_that_was_given_stays():
+    values = cloud()[:, 0]
+    with mote.show(cloud(), colour=values, range=(0, 1), size=SMALL) as view:
+        view.update(colour=5 * values)
+        assert np.array_equal(view.picture(), picture_of(cloud(), colour=5 * values, range=(0, 1)))
+        view.set(range="")
+        assert np.array_equal(view.picture(), picture_of(cloud(), colour=5 * values))
+
+
+@pytest.mark.parametrize("kind", [list, np.array, lambda words: np.array(words, object)])
+def test_strings_are_categories(kind):
+    words = kind(["O", "H"] * 100)
+    assert np.array_equal(
+        picture_of(cloud(), colour=words), picture_of(cloud(), colour=[1, 0] * 100)
+    )
+    only_oxygen = picture_of(cloud(), fields={"species": words}, where='species == "O"')
+    assert np.array_equal(
+        only_oxygen, picture_of(cloud(), fields={"n": [1, 0] * 100}, where="n == 1")
+    )
+
+
+def test_a_string_keeps_its_colour_when_others_come():
+    with mote.show(PAIR, colour=["O", "O"], radius=0.5, size=SMALL) as view:
+        view.update(colour=["O", "H"])
+        assert np.array_equal(view.picture(), picture_of(PAIR, colour=[0, 1], radius=0.5))
+        with pytest.raises(ValueError, match="256 different"):
+            view.show(cloud(300), colour=[str(i) for i in range(300)])
+
+
+def test_a_field_may_be_called_radius():
+    radii = np.abs(cloud()[:, 0]) / 8
+    doubled = picture_of(cloud(), fields={"radius": radii}, radius="2 * radius")
+    assert np.array_equal(doubled, picture_of(cloud(), radius=2 * radii))
+
+
+def test_floats_up_to_255_are_not_taken_for_colours():
+    with pytest.raises(ValueError, match=r"from 0 to 1, and they reach 255"):
+        picture_of(PAIR, colour=[[255.0, 40, 9], [9, 40, 255]])
+
+
+def test_colours_by_name_and_as_tuples():
+    by_name = picture_of(PAIR, colour="Orange", background="blue")
+    assert np.array_equal(by_name, picture_of(PAIR, colour="#ffa500", background=(0, 0, 1)))

@@ -165,3 +165,7 @@ def test_forked_workers_are_safe(run):
         """
     )
     assert output.splitlines() == [str(list(range(0, 120, 15))), "True 1"]
+
+
+def test_a_single_number_is_found_at_the_empty_index(name):
+    assert mote.watch(name, np.array(np.inf)).at == ()

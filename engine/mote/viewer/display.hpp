@@ -31,6 +31,9 @@ public:
     void fit_to(Fit::Steps steps);
     /// Does the same, and takes the camera back to the middle. It keeps the direction that the user chose.
     void fit_again(Fit::Steps steps);
+    /// Widens the ranges of the colours and the arrows to the present values. It is for data whose later
+    /// steps cannot be measured in advance.
+    void widen_ranges();
     /// Takes measurements that were made before, as those of a saved view.
     void set_fit(Fit fit);
 

@@ -47,6 +47,12 @@ void Display::fit_again(Fit::Steps steps) {
     if (was_flat == fit_.framing.is_flat()) camera_.set_pose(pose);
 }
 
+void Display::widen_ranges() {
+    if (fit_.values.empty()) return;
+    workspace_.with_mapped_state([&](const MappedState& mapped) { fit_.widen(mapped, view_); });
+    drawn_version_ = 0;
+}
+
 void Display::set_fit(Fit fit) {
     fit_ = std::move(fit);
     drawn_version_ = 0;

@@ -231,4 +231,9 @@ void Fit::complete(const MappedState& mapped, const DataView& view, bool reads_o
     }
 }
 
+void Fit::widen(const MappedState& mapped, const DataView& view) {
+    for (const auto& [key, survey] : surveys_of(mapped, view, [](const std::string&) { return true; }))
+        values[key].merge(survey);
+}
+
 }  // namespace mote

@@ -28,6 +28,8 @@ struct Fit {
     static Fit of(const MappedState& mapped, const DataView& view, Steps steps);
     /// Measures only those values that are still missing, or that were all the same so far.
     void complete(const MappedState& mapped, const DataView& view, bool reads_other_steps);
+    /// Widens the ranges of the colours and the arrows, so that they hold the present values too.
+    void widen(const MappedState& mapped, const DataView& view);
 };
 
 }  // namespace mote

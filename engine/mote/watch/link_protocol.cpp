@@ -22,7 +22,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Break, conditions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status, is_paused, conditions, problem, is_refused)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Buffer, name, layout, step, count, shape, memory_id, memory_bytes, gpu)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, step, pauses, is_addition)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sets::Set, name, fields)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sets::Set, name, fields, words)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sets, sets)
 
 }  // namespace watching::message

@@ -3,6 +3,7 @@
 // The socket between a watched program and a viewer, and the messages that cross it.
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <variant>
 
@@ -65,6 +66,8 @@ struct Sets {
     struct Set {
         std::string name;                 ///< it is also the name of the buffer of positions
         std::vector<std::string> fields;  ///< each is in the buffer "NAME/FIELD"
+        /// For each field whose numbers stand for words, the word for 0, that for 1, and so on.
+        std::map<std::string, std::vector<std::string>> words;
     };
     std::vector<Set> sets;
 };

@@ -118,9 +118,11 @@ Watcher::Outcome watching::take_in_process(std::string_view name, const Call& ca
     const ErrnoAndFenvGuard guard;
     Watcher::Outcome outcome = watcher->take(name, call);
     // Register the flush again once CUDA has started. Exit handlers run in reverse order, so it then runs
-    // before CUDA's own clean-up.
+    // before CUDA's own clean-up. A call that has not asked CUDA anything does not count, because importing
+    // PyTorch loads the driver without starting it.
     static std::once_flag after_cuda;
-    if (has_cuda_started()) std::call_once(after_cuda, [] { std::atexit(flush_at_exit); });
+    if (!call.is_on_host && !call.is_empty() && has_cuda_started())
+        std::call_once(after_cuda, [] { std::atexit(flush_at_exit); });
     trap_if_asked(outcome.report);
     return outcome;
 }
