@@ -8,6 +8,7 @@
 #include <mote/core/error.hpp>
 #include <mote/inspect/layout_text.hpp>
 #include <mote/io/buffer_names.hpp>
+#include <mote/io/roles.hpp>
 #include <mote/io/series.hpp>
 
 #include "python/request.hpp"
@@ -120,6 +121,7 @@ void send_step(const Series& series, const Request& request) {
         if (entry == track.entries.end()) continue;
         tables.push_back(series.read(
             entry->second, {.position = request.text("position"), .progress = until_abandoned(request)}));
+        std::erase(tables.back().remarks, no_positions_remark);  // only a picture needs positions
         buffers.push_back(describe_table(own_name_of(series, track), tables.back()));
     }
     request.answer({{"buffers", buffers}});

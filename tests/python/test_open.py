@@ -50,6 +50,12 @@ def test_an_npz_file_has_its_arrays_by_name():
     assert np.array_equal(frame["y"], points[:, 1])
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_table_without_positions_is_no_cause_for_a_warning():
+    np.save("log.npy", np.ones(4, [("loss", "f4"), ("rate", "f4"), ("norm", "f4")]))
+    assert sorted(mote.open("log.npy")[0]) == ["loss", "norm", "rate"]
+
+
 def test_folders_and_lists_of_files():
     Path("steps").mkdir()
     for step in (5, 10, 200):

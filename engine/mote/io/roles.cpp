@@ -348,7 +348,7 @@ void assign_roles(Table& table, const std::optional<std::string>& position) {
             "no columns are named as positions are, so columns {} were taken; --position chooses others",
             fmt::join(columns, ",")));
     } else if (columns.empty() && width >= 3) {
-        table.remarks.emplace_back("no fields are named as positions are; --position chooses some");
+        table.remarks.emplace_back(no_positions_remark);
     } else if (columns.size() == 2 && width > 2 && !position) {
         table.remarks.emplace_back("no column is named as z is, so z was taken as 0; --position chooses one");
     }

@@ -2,9 +2,15 @@
 
 // Decides which columns of a table are its positions, velocities, mass and colours.
 
+#include <string_view>
+
 #include <mote/io/table.hpp>
 
 namespace mote {
+
+/// The remark on a table that has enough fields for positions, but none that is named like one.
+inline constexpr std::string_view no_positions_remark =
+    "no fields are named as positions are; --position chooses some";
 
 /// Finds the fields that have those roles, by their names or else by a guess, which is noted in the table's
 /// remarks. It also names the fields that have no name. `position` is the argument of --position.
