@@ -5,6 +5,11 @@
 namespace mote::app {
 namespace {
 
+/// Returns the name under which Python sends a field of a set.
+std::string buffer_name(const std::string& set, const std::string& field) {
+    return set + '/' + field;
+}
+
 std::vector<std::string> identities_of(std::optional<int> device) {
     if (!device) return {};
     return {watching::gpu_identities().at(static_cast<std::size_t>(*device))};
@@ -70,7 +75,7 @@ void ReceivedSets::put_together() {
     };
     for (const auto& [name, fields, words] : sets_.sets) {
         for (const auto& [field, list] : words) {
-            std::shared_ptr<const Table>& table = tables_.at(name + '/' + field);
+            std::shared_ptr<const Table>& table = tables_.at(buffer_name(name, field));
             if (table->categories.empty()) table = with_words(*table, list);
         }
         PointSet set{.name = name, .buffers = {loaded.buffers.size()}};
@@ -78,7 +83,7 @@ void ReceivedSets::put_together() {
         set.position = points.position;
         set.count = points.count;
         for (const std::string& field : fields) {
-            const Table& values = add_buffer(name + '/' + field, field);
+            const Table& values = add_buffer(buffer_name(name, field), field);
             add_field(set, field, loaded.buffers.size() - 1, values);
         }
         loaded.sets.push_back(std::move(set));

@@ -16,7 +16,7 @@ MISSING_OPENGL = (
 )
 
 # A wheel's own fontconfig would look for its settings in the folder that it was built in.
-PROGRAM_DEFAULTS = {"FONTCONFIG_PATH": "/etc/fonts"}
+PROGRAM_DEFAULTS = {"FONTCONFIG_PATH": "/etc/fonts", "FONTCONFIG_FILE": "fonts.conf"}
 
 # What the functions return.
 DONE, HAS_FINDINGS, IS_PAUSED, MUST_BE_REPEATED, WRONG_VALUE, NO_MEMORY, FAILED = range(7)
