@@ -52,12 +52,7 @@ void Channel::take_step(const Call& call, const void* data, Label label) {
     if (label.call % 1024 == 0) copies_->forget_refusal();
 
     if (shared_.link.is_attached()) wait_for_the_gpu_to_catch_up();
-    if (source.even_stride() == 0 || source.element_size != layout_->stride) {
-        const std::shared_ptr<Copy> packed = copies_->for_packing(source.bytes());
-        if (!packed) throw Error("check pitched rows or strided axes", "there is no room for a copy of them");
-        packed->take(source, stream);
-        source = StridedArray::packed(packed->data(), layout_->stride, label.count);
-    }
+    if (source.even_stride() == 0 || source.element_size != layout_->stride) source = pack(source, stream);
     check(source, label, stream);
     if (shared_.link.wants(label.round)) show_to_viewer(source, label, stream);
     const std::uint64_t every = shared_.settings.every;
@@ -72,6 +67,14 @@ void Channel::take_step(const Call& call, const void* data, Label label) {
     if (call.options.blocking || may_pause || (location.host_can_write && stream.blocking()) ||
         !checker_->may_outlast_the_call())
         checker_->wait();
+}
+
+/// Copies an array so that its elements lie side by side, because a check needs them at an even stride.
+StridedArray Channel::pack(const StridedArray& source, StreamRef stream) {
+    const std::shared_ptr<Copy> packed = copies_->for_packing(source.bytes());
+    if (!packed) throw Error("check pitched rows or strided axes", "there is no room for a copy of them");
+    packed->take(source, stream);
+    return StridedArray::packed(packed->data(), layout_->stride, source.bytes() / layout_->stride);
 }
 
 /// Follows a change in the name's element type, processor or condition. Checks that are still running are

@@ -89,6 +89,7 @@ private:
     template <class Work>
     bool guarded(const Work& work, bool may_give_up = false);
     void take_step(const Call& call, const void* data, Label label);
+    [[nodiscard]] StridedArray pack(const StridedArray& source, StreamRef stream);
     void adapt(const Call& call, const MemoryLocation& location);
     void choose_condition(const WatchOptions& options, bool is_new_layout);
     [[nodiscard]] const Condition* active_condition() const;
