@@ -91,6 +91,24 @@ def test_the_program_goes_on_after_the_window_is_closed(start, display, xdotool)
     assert process.communicate(timeout=60)[0] == "went on\n"
 
 
+def test_the_sets_come_back_with_their_look_after_a_scene(start, display, xdotool):
+    process = start(
+        """
+        view = mote.show(np.eye(3), name="returning", colour="x", radius=0.2, size=(640, 400))
+        view.set(background="#204080", camera=(70, 10), where="z < 1")
+        before = view.picture((160, 100))
+        print("shown")
+        input()
+        print(np.array_equal(view.picture((160, 100)), before))
+        """,
+        DISPLAY=display,
+    )
+    assert process.stdout.readline() == "shown\n"
+    press(xdotool, "returning", "g")
+    wait_until(lambda: xdotool("search", "--name", "particles"))
+    assert process.communicate("\n", timeout=60)[0] == "True\n"
+
+
 def test_ctrl_c_ends_wait_and_leaves_the_window(start, display):
     process = start(
         """
