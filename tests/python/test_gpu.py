@@ -114,20 +114,24 @@ def test_jax_may_donate_the_array_at_once(gpu_library, name):
     assert all((recorded(name, step) == 2000 * (step + 1)).all() for step in range(4))
 
 
-def slow_setter(cuda):
+@pytest.fixture
+def set_slowly(gpu_library, monkeypatch):
+    """A Numba kernel that waits for a fifth of a second, and then fills an array."""
+    # Numba's CUDA compiler looks this function up, and NumPy 2.5 has dropped it.
+    monkeypatch.setattr(np, "row_stack", lambda rows: np.vstack(rows), raising=False)
+    cuda = gpu_library("numba.cuda")
+
     @cuda.jit
-    def set_slowly(values, value):
+    def kernel(values, value):
         for _ in range(200):
             cuda.nanosleep(1_000_000)
         values[cuda.grid(1)] = value
 
-    return set_slowly
+    return kernel
 
 
-def test_numba_order_in_a_given_stream(gpu_library, name):
+def test_numba_order_in_a_given_stream(gpu_library, set_slowly, name):
     cuda = gpu_library("numba.cuda")
-
-    set_slowly = slow_setter(cuda)
     # Numba's own streams wait for the default one, which would hide a read in the wrong stream.
     unordered = gpu_library("cupy").cuda.Stream(non_blocking=True)
     stream = cuda.external_stream(unordered.ptr)
@@ -140,12 +144,12 @@ def test_numba_order_in_a_given_stream(gpu_library, name):
 
 @pytest.mark.parametrize("allocator", ["managed_array", "mapped_array"])
 def test_numba_arrays_that_the_host_can_read_are_read_after_their_kernel(
-    gpu_library, name, allocator
+    gpu_library, set_slowly, name, allocator
 ):
     cuda = gpu_library("numba.cuda")
     values = getattr(cuda, allocator)(32)
     values[:] = np.nan
-    slow_setter(cuda)[1, 32](values, 5)
+    set_slowly[1, 32](values, 5)
     mote.watch(name, values, then="raise")
     assert (recorded(name) == 5).all()
 
