@@ -142,7 +142,7 @@ mote_sources(mote_engine
     mote/sources/other_steps.cpp mote/sources/point_sets.cpp mote/sources/search.cpp
     mote/sources/differences.cpp mote/sources/first_difference.cpp mote/sources/program_connection.cpp
     mote/sources/running_programs.cpp mote/sources/save_buffers.cpp
-    mote/render/bloom_pass.cpp mote/render/camera.cpp mote/render/canvas.cpp mote/render/colours.cpp
+    mote/render/bloom_pass.cpp mote/render/camera.cpp mote/render/canvas.cpp mote/render/pixel_reader.cpp mote/render/colours.cpp
     mote/render/gl_renderer.cpp mote/render/shaders.cpp mote/render/draw_params.cpp mote/render/sphere_pass.cpp
     mote/render/splat_job.cpp mote/render/splatter.cpp mote/render/sprite_pass.cpp mote/render/surface_image.cpp
     mote/render/lens.cpp mote/render/line_pass.cpp mote/render/trail_pass.cpp

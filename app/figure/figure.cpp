@@ -88,4 +88,18 @@ Image Figure::draw(Viewer& viewer, Samples samples) {
     return image;
 }
 
+std::span<const std::uint8_t> Figure::draw_quickly(Viewer& viewer, bool fills) {
+    const Target target = canvas_.target();
+    const auto projection = [&] { return viewer.display.camera().view_projection(target.size); };
+    const CurrentContext current(context_);
+    const glm::mat4 before = projection();
+    lay_out(viewer, fills);
+    // Laying out has drawn the points already, and that picture stands unless it then moved the camera.
+    if (projection() != before) viewer.frame(0, target);
+    target.bind();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    if (!reader_) reader_.emplace(target.size);
+    return reader_->read(target);
+}
+
 }  // namespace mote::app

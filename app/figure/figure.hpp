@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include <mote/render/pixel_reader.hpp>
 #include <mote/viewer/viewer.hpp>
 
 struct ImGuiContext;
@@ -15,7 +16,7 @@ class Annotations;
 class Figure {
 public:
     /// The number of shifted pictures that are averaged into one.
-    enum class Samples : std::uint8_t { one = 1, for_video = 4, for_still = 8 };
+    enum class Samples : std::uint8_t { for_video = 4, for_still = 8 };
 
     explicit Figure(Extent size);
     Figure(const Figure&) = delete;
@@ -26,12 +27,16 @@ public:
     void zoom_to_fill(Viewer& viewer);
     /// Draws the viewer's present state. It leaves the camera's margins as the figure needs them.
     [[nodiscard]] Image draw(Viewer& viewer, Samples samples = Samples::for_still);
+    /// Draws one sample as quickly as it can, and with `fills` zooms first. The pixels are as an Image holds
+    /// them, and stay valid until the next call.
+    [[nodiscard]] std::span<const std::uint8_t> draw_quickly(Viewer& viewer, bool fills);
 
 private:
     /// Places the camera, and works out the annotations. The figure's ImGui context must be current.
     void lay_out(Viewer& viewer, bool fills);
 
     GlFramebuffer canvas_;
+    std::optional<PixelReader> reader_;
     std::unique_ptr<Annotations> annotations_;
     ImGuiContext* context_ = nullptr;
 };

@@ -116,7 +116,8 @@ private:
         const std::shared_ptr<const LoadedStep>& newest = sets_.newest();
         if (!viewer_) {
             viewer_ = std::make_unique<Viewer>(machine_, SourceRequest::of_step(newest),
-                                               Placement{machine_.best_mode(true), true});
+                                               Placement{machine_.best_mode(true), true},
+                                               RendererChoice{.mode_was_named = false});
             commands_ = std::make_unique<ViewCommands>(*viewer_);
         } else if (!shows_pythons_sets()) {
             viewer_->open(SourceRequest::of_step(newest));

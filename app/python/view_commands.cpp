@@ -50,7 +50,9 @@ void ViewCommands::carry_out(const Request& request) try {
     if (command == "start_video") start_video(request);
     if (command == "add_frame") add_frame();
     if (command == "finish_video") finish_video();
-    request.answer({{"source", origin_name(viewer_.workspace.source())}});
+    const auto renderer = static_cast<std::size_t>(viewer_.workspace.placement().renderer);
+    request.answer(
+        {{"source", origin_name(viewer_.workspace.source())}, {"renderer", renderer_names.at(renderer)}});
 } catch (const std::exception& failure) {
     request.refuse(failure);
     if (const auto* error = dynamic_cast<const Error*>(&failure); error != nullptr && error->sticky()) throw;
@@ -115,24 +117,32 @@ void ViewCommands::fit() {
     fills_view = true;
 }
 
-Image ViewCommands::draw(Extent size, Figure::Samples samples) {
+Figure& ViewCommands::figure_of(Extent size) {
     if (!figure_ || size != figure_size_) figure_.emplace(size);
     figure_size_ = size;
-    if (fills_view) figure_->zoom_to_fill(viewer_);
-    return figure_->draw(viewer_, samples);
+    return *figure_;
+}
+
+Image ViewCommands::draw(Extent size, Figure::Samples samples) {
+    Figure& figure = figure_of(size);
+    if (fills_view) figure.zoom_to_fill(viewer_);
+    return figure.draw(viewer_, samples);
 }
 
 void ViewCommands::send_picture(const Request& request) {
-    const Image image =
-        draw(parse_extent(request.text("size").value_or("")),
-             request.members.value("smooth", false) ? Figure::Samples::for_still : Figure::Samples::one);
+    const Extent size = parse_extent(request.text("size").value_or(""));
+    const auto send = [&](std::span<const std::uint8_t> pixels) {
+        request.answer({{"shape", {size.height, size.width, 3}}});
+        request.append(std::as_bytes(pixels));
+    };
     if (request.members.contains("path")) {
-        write_png(path_from(request.members["path"]), image);
+        write_png(path_from(request.members["path"]), draw(size, Figure::Samples::for_still));
         request.answer(Json::object());
-        return;
+    } else if (request.members.value("smooth", false)) {
+        send(draw(size, Figure::Samples::for_still).rgb);
+    } else {
+        send(figure_of(size).draw_quickly(viewer_, fills_view));
     }
-    request.answer({{"shape", {image.height, image.width, 3}}});
-    request.append(std::as_bytes(std::span(image.rgb)));
 }
 
 void ViewCommands::start_video(const Request& request) {

@@ -22,6 +22,7 @@ private:
     void change_set(const Request& request);
     void change_picture(const Request& request);
     void fit();
+    [[nodiscard]] Figure& figure_of(Extent size);
     [[nodiscard]] Image draw(Extent size, Figure::Samples samples);
     void send_picture(const Request& request);
     void start_video(const Request& request);

@@ -207,7 +207,7 @@ class View:
         """Saves a smooth picture as a PNG file."""
         if not os.fsdecode(path).lower().endswith(".png"):
             raise ValueError(f"cannot save '{os.fsdecode(path)}': the name must end in .png")
-        members = {"size": self._size_or_own(size), "smooth": True, "path": path_bytes(path)}
+        members = {"size": self._size_or_own(size), "path": path_bytes(path)}
         self._ask("picture", members)
 
     def video(self, path: StrPath, size: tuple[int, int] | None = None, *, fps: int = 30) -> Video:

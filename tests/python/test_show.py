@@ -397,3 +397,17 @@ def test_floats_up_to_255_are_not_taken_for_colours():
 def test_colours_by_name_and_as_tuples():
     by_name = picture_of(PAIR, colour="Orange", background="blue")
     assert np.array_equal(by_name, picture_of(PAIR, colour="#ffa500", background=(0, 0, 1)))
+
+
+def test_the_rasteriser_draws_where_opengl_would_be_slow():
+    # With data on the host, that is so for any count, unless OpenGL and CUDA share a card.
+    with mote.show(np.zeros((8_000_001, 2), "f2"), window=False) as view:
+        assert view._ask("report", {})["renderer"] == "splat"
+
+
+def test_a_picture_is_upright_and_repeats_at_an_odd_size():
+    with mote.show([[0, 1], [0, 0]], colour=[[1.0, 0, 0], [0, 0, 1]], window=False) as view:
+        picture = view.picture((61, 47)).astype(int)
+        redness = (picture[..., 0] - picture[..., 2]).sum(axis=1)
+        assert redness.argmax() < 23 < redness.argmin()
+        assert np.array_equal(view.picture((61, 47)), picture)
