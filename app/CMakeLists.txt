@@ -3,6 +3,8 @@ find_package(Fontconfig REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(web_libraries REQUIRED IMPORTED_TARGET GLOBAL libwebsockets libturbojpeg libpng)
 include(${PROJECT_SOURCE_DIR}/cmake/imgui.cmake)
 
 # The requests of the Python package, which both the viewer and the reader answer.
@@ -22,7 +24,7 @@ mote_sources(mote_app
     common/headless.cpp common/interrupt.cpp common/quantities.cpp common/restart.cpp common/standard_streams.cpp
     common/timed_run.cpp
     config/config_file.cpp config/file_options.cpp config/opened_data.cpp config/gallery.cpp config/run_plan.cpp
-    config/live_status.cpp config/saved_view.cpp config/view_options.cpp
+    config/live_status.cpp config/saved_view.cpp config/serve_address.cpp config/view_options.cpp
     video/ffmpeg.cpp video/picture_sequence.cpp video/video_recorder.cpp
     figure/annotations.cpp figure/arrows.cpp figure/axes.cpp figure/figure.cpp figure/fonts.cpp figure/legends.cpp
     figure/map_picture.cpp figure/pen.cpp figure/step_video.cpp figure/ticks.cpp
@@ -39,7 +41,10 @@ mote_sources(mote_app
     ui/widgets.cpp ui/controls_data.cpp ui/expression_entry.cpp ui/map_mouse.cpp ui/slab_handles.cpp
     ui/panels/data_panel.cpp ui/panels/figure_panel.cpp ui/panels/map_panel.cpp ui/panels/plot.cpp
     ui/panels/plot_panel.cpp ui/panels/program_panel.cpp
-    desktop/crash_recovery.cpp desktop/desktop.cpp desktop/glfw_host.cpp
+    window/crash_recovery.cpp window/window_loop.cpp desktop/glfw_host.cpp
+    remote/access.cpp remote/image_coding.cpp remote/link_pacer.cpp remote/message.cpp remote/notebook_host.cpp
+    remote/patch_encoder.cpp remote/remote_host.cpp remote/tabs.cpp remote/update.cpp remote/update_sender.cpp
+    remote/web_host.cpp remote/web_page.cpp remote/web_server.cpp
     python/python_view.cpp python/received_sets.cpp python/view_commands.cpp
     bench/bandwidth.cpp bench/bench.cpp bench/cpu.cpp bench/data.cpp bench/galaxy.cpp bench/inspect.cpp bench/live_view.cpp
     bench/load.cpp bench/load_trajectories.cpp
@@ -59,7 +64,8 @@ set_source_files_properties(bench/simd.cpp PROPERTIES
   COMPILE_OPTIONS "-O3;-fno-tree-vectorize;-fno-math-errno" SKIP_PRECOMPILE_HEADERS ON)
 target_include_directories(mote_app PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(mote_app PUBLIC mote_engine
-  PRIVATE CLI11::CLI11 Fontconfig::Fontconfig mote_imgui mote_python_request glfw nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+  PRIVATE CLI11::CLI11 Fontconfig::Fontconfig mote_imgui mote_python_request glfw nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
+          PkgConfig::web_libraries)
 
 add_executable(mote main.cpp)
 mote_configure(mote)

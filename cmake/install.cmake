@@ -37,6 +37,7 @@ if(MOTE_BUILD_APP)
   install(TARGETS mote)
   # Only a wheel installs this component.
   install(TARGETS mote mote_python mote_reader DESTINATION mote/native COMPONENT python EXCLUDE_FROM_ALL)
+  install(FILES assets/remote/view.js DESTINATION mote/native COMPONENT python EXCLUDE_FROM_ALL)
 endif()
 
 configure_package_config_file(cmake/mote-config.cmake.in mote-config.cmake INSTALL_DESTINATION "${package_folder}")

@@ -5,7 +5,7 @@ build_packages=(
   g++ cmake ninja-build pkg-config
   libglfw3-dev libglew-dev libegl-dev libglm-dev libimgui-dev libstb-dev
   libcli11-dev libfmt-dev nlohmann-json3-dev libpng-dev libfontconfig-dev
-  zlib1g-dev liblz4-dev liblzf-dev libzip-dev libpugixml-dev libhdf5-dev
+  zlib1g-dev liblz4-dev liblzf-dev libzip-dev libpugixml-dev libhdf5-dev libwebsockets-dev libturbojpeg0-dev
   libegl-mesa0 libgl1-mesa-dri fontconfig-config fonts-inter fonts-dejavu-core
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xauth xdotool python3-numpy)

@@ -6,7 +6,8 @@
 #include "common/headless.hpp"
 #include "common/quantities.hpp"
 #include "common/timed_run.hpp"
-#include "desktop/desktop.hpp"
+#include "desktop/glfw_host.hpp"
+#include "window/window_loop.hpp"
 
 namespace mote::app {
 namespace {
@@ -40,11 +41,11 @@ void measure_scenes(Bench& bench, const Machine& machine, const char* where,
 
 void bench_cpu(Bench& bench) {
     if (has_display()) {
-        Window window({.size = size, .follow_content_scale = false});
+        GlfwHost window({.size = size, .follow_content_scale = false}, std::nullopt);
         window.set_vsync(false);
         measure_scenes(bench, probe_gl_only(), "in a window", [&](Viewer& viewer, unsigned substeps) {
-            return run_desktop(window, viewer,
-                               {.substeps = substeps, .steps = frames * substeps, .show_panels = false})
+            return run_window(window, viewer,
+                              {.substeps = substeps, .steps = frames * substeps, .show_panels = false})
                 .ms_per_frame;
         });
         return;

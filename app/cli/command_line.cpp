@@ -18,6 +18,7 @@
 #include "cli/view.hpp"
 #include "common/restart.hpp"
 #include "common/standard_streams.hpp"
+#include "config/serve_address.hpp"
 #include "python/python_view.hpp"
 
 namespace mote::app {
@@ -44,6 +45,18 @@ void add_file_options(CLI::App& command, FileOptions& options) {
         ->group("Reading files");
 }
 
+void add_remote_options(CLI::App& command, RunOptions& options) {
+    command
+        .add_option("--serve", options.serve,
+                    "Show the window in a browser, on this port; 0 takes a free one")
+        ->type_name("[PORT]");
+    command
+        .add_option("--listen", options.listen,
+                    "Serve at this address, unencrypted, and not only to this machine")
+        ->type_name("ADDRESS");
+    command.add_option("--notebook", options.notebook)->group("");  // only Python gives this, so it is hidden
+}
+
 void add_display_options(CLI::App& command, RunOptions& options) {
     command
         .add_option("--mode", options.mode,
@@ -60,6 +73,7 @@ void add_display_options(CLI::App& command, RunOptions& options) {
                     "The size of the panels, from 0.5 to 4; the default follows the display")
         ->type_name("X");
     command.add_flag("--headless", options.headless, "Run without a window or a display");
+    add_remote_options(command, options);
     command.add_option("--size", options.size, "Of the window or picture; 1280x720 by default")
         ->type_name("WxH");
     command.add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("FILE.png");
@@ -243,6 +257,7 @@ CLI::App* add_lesson(CLI::App& app, LessonOptions& options) {
     CLI::App* lesson = app.add_subcommand("lesson", "Take a lesson on interop, or list them.");
     lesson->add_option("number", options.number, "The lesson")->type_name("N");
     lesson->add_flag("--headless", options.run.headless, "Ask and answer in this terminal");
+    add_remote_options(*lesson, options.run);
     lesson->add_option("--size", options.run.size, "Of the window")->type_name("WxH");
     lesson->add_option("--ui-scale", options.run.ui_scale, "The size of the panels, from 0.5 to 4")
         ->type_name("X");
@@ -257,12 +272,23 @@ CLI::App* add_python_view(CLI::App& app, PythonViewOptions& options) {
     view->add_option("--updates", options.updates)->required();
     view->add_option("--size", options.size)->required();
     view->add_flag("--headless", options.headless);
+    view->add_option("--serve", options.serve);
+    view->add_option("--notebook", options.notebook);
     return view;
 }
 
 bool names_a_command(const CLI::App& app, const std::string& word) {
     return word == "-h" || word == "--help" || word == "--version" ||
            !app.get_subcommands([&](const CLI::App* command) { return command->check_name(word); }).empty();
+}
+
+/// Gives a value to each --serve that no port follows, since it would take a scene or a path for one.
+void complete_serve_options(std::vector<std::string>& arguments) {
+    const auto end = std::ranges::find(arguments, "--");
+    for (auto word = arguments.begin(); word != end; ++word) {
+        const bool has_port = word + 1 != end && word[1].find_first_not_of("0123456789") == std::string::npos;
+        if (*word == "--serve" && !has_port) word->append("=").append(ServeAddress::automatic);
+    }
 }
 
 ExitCode dispatch(std::vector<std::string> arguments) {
@@ -297,6 +323,7 @@ ExitCode dispatch(std::vector<std::string> arguments) {
 
     if (arguments.empty() || !names_a_command(app, arguments.front()))
         arguments.insert(arguments.begin(), "run");
+    complete_serve_options(arguments);
     std::ranges::reverse(arguments);  // CLI11 takes them in reverse order
     try {
         app.parse(arguments);

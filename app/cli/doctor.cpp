@@ -25,7 +25,7 @@ struct Examination {
 /// Probes the machine, through a hidden window if possible. A window's context may be on another card than a
 /// headless one, and the window is what people use.
 Examination examine() {
-    Problem problem{"there is no display", "Use --headless, or set DISPLAY."};
+    Problem problem{"there is no display", "Use --serve for a browser, or --headless, or set DISPLAY."};
     if (has_display()) {
         try {
             const Window window({.visible = false});

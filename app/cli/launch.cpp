@@ -4,6 +4,9 @@
 
 #include "common/headless.hpp"
 #include "common/standard_streams.hpp"
+#include "desktop/glfw_host.hpp"
+#include "remote/notebook_host.hpp"
+#include "remote/web_host.hpp"
 
 namespace mote::app {
 namespace {
@@ -48,11 +51,20 @@ std::unique_ptr<Viewer> launch(const LoadRequest& request, const RunPlan& plan, 
     return viewer;
 }
 
-Window open_window(const RunPlan& plan, const RunOptions& options) {
-    if (!has_display())
+std::unique_ptr<WindowHost> open_window(const RunPlan& plan, const RunOptions& options) {
+    if (!can_open_window(options))
         throw Error("open a window",
-                    "there is no display; add --headless --screenshot mote.png for a picture");
-    return Window({.size = plan.size, .follow_content_scale = !options.size});
+                    "there is no display; add --serve to use it in a browser, or --headless --screenshot "
+                    "mote.png for a picture");
+    if (options.notebook)
+        return std::make_unique<NotebookHost>(*options.notebook, plan.size, options.ui_scale);
+    if (plan.serve) return std::make_unique<WebHost>(*plan.serve, plan.size, options.ui_scale);
+    return std::make_unique<GlfwHost>(
+        Window::Options{.size = plan.size, .follow_content_scale = !options.size}, options.ui_scale);
+}
+
+bool can_open_window(const RunOptions& options) {
+    return options.serve || options.notebook || has_display();
 }
 
 void save_screenshot(Viewer& viewer, const RunPlan& plan, Extent size) {

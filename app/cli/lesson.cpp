@@ -8,8 +8,8 @@
 #include "common/headless.hpp"
 #include "common/quantities.hpp"
 #include "common/standard_streams.hpp"
-#include "desktop/desktop.hpp"
 #include "teaching/lesson_run.hpp"
+#include "window/window_loop.hpp"
 
 namespace mote::app {
 namespace {
@@ -54,6 +54,8 @@ void run_in_terminal(LessonRun& lesson_run, Viewer& viewer) {
 
 void lesson(const LessonOptions& options) {
     const std::vector<Lesson>& all = lessons();
+    if (!options.number && options.run.serve)
+        throw InputError("serve a lesson", "put its number before --serve, as in `mote lesson 1 --serve`");
     if (!options.number) {
         for (std::size_t i = 0; i < all.size(); ++i)
             fmt::print("{}. {}{}\n", i + 1, all[i].title, all[i].needs_gpu ? " (needs a GPU)" : "");
@@ -68,14 +70,16 @@ void lesson(const LessonOptions& options) {
         run_in_terminal(lesson_run, viewer);
         return;
     }
-    if (!has_display())
-        throw Error("open a window", "there is no display; add --headless for the lesson in this terminal");
-    Window window = open_window(plan, options.run);
+    if (!can_open_window(options.run))
+        throw Error(
+            "open a window",
+            "there is no display; add --serve for the lesson in a browser, or --headless for this terminal");
+    const std::unique_ptr<WindowHost> window = open_window(plan, options.run);
     const Machine machine = probe_machine();
     const LessonRun lesson_run(chosen, machine);
     Viewer viewer(machine, SceneRequest::of_default(1000), {lesson_run.mode()});
     viewer.debugger.history().set_budget(plan.history_bytes);
-    run_desktop(window, viewer, {.ui_scale = options.run.ui_scale, .lesson_run = lesson_run});
+    run_window(*window, viewer, {.lesson_run = lesson_run});
 }
 
 }  // namespace mote::app

@@ -12,8 +12,8 @@
 #include "common/quantities.hpp"
 #include "common/standard_streams.hpp"
 #include "common/timed_run.hpp"
-#include "desktop/desktop.hpp"
 #include "video/video_recorder.hpp"
+#include "window/window_loop.hpp"
 
 namespace mote::app {
 namespace {
@@ -141,17 +141,16 @@ bool run_headless(const RunPlan& plan, const RunOptions& options) {
 
 bool run_in_window(const RunPlan& plan, const RunOptions& options) {
     const std::unique_ptr<VideoRecorder> recorder = recorder_for(plan, {});
-    Window window = open_window(plan, options);
+    const std::unique_ptr<WindowHost> window = open_window(plan, options);
     std::optional<KernelFile> kernel_file;
     const auto viewer = start(plan, options, probe_machine(), kernel_file);
-    const DesktopResult shown = run_desktop(window, *viewer,
-                                            {.substeps = plan.substeps,
-                                             .steps = plan.steps,
-                                             .ui_scale = options.ui_scale,
-                                             .save_folder = options.save,
-                                             .screenshot_size = options.screenshot_size.value_or(""),
-                                             .recorder = recorder.get(),
-                                             .kernel_file = kernel_file ? &*kernel_file : nullptr});
+    const WindowResult shown = run_window(*window, *viewer,
+                                          {.substeps = plan.substeps,
+                                           .steps = plan.steps,
+                                           .save_folder = options.save,
+                                           .screenshot_size = options.screenshot_size.value_or(""),
+                                           .recorder = recorder.get(),
+                                           .kernel_file = kernel_file ? &*kernel_file : nullptr});
     const RunResult result{shown.steps, shown.ms_per_frame, shown.refusal};
     const bool stopped = has_stopped(*viewer, result);
     const auto report = [&] {

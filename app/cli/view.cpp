@@ -18,8 +18,8 @@
 #include "config/live_status.hpp"
 #include "config/opened_data.hpp"
 #include "config/saved_view.hpp"
-#include "desktop/desktop.hpp"
 #include "figure/step_video.hpp"
+#include "window/window_loop.hpp"
 
 namespace mote::app {
 namespace {
@@ -85,7 +85,8 @@ LoadRequest request_for(const ViewOptions& options, const std::optional<SavedVie
     if (options.against) step.against = OpenedData({*options.against}, file).shared_series();
     step.programs = std::make_shared<RunningPrograms>(may_use_gpu);
     for (const std::filesystem::path& path : sorted.with_steps) {
-        if (const auto folder = recording_at(path); folder && !options.run.headless && has_display())
+        if (const auto folder = recording_at(path);
+            folder && !options.run.headless && can_open_window(options.run))
             wait_for_a_step(*folder, file.for_reading(), *step.programs);
     }
     // A figure's range covers all steps, but a window can show its first frame while it looks for the others.
@@ -195,18 +196,17 @@ void view_headless(Viewer& viewer, const RunPlan& plan, const ViewOptions& optio
     Interrupt::pass_on();
 }
 
-void view_in_window(Window& window, Viewer& viewer, const RunPlan& plan, const ViewOptions& options) {
+void view_in_window(WindowHost& window, Viewer& viewer, const RunPlan& plan, const ViewOptions& options) {
     std::optional<Interrupt> interrupt;
     if (!plan.screenshot.empty()) interrupt.emplace();
     const Simulation* simulation = viewer.workspace.simulation();
-    const DesktopResult result =
-        run_desktop(window, viewer,
-                    {.substeps = simulation != nullptr ? simulation->type().substeps : 1,
-                     .ui_scale = options.run.ui_scale,
-                     .inspecting = true,
-                     .keeps_zoom = options.view.has_value(),
-                     .table_filter = options.where.value_or(""),
-                     .screenshot_size = options.run.screenshot_size.value_or("")});
+    const WindowResult result =
+        run_window(window, viewer,
+                   {.substeps = simulation != nullptr ? simulation->type().substeps : 1,
+                    .inspecting = true,
+                    .keeps_zoom = options.view.has_value(),
+                    .table_filter = options.where.value_or(""),
+                    .screenshot_size = options.run.screenshot_size.value_or("")});
     const Extent size = plan.screenshot_size.value_or(options.run.size ? plan.size : result.last_size);
     if (result.fills_view && !plan.screenshot.empty()) Figure(size).zoom_to_fill(viewer);
     save_figure(viewer, plan, size);
@@ -245,10 +245,10 @@ void view(ViewOptions options) {
         view_headless(*viewer, plan, options, frames_per_second);
         return;
     }
-    Window window = open_window(plan, options.run);
+    const std::unique_ptr<WindowHost> window = open_window(plan, options.run);
     const auto viewer = launch(std::exchange(request, {}), plan, options.run, probe_machine());
     set_up(*viewer, options, saved);
-    view_in_window(window, *viewer, plan, options);
+    view_in_window(*window, *viewer, plan, options);
 }
 
 }  // namespace mote::app

@@ -14,7 +14,8 @@ struct RunOptions {
 
     Text scene, count, mode, renderer, seed, preset, from, field, substeps, block_size, steps, size,
         screenshot, config, save, resume, condition, history, style, trails, palette, video, screenshot_size,
-        kernel, fault;
+        kernel, fault, serve, listen;
+    std::optional<int> notebook;  ///< The descriptor of a socket to Python, which shows the window in a cell.
     FileOptions file;
     std::vector<std::string> assignments;
     std::optional<float> ui_scale;

@@ -159,6 +159,10 @@ void require_compatible(const RunOptions& options, const RunPlan& plan) {
     if (!plan.drawn && options.video) throw InputError("save a video", "--renderer none draws nothing");
     if (!plan.drawn && !options.headless)
         throw InputError("open a window", "--renderer none draws nothing; add --headless");
+    if (options.serve && options.headless)
+        throw InputError("use --serve",
+                         "it shows the window, and with --headless or a view's --video there is none");
+    if (options.listen && !options.serve) throw InputError("use --listen", "it says where --serve listens");
     if (options.kernel && (options.scene || options.preset || options.fault))
         throw InputError("use --kernel",
                          "it is a scene of its own, and takes no other, no preset and no fault");
@@ -236,6 +240,7 @@ RunPlan::RunPlan(const RunOptions& options, const std::vector<ConfigParameter>& 
     if (options.steps) steps = parse_whole("the number of steps", *options.steps, 0, 1'000'000'000'000);
     constexpr std::size_t usual_history = std::size_t{512} << 20;
     const std::size_t history = options.history ? parse_bytes(*options.history) : usual_history;
+    if (options.serve) serve = ServeAddress::parse(*options.serve, options.listen);
     history_bytes = options.headless ? 0 : history;
     if (options.size) size = parse_extent(*options.size);
     if (options.screenshot) screenshot = writable("screenshot", *options.screenshot, {".png"});

@@ -11,6 +11,7 @@
 
 #include "config/config_file.hpp"
 #include "config/run_options.hpp"
+#include "config/serve_address.hpp"
 
 namespace mote::app {
 
@@ -37,6 +38,7 @@ struct RunPlan {
     std::filesystem::path screenshot;
     std::optional<Extent> screenshot_size;
     std::filesystem::path video;
+    std::optional<ServeAddress> serve;
     std::vector<std::string> warnings;  ///< Each names an option that will have no effect.
 };
 

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <utility>
 
 namespace mote::app {
@@ -65,9 +64,9 @@ PointerEvent pointer_now(GLFWwindow* handle, bool is_inside) {
 
 }  // namespace
 
-GlfwHost::GlfwHost(Window& window, std::optional<float> ui_scale)
-    : window_(window), ui_scale_(ui_scale), text_cursor_(glfwCreateStandardCursor(GLFW_IBEAM_CURSOR)) {
-    GLFWwindow* own = window.handle();
+GlfwHost::GlfwHost(const Window::Options& options, std::optional<float> ui_scale)
+    : window_(options), ui_scale_(ui_scale), text_cursor_(glfwCreateStandardCursor(GLFW_IBEAM_CURSOR)) {
+    GLFWwindow* own = window_.handle();
     glfwSetWindowUserPointer(own, this);
     events_.emplace_back(pointer_now(own, glfwGetWindowAttrib(own, GLFW_HOVERED) != 0));
     glfwSetKeyCallback(own, [](GLFWwindow* handle, int key, int scancode, int action, int /*modifiers*/) {
@@ -109,20 +108,14 @@ std::optional<FrameInput> GlfwHost::poll() {
     glfwGetWindowSize(window_.handle(), &size.width, &size.height);
     const Extent pixels = window_.size();
     if (std::min({size.width, size.height, pixels.width, pixels.height}) <= 0) return FrameInput{};
+    // ImGui works in the window's own units, which under Wayland are scaled already.
+    const float display_scale =
+        window_.content_scale() * static_cast<float>(size.height) / static_cast<float>(pixels.height);
     return FrameInput{std::exchange(events_, {}),
                       {0, pixels},
                       size,
-                      ui_scale_.value_or(automatic_ui_scale(size)),
+                      ui_scale_.value_or(automatic_ui_scale(display_scale, size.height)),
                       static_cast<float>(std::exchange(since_frame_, {}).milliseconds() / 1000)};
-}
-
-// This is the display's content scale, or more in a window so large that the display must be understating it.
-float GlfwHost::automatic_ui_scale(Extent size) const {
-    // ImGui works in the window's own units, which under Wayland are scaled already.
-    const float units_per_pixel = static_cast<float>(size.height) / static_cast<float>(window_.size().height);
-    const float for_size =
-        std::floor(static_cast<float>(size.height) / 210) / 4;  // 1.25 at 1080, 2.5 at 2160
-    return std::max({1.0F, std::round(window_.content_scale() * units_per_pixel * 8) / 8, for_size});
 }
 
 std::string GlfwHost::clipboard() const {

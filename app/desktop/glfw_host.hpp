@@ -5,7 +5,7 @@
 #include <mote/core/detail/stopwatch.hpp>
 #include <mote/gl/window.hpp>
 
-#include "ui/host.hpp"
+#include "window/window_host.hpp"
 
 struct GLFWcursor;
 
@@ -13,17 +13,15 @@ namespace mote::app {
 
 /// Connects the user interface to a GLFW window: it turns GLFW's callbacks into input events, and carries out
 /// what the user interface asks of the window.
-class GlfwHost final : public Host {
+class GlfwHost final : public WindowHost {
 public:
-    /// Without `ui_scale`, the size of the panels follows the display.
-    GlfwHost(Window& window, std::optional<float> ui_scale);
+    /// Opens the window. Without `ui_scale`, the size of the panels follows the display.
+    GlfwHost(const Window::Options& options, std::optional<float> ui_scale);
     ~GlfwHost() override;
 
-    /// Returns the next frame's input, or nothing once the window has been closed. While the window is
-    /// minimised, the input's sizes are zero and its events are held back.
-    std::optional<FrameInput> poll();
-
-    [[nodiscard]] Window& window() { return window_; }
+    std::optional<FrameInput> poll() override;
+    void present() override { window_.present(); }
+    [[nodiscard]] Target target() const override { return {0, window_.size()}; }
 
     void set_title(const std::string& title) override { window_.set_title(title); }
     [[nodiscard]] bool is_fullscreen() const override { return window_.fullscreen(); }
@@ -36,9 +34,8 @@ public:
 
 private:
     static void add(GLFWwindow* handle, InputEvent event);
-    [[nodiscard]] float automatic_ui_scale(Extent size) const;
 
-    Window& window_;
+    Window window_;
     std::optional<float> ui_scale_;
     std::vector<InputEvent> events_;
     Stopwatch since_frame_;

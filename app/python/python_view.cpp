@@ -5,10 +5,13 @@
 
 #include "common/headless.hpp"
 #include "common/quantities.hpp"
-#include "desktop/desktop.hpp"
+#include "desktop/glfw_host.hpp"
 #include "python/received_sets.hpp"
 #include "python/view_commands.hpp"
+#include "remote/notebook_host.hpp"
+#include "remote/web_host.hpp"
 #include "ui/controls.hpp"
+#include "window/window_loop.hpp"
 
 namespace mote::app {
 namespace {
@@ -36,8 +39,11 @@ struct Look {
 /// update that it came after, and waits until that is shown.
 class PythonLink {
 public:
-    PythonLink(const watching::Descriptor& requests, int updates, const Machine& machine)
+    /// Without `has_labels`, the view starts with no axes and no legend, since a picture should get only what
+    /// is asked for.
+    PythonLink(const watching::Descriptor& requests, int updates, const Machine& machine, bool has_labels)
         : requests_(requests),
+          has_labels_(has_labels),
           machine_(machine),
           sets_(take_over(updates), machine.device ? std::optional(machine.device->index) : std::nullopt) {}
 
@@ -48,11 +54,22 @@ public:
         return !has_ended_;
     }
 
+    /// Answers requests for as long as no tab shows the window, so that pictures come as quickly as without
+    /// one. Returns false once Python has gone.
+    bool answer_until_seen(const RemoteHost& host) {
+        constexpr int most_ms = 30;
+        while (!has_ended_ && !host.is_seen()) {
+            if (!answer_if_ready()) take_message(pending_.has_value(), most_ms);
+        }
+        return !has_ended_;
+    }
+
     /// Shows the newest update in the window, and answers the requests that are there. It waits a moment for
     /// further ones, since a script that takes pictures would otherwise get only one in each frame.
-    void catch_up(Controls& controls) {
+    void catch_up(Controls& controls, const WindowHost& host) {
         constexpr double most_ms = 15;
         commands().fills_view = controls.fills_view;
+        if (const auto* remote = dynamic_cast<const RemoteHost*>(&host)) answer_until_seen(*remote);
         const Stopwatch stopwatch;
         const std::uint64_t shown = sets_.update_number();
         bool has_answered = false;
@@ -119,6 +136,7 @@ private:
                                                Placement{machine_.best_mode(true), true},
                                                RendererChoice{.mode_was_named = false});
             commands_ = std::make_unique<ViewCommands>(*viewer_);
+            commands_->show_labels(has_labels_);
         } else if (!shows_pythons_sets()) {
             viewer_->open(SourceRequest::of_step(newest));
             try {
@@ -134,6 +152,7 @@ private:
     }
 
     const watching::Descriptor& requests_;
+    bool has_labels_;
     Machine machine_;
     ReceivedSets sets_;
     std::optional<Request> pending_;
@@ -147,19 +166,36 @@ private:
 
 void show_without_window(const watching::Descriptor& requests, int updates) {
     const Headless headless;
-    PythonLink link(requests, updates, headless.machine());
+    PythonLink link(requests, updates, headless.machine(), false);
     while (link.answer_one()) {
     }
     if (link.has_viewer()) link.commands().finish_video();
 }
 
-void show_in_window(const watching::Descriptor& requests, int updates, Extent size) {
-    Window window({.size = size, .follow_content_scale = true});
-    PythonLink link(requests, updates, probe_machine());
+void run_window_of(PythonLink& link, WindowHost& host) {
+    run_window(host, link.viewer(), {.inspecting = true, .before_frame = [&](Controls& controls) {
+                                         link.catch_up(controls, host);
+                                     }});
+}
+
+void show_in_window(const watching::Descriptor& requests, int updates, WindowHost& host) {
+    PythonLink link(requests, updates, probe_machine(), true);
     // The first request gives the points their look, which the first frame should have.
     if (!link.answer_one() || !link.has_viewer()) return;
-    run_desktop(window, link.viewer(),
-                {.inspecting = true, .before_frame = [&](Controls& controls) { link.catch_up(controls); }});
+    run_window_of(link, host);
+    link.commands().finish_video();
+}
+
+/// Works as a view without a window until somebody opens its page, which a batch job's never is.
+void show_on_web_page(const watching::Descriptor& requests, int updates, WebHost& host) {
+    PythonLink link(requests, updates, probe_machine(), false);
+    host.announce();
+    if (!link.answer_one() || !link.has_viewer()) return;
+    link.commands().url = host.url();
+    if (link.answer_until_seen(host)) {
+        link.commands().show_labels(true);
+        run_window_of(link, host);
+    }
     link.commands().finish_video();
 }
 
@@ -169,8 +205,18 @@ void python_view(const PythonViewOptions& options) {
     const watching::Descriptor requests(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0));
     if (options.headless) {
         show_without_window(requests, options.updates);
+        return;
+    }
+    const Extent size = parse_extent(options.size);
+    if (options.serve) {
+        WebHost host(ServeAddress::parse(*options.serve, {}), size, {});
+        show_on_web_page(requests, options.updates, host);
+    } else if (options.notebook) {
+        NotebookHost host(*options.notebook, size, {});
+        show_in_window(requests, options.updates, host);
     } else {
-        show_in_window(requests, options.updates, parse_extent(options.size));
+        GlfwHost host({.size = size, .follow_content_scale = true}, {});
+        show_in_window(requests, options.updates, host);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace mote::app {
@@ -9,7 +10,10 @@ namespace mote::app {
 struct PythonViewOptions {
     int updates = -1;  ///< the descriptor of the socket to the Publisher
     std::string size;
+    // Without any of these, the window is on the desktop.
     bool headless = false;
+    std::optional<std::string> serve;
+    std::optional<int> notebook;
 };
 
 /// Shows the arrays of `mote.show`, until Python or the user closes the view.

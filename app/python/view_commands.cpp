@@ -51,8 +51,9 @@ void ViewCommands::carry_out(const Request& request) try {
     if (command == "add_frame") add_frame();
     if (command == "finish_video") finish_video();
     const auto renderer = static_cast<std::size_t>(viewer_.workspace.placement().renderer);
-    request.answer(
-        {{"source", origin_name(viewer_.workspace.source())}, {"renderer", renderer_names.at(renderer)}});
+    request.answer({{"source", origin_name(viewer_.workspace.source())},
+                    {"renderer", renderer_names.at(renderer)},
+                    {"url", url}});
 } catch (const std::exception& failure) {
     request.refuse(failure);
     if (const auto* error = dynamic_cast<const Error*>(&failure); error != nullptr && error->sticky()) throw;
@@ -99,6 +100,8 @@ void ViewCommands::change_picture(const Request& request) {
     view.shows_axes = request.members.value("axes", view.shows_axes);
     view.shows_legend = request.members.value("legend", view.shows_legend);
     display.set_view(std::move(view));
+    if (request.members.contains("axes")) chosen_axes_ = display.view().shows_axes;
+    if (request.members.contains("legend")) chosen_legend_ = display.view().shows_legend;
     if (options.run.style) display.settings().style = named.style;
     if (options.run.palette) display.settings().palette = named.palette;
 
@@ -110,6 +113,13 @@ void ViewCommands::change_picture(const Request& request) {
     pose.is_orthographic = request.members.value("ortho", before.is_orthographic);
     display.camera().set_pose(pose);
     fills_view = fills_view || options.bounds;
+}
+
+void ViewCommands::show_labels(bool by_default) {
+    DataView view = viewer_.display.view();
+    view.shows_axes = chosen_axes_.value_or(by_default);
+    view.shows_legend = chosen_legend_.value_or(by_default);
+    viewer_.display.set_view(std::move(view));
 }
 
 void ViewCommands::fit() {

@@ -16,7 +16,11 @@ public:
     /// Saves the video that is being recorded, if there is one.
     void finish_video();
 
+    /// Shows or hides the axes and the legend, except where Python has chosen for itself.
+    void show_labels(bool by_default);
+
     bool fills_view = true;  ///< As in Controls.
+    std::string url;         ///< Of the view's web page, if it has one.
 
 private:
     void change_set(const Request& request);
@@ -29,6 +33,8 @@ private:
     void add_frame();
 
     Viewer& viewer_;
+    std::optional<bool> chosen_axes_;
+    std::optional<bool> chosen_legend_;
     // The last figure is kept, since a new one has to load its font and allocate its image.
     std::optional<Figure> figure_;
     Extent figure_size_;

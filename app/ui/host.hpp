@@ -1,7 +1,7 @@
 #pragma once
 
 // The two ends of the user interface: what it is given for each frame, and what it may ask of whatever shows
-// it. desktop/ provides both with GLFW.
+// it. desktop/ provides both with GLFW, and remote/ with a browser.
 
 #include <string>
 

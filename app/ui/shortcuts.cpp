@@ -104,6 +104,9 @@ void handle_key(Controls& controls, const KeyEvent& event) {
         event.action == KeyEvent::Action::press || (event.action == KeyEvent::Action::repeat && repeats);
     if (!acts || ImGui::GetIO().WantTextInput || types_prediction(controls, event.key) || event.is_on_keypad)
         return;
+    const bool uses_clipboard =
+        event.modifiers.control && (event.key == key_of('C') || event.key == key_of('V'));
+    if (uses_clipboard) return;
     for (const Shortcut& shortcut : shortcut_table) {
         const int offset = static_cast<int>(event.key) - static_cast<int>(shortcut.first_key);
         if (offset >= 0 && offset < shortcut.key_count)

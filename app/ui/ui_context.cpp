@@ -12,7 +12,8 @@ namespace mote::app {
 
 void UiContext::create(float scale) {
     ImGui::CreateContext();
-    ImGui::GetIO().IniFilename = nullptr;  // leave no file in the user's folder
+    ImGui::GetIO().IniFilename = nullptr;               // leave no file in the user's folder
+    ImGui::GetIO().ConfigInputTextCursorBlink = false;  // a still window must cost a browser no bandwidth
     ImGui::GetIO().UserData = this;
     connect_clipboard();
     apply_theme(scale);

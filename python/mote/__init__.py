@@ -2,9 +2,10 @@
 
 ``show`` draws points in a window or into pictures. ``watch`` finds the step at which an array
 first holds a NaN, and records it. ``open`` reads files and recordings into NumPy arrays.
-docs/python.md is the manual.
+``demo`` and ``lesson`` show mote's own scenes and lessons. docs/python.md is the manual.
 """
 
+from mote._demo import Demo, demo, lesson
 from mote._frames import Frame
 from mote._reading import Frames
 from mote._reading import open as open
@@ -13,13 +14,16 @@ from mote._watching import Finding, FindingError, flush, recording_folder, watch
 
 # `open` is left out, so that `from mote import *` does not hide Python's own.
 __all__ = [
+    "Demo",
     "Finding",
     "FindingError",
     "Frame",
     "Frames",
     "Video",
     "View",
+    "demo",
     "flush",
+    "lesson",
     "recording_folder",
     "show",
     "watch",

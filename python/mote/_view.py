@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import atexit
+import collections
 import contextlib
+import enum
 import operator
 import os
+import tempfile
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mote._helper import StrPath, path_bytes
+from mote._notebook import CellOutput, StillOutput, has_widgets, notebook_shell
+from mote._notebook_link import NotebookLink
 from mote._point_set import Change, PointSet, change_set, hex_colour, require_name
 from mote._viewer_process import ViewClosedError, ViewerProcess
 
@@ -23,6 +29,34 @@ _NO_LOOK = dict.fromkeys(("colour", "radius", "arrows", "where", "scale"), "")
 
 # A window stays open even if nothing else refers to its view, as at Python's prompt.
 _windows: list[View] = []
+# So do the newest web pages. A script on a server may make any number, only for their pictures.
+_web_pages: collections.deque[View] = collections.deque(maxlen=_MAX_WINDOWS)
+
+
+class _Place(enum.Enum):
+    """Where a view is shown."""
+
+    DESKTOP = enum.auto()
+    NOTEBOOK = enum.auto()
+    WEB_PAGE = enum.auto()
+    NOWHERE = enum.auto()
+
+
+def has_display() -> bool:
+    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def _choose_place(window: bool | None) -> _Place:
+    if window and not has_display():
+        raise RuntimeError(
+            "there is no display for a window; without window=True, the view is shown in the "
+            "notebook or in a browser"
+        )
+    if window is not None:
+        return _Place.DESKTOP if window else _Place.NOWHERE
+    if notebook_shell() is not None:
+        return _Place.NOTEBOOK
+    return _Place.DESKTOP if has_display() else _Place.WEB_PAGE
 
 
 def show(
@@ -41,9 +75,10 @@ def show(
 ) -> View:
     """Opens a view of some points, and returns while it is still starting.
 
-    The view has a window if there is a display, unless ``window`` says otherwise. ``size`` is
-    that of the window, and the default for pictures. `View.show` explains the arrays, and
-    ``options`` are those of `View.set`.
+    The view appears in the notebook's cell, or else in a window. Without a display, it prints the
+    URL of a web page. ``window=True`` insists on a window, and ``window=False`` gives only
+    pictures. ``size`` is that of the window, and the default for pictures. `View.show` explains
+    the arrays, and ``options`` are those of `View.set`.
     """
     view = View(window=window, size=size)
     try:
@@ -64,11 +99,10 @@ class View:
     """
 
     def __init__(self, *, window: bool | None = None, size: tuple[int, int] = (1280, 720)) -> None:
-        has_display = bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
-        if window and not has_display:
-            raise RuntimeError("there is no display for a window; window=False gives pictures")
-        self._has_window = has_display if window is None else window
-        self._size = _size_text(size)
+        self._place = _choose_place(window)
+        self._size = size_text(size)
+        self._pixels = size
+        self._output: CellOutput | None = None
         self._lock = threading.RLock()
         self._process: ViewerProcess | None = None
         self._is_closed = False
@@ -84,6 +118,11 @@ class View:
     def source(self) -> str:
         """How the newest arrays have reached the viewer: ``"gpu"`` or ``"host"``."""
         return str(self._ask("report", {})["source"])
+
+    @property
+    def url(self) -> str | None:
+        """The address of the view's web page, if it has one."""
+        return self._ask("report", {})["url"] or None
 
     def show(
         self,
@@ -112,10 +151,9 @@ class View:
             change = change_set(PointSet(name), points, looks, fields, stream)
             if self._process is None:
                 self._start(change.arrays[name].device)
-            is_first = not self._sets
             self._send(change, {**_NO_LOOK, "range": ":", "visible": True, "fit": True})
-            if is_first and not self._has_window:  # a picture gets only what is asked for
-                self._started().tell("change_picture", {"legend": False, "axes": False})
+            if self._output is not None and not self._output.was_displayed:
+                self._output.display()
 
     def update(
         self,
@@ -183,6 +221,7 @@ class View:
         with self._lock:
             self._started()
             set_name = self._set_named(name).name
+            self._note_change()
             if of_set:
                 self._ask("change_set", {"name": set_name, **of_set})
             if of_picture:
@@ -191,6 +230,7 @@ class View:
     def fit(self) -> None:
         """Fits the camera and the colour ranges to the present values."""
         self._ask("report", {"fit": True})
+        self._note_change()
 
     def picture(
         self, size: tuple[int, int] | None = None, *, smooth: bool = False
@@ -219,8 +259,12 @@ class View:
             return self._video
 
     def wait(self) -> None:
-        """Waits until the user closes the window. Without a window, it returns at once."""
-        if self._has_window and self._process is not None and not self._is_closed:
+        """Waits until the user closes the window, or quits on the web page.
+
+        In a notebook, and with ``window=False``, it returns at once.
+        """
+        is_awaited = self._place in (_Place.DESKTOP, _Place.WEB_PAGE)
+        if is_awaited and self._process is not None and not self._is_closed:
             self._process.wait()
             self.close()
 
@@ -230,12 +274,15 @@ class View:
             try:
                 if self._video is not None:
                     self._video.close()
+                if self._output is not None:
+                    self._output.close()
             finally:
                 self._is_closed = True
                 if self._process is not None:
                     self._process.close()
-                if self in _windows:
-                    _windows.remove(self)
+                for views in (_windows, _web_pages):
+                    if self in views:
+                        views.remove(self)
 
     def __enter__(self) -> View:
         return self
@@ -247,18 +294,55 @@ class View:
         sets = ", ".join(f"{each.count} {each.name!r}" for each in self._sets.values())
         return f"<{'' if self.is_open else 'closed '}mote.View of {sets or 'nothing'}>"
 
+    def _ipython_display_(self) -> None:
+        if self._output is not None:
+            self._output.display()
+        else:
+            print(repr(self))
+
     def _start(self, device: int | None) -> None:
         if self._is_closed:
             raise RuntimeError("the view is closed")
         _windows[:] = [view for view in _windows if view.is_open]
-        if self._has_window and len(_windows) == _MAX_WINDOWS:
+        has_window = self._place in (_Place.DESKTOP, _Place.NOTEBOOK)
+        if has_window and len(_windows) == _MAX_WINDOWS:
             raise RuntimeError(
                 f"{_MAX_WINDOWS} windows are open, which is the limit; in a loop, call show once, "
                 "and then the view's update"
             )
-        self._process = ViewerProcess(self._has_window, self._size, device)
-        if self._has_window:
+        size = f"--size={self._size}"
+        if self._place is _Place.DESKTOP:
+            # A window is on the display's GPU, but all others can be drawn where the data is.
+            self._process = ViewerProcess([size], None)
+        elif self._place is _Place.WEB_PAGE:
+            self._process = ViewerProcess([size, "--serve"], device)
+            _web_pages.append(self)
+        elif self._place is _Place.NOTEBOOK and has_widgets():
+            from mote._live_output import LiveOutput
+
+            link = NotebookLink()
+            descriptor = link.their_socket.fileno()
+            self._process = ViewerProcess([size, f"--notebook={descriptor}"], device, [descriptor])
+            self._output = LiveOutput(link, self._pixels, self._catch_up, self.close)
+        else:
+            self._process = ViewerProcess([size, "--headless"], device)
+            if self._place is _Place.NOTEBOOK:
+                self._output = StillOutput(self._take_png, self.close)
+        if has_window:
             _windows.append(self)
+
+    def _catch_up(self) -> None:
+        with self._lock, contextlib.suppress(ViewClosedError):
+            self._started().ask("report", {})
+
+    def _take_png(self) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            self.save(path := Path(folder) / "picture.png")
+            return path.read_bytes()
+
+    def _note_change(self) -> None:
+        if self._output is not None:
+            self._output.is_changed = True
 
     def _started(self) -> ViewerProcess:
         if self._is_closed:
@@ -285,6 +369,7 @@ class View:
         described = None if is_same else {key: each.description() for key, each in sets.items()}
         self._process.publish(change.arrays, described)
         self._sets = sets
+        self._note_change()
         if members := {**defaults, **change.looks}:
             send = self._process.ask if change.has_users_text else self._process.tell
             send("change_set", {"name": name, **members})
@@ -295,7 +380,7 @@ class View:
             return self._started().ask(command, members)
 
     def _size_or_own(self, size: tuple[int, int] | None) -> str:
-        return self._size if size is None else _size_text(size)
+        return self._size if size is None else size_text(size)
 
 
 class Video:
@@ -332,7 +417,7 @@ def _looks(colour: Any, color: Any, radius: Any, arrows: Any) -> dict[str, Any]:
     return {"colour": color if colour is None else colour, "radius": radius, "arrows": arrows}
 
 
-def _size_text(size: tuple[int, int]) -> str:
+def size_text(size: tuple[int, int]) -> str:
     if len(size) != 2 or min(map(operator.index, size)) < 1:
         raise ValueError(f"the size cannot be {size}; give a width and a height, in pixels")
     return f"{size[0]}x{size[1]}"

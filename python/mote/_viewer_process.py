@@ -5,7 +5,7 @@ import json
 import os
 import socket
 import weakref
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mote._array import Array
@@ -22,18 +22,19 @@ class ViewClosedError(RuntimeError):
 
 
 class ViewerProcess:
-    def __init__(self, has_window: bool, size: str, device: int | None) -> None:
+    def __init__(
+        self, arguments: Sequence[str], device: int | None, descriptors: Sequence[int] = ()
+    ) -> None:
+        """Starts it with these arguments, on a GPU, and with descriptors to inherit."""
         ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with ours, theirs:
             ours.settimeout(None)
             theirs.settimeout(None)
-            arguments = ["python-view", f"--updates={theirs.fileno()}", f"--size={size}"]
             self._helper = Helper(
                 "mote",
-                arguments if has_window else [*arguments, "--headless"],
-                [theirs.fileno()],
-                # A window is on the display's GPU, but pictures can be drawn where the data is.
-                None if has_window or not device else _showing_only(device),
+                ["python-view", f"--updates={theirs.fileno()}", *arguments],
+                [theirs.fileno(), *descriptors],
+                _showing_only(device) if device else None,
             )
             self._socket = ours.detach()
         self._publisher = ctypes.c_void_p()

@@ -29,9 +29,11 @@ bool show_header(Controls& controls) {
     ImGui::SameLine();
     ImGui::SetCursorPosY(top + em(0.4F));
     const double rate = controls.frame_rate.per_second();
-    right_aligned_text(dim_colour(),
-                       fmt::format("step {}  ·  {:.{}f} fps", viewer.workspace.source().step_number(), rate,
-                                   rate < 10 ? 1 : 0));
+    // The rate would be the only thing that changes in a paused window.
+    const bool is_still = controls.playback.is_paused() && !ImGui::IsMouseDragging(ImGuiMouseButton_Left);
+    right_aligned_text(
+        dim_colour(), fmt::format("step {}  ·  {}", viewer.workspace.source().step_number(),
+                                  is_still ? "paused" : fmt::format("{:.{}f} fps", rate, rate < 10 ? 1 : 0)));
 
     ImGui::BeginDisabled(controls.simulation() == nullptr);
     const bool is_paused = controls.playback.is_paused();

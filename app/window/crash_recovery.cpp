@@ -1,4 +1,4 @@
-#include "desktop/crash_recovery.hpp"
+#include "window/crash_recovery.hpp"
 
 #include <fmt/core.h>
 
@@ -77,6 +77,7 @@ std::vector<std::string> CrashRecovery::resuming_command(Extent size) const {
     std::vector<std::string> words{"run", "--kernel=" + kernel_file_.string(),
                                    fmt::format("--size={}x{}", size.width, size.height),
                                    fmt::format("--block-size={}", block_size_)};
+    std::ranges::copy(host_.prepare_restart(), std::back_inserter(words));
     try {
         JobRunner bench;
         const Elements elements{"particles", layout_of<Vec4>(),
@@ -122,7 +123,7 @@ bool CrashRecovery::show_fault(const std::string& words, const std::function<voi
         params.size = input->target.size;
         renderer.draw_picture(vbo.name(), params, 0);
         ui.end_frame(input->target);
-        host_.window().present();
+        host_.present();
         finish_gl();
         on_frame();
     }
@@ -132,7 +133,7 @@ bool CrashRecovery::show_fault(const std::string& words, const std::function<voi
 void CrashRecovery::take_over(const Error& error, UserInterface& ui) {
     const std::string words = fmt::format("mote {}.", error.summary());
     print_message("mote: {}\n", error.summary());
-    const std::vector<std::string> command = resuming_command(host_.window().size());
+    const std::vector<std::string> command = resuming_command(host_.target().size);
 
     // On some cards the fault takes the driver's OpenGL with it, for every process, and a call never returns.
     // CUDA does come back, so the way on is then a software OpenGL that is handed finished images.

@@ -1,17 +1,17 @@
-#include "desktop/desktop.hpp"
+#include "window/window_loop.hpp"
 
 #include <algorithm>
 #include <thread>
 
 #include "common/interrupt.hpp"
 #include "common/timed_run.hpp"
-#include "desktop/crash_recovery.hpp"
 #include "ui/user_interface.hpp"
+#include "window/crash_recovery.hpp"
 
 namespace mote::app {
 namespace {
 
-bool is_over(const DesktopOptions& options, const DesktopResult& result, const Controls& controls) {
+bool is_over(const WindowOptions& options, const WindowResult& result, const Controls& controls) {
     return controls.quit || Interrupt::has_come() ||
            (options.steps && (result.steps >= options.steps || must_end(controls.viewer)));
 }
@@ -22,7 +22,7 @@ void record(VideoRecorder& recorder, const Target& target, Controls& controls) {
     if (const auto& failure = recorder.failure()) controls.warn("The video has ended: " + failure->summary());
 }
 
-void apply_options(Controls& controls, const DesktopOptions& options) {
+void apply_options(Controls& controls, const WindowOptions& options) {
     controls.substeps = options.substeps;
     controls.show_panels = options.show_panels;
     controls.fills_view = !options.keeps_zoom;
@@ -39,16 +39,16 @@ void apply_options(Controls& controls, const DesktopOptions& options) {
     if (controls.lesson_run) controls.turn_page();
 }
 
-DesktopResult run_loop(GlfwHost& host, UserInterface& ui, CrashRecovery& recovery,
-                       const DesktopOptions& options) {
+WindowResult run_loop(WindowHost& host, UserInterface& ui, CrashRecovery& recovery,
+                      const WindowOptions& options) {
     Controls& controls = ui.controls();
-    DesktopResult result{.last_size = host.window().size()};
+    WindowResult result{.last_size = host.target().size};
     std::uint64_t frames = 0;
-    warm_up(controls.viewer, {0, result.last_size});
+    warm_up(controls.viewer, host.target());
     const Stopwatch stopwatch;
     for (auto input = host.poll(); input && !is_over(options, result, controls); input = host.poll()) {
         if (options.before_frame) options.before_frame(controls);
-        if (input->size.width == 0) {  // the window is minimised
+        if (input->size.width == 0) {  // the window is minimised, or no tab shows it
             std::this_thread::sleep_for(std::chrono::milliseconds(30));
             continue;
         }
@@ -57,7 +57,7 @@ DesktopResult run_loop(GlfwHost& host, UserInterface& ui, CrashRecovery& recover
             ui.frame(*input, options.steps ? *options.steps - result.steps : max_substeps);
         result.steps += static_cast<std::uint64_t>(steps);
         if (options.recorder != nullptr) record(*options.recorder, input->target, controls);
-        host.window().present();
+        host.present();
         result.last_size = input->target.size;
         ++frames;
     }
@@ -73,16 +73,15 @@ DesktopResult run_loop(GlfwHost& host, UserInterface& ui, CrashRecovery& recover
 
 }  // namespace
 
-DesktopResult run_desktop(Window& window, Viewer& viewer, const DesktopOptions& options) {
-    GlfwHost host(window, options.ui_scale);
+WindowResult run_window(WindowHost& host, Viewer& viewer, const WindowOptions& options) {
     UserInterface ui(viewer, host);
     Controls& controls = ui.controls();
-    controls.picture_size = window.size();
+    controls.picture_size = host.target().size;
     apply_options(controls, options);
     CrashRecovery recovery(host);
     if (controls.kernel_file) {
         recovery.keep_up_with(controls);
-        if (!recovery.show_inherited_fault()) return {.last_size = window.size()};
+        if (!recovery.show_inherited_fault()) return {.last_size = host.target().size};
         // Take the mended file before the first step, or the old kernel would fault again.
         controls.kernel_file->catch_up(viewer);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "desktop/glfw_host.hpp"
 #include "ui/user_interface.hpp"
+#include "window/window_host.hpp"
 
 namespace mote::app {
 
@@ -9,7 +9,7 @@ namespace mote::app {
 /// and only a new process gets CUDA back. So this copies the particles to the host now and then.
 class CrashRecovery {
 public:
-    explicit CrashRecovery(GlfwHost& host) : host_(host) {}
+    explicit CrashRecovery(WindowHost& host) : host_(host) {}
 
     /// Takes a copy if a live kernel runs and one is due. Call it before each frame.
     void keep_up_with(Controls& controls);
@@ -29,7 +29,7 @@ private:
     /// whenever OpenGL has finished a frame.
     bool show_fault(const std::string& words, const std::function<void()>& on_frame) const;
 
-    GlfwHost& host_;
+    WindowHost& host_;
     std::filesystem::path kernel_file_;
     std::vector<Vec4> particles_;
     std::uint64_t step_ = 0;

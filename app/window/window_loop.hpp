@@ -3,20 +3,19 @@
 #include <cstdint>
 #include <optional>
 
-#include <mote/gl/window.hpp>
 #include <mote/viewer/viewer.hpp>
 
 #include "teaching/lesson_run.hpp"
 #include "video/video_recorder.hpp"
+#include "window/window_host.hpp"
 
 namespace mote::app {
 
 struct Controls;
 
-struct DesktopOptions {
+struct WindowOptions {
     unsigned substeps = 1;
     std::optional<std::uint64_t> steps;  ///< The window closes after this many steps.
-    std::optional<float> ui_scale;
     bool show_panels = true;
     bool inspecting = false;   ///< It starts paused, as for data that was opened.
     bool keeps_zoom = false;   ///< The data is not zoomed to fill the window, since a saved view says how.
@@ -29,7 +28,7 @@ struct DesktopOptions {
     std::function<void(Controls&)> before_frame;  ///< It is also called while the window is minimised.
 };
 
-struct DesktopResult {
+struct WindowResult {
     std::uint64_t steps = 0;
     double ms_per_frame = 0;
     Extent last_size;
@@ -37,7 +36,7 @@ struct DesktopResult {
     std::string refusal;      ///< The library's error for a planted misuse, if there was one.
 };
 
-/// Shows `viewer` in `window`, with its panels, until the user closes it.
-DesktopResult run_desktop(Window& window, Viewer& viewer, const DesktopOptions& options);
+/// Shows `viewer` in the host's window, with its panels, until the user closes it.
+WindowResult run_window(WindowHost& host, Viewer& viewer, const WindowOptions& options);
 
 }  // namespace mote::app

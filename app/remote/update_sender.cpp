@@ -1,0 +1,97 @@
+#include "remote/update_sender.hpp"
+
+#include "common/standard_streams.hpp"
+
+namespace mote::app {
+namespace {
+
+/// A picture that has not moved for so many milliseconds is sent again without loss.
+constexpr double still_time = 250;
+constexpr double until_woken = 60'000;
+
+}  // namespace
+
+UpdateSender::UpdateSender(Send send)
+    : send_(std::move(send)), thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void UpdateSender::offer(std::shared_ptr<const Image> picture, std::uint32_t mark) {
+    const std::scoped_lock lock(mutex_);
+    if (picture == picture_ && mark == mark_) return;
+    is_picture_new_ = true;
+    picture_ = std::move(picture);
+    mark_ = mark;
+    is_woken_ = true;
+    wake_.notify_one();
+}
+
+void UpdateSender::tell(const Json& members) {
+    const std::scoped_lock lock(mutex_);
+    news_.update(members);
+    is_woken_ = true;
+    wake_.notify_one();
+}
+
+void UpdateSender::confirm(std::uint32_t number) {
+    const std::scoped_lock lock(mutex_);
+    pacer_.confirm(number, clock_.milliseconds());
+    is_woken_ = true;
+    wake_.notify_one();
+}
+
+void UpdateSender::run(const std::stop_token& stop) try {
+    std::unique_lock lock(mutex_);
+    while (!stop.stop_requested()) {
+        if (const double wait = time_to_wait(); wait > 0) {
+            is_woken_ = false;
+            wake_.wait_for(lock, stop, std::chrono::duration<double, std::milli>(std::max(wait, 0.5)),
+                           [this] { return is_woken_; });
+        } else {
+            send_update(lock);
+        }
+    }
+} catch (const std::exception& failure) {
+    print_message("mote: a tab gets no more pictures until it is reloaded: {}\n", failure.what());
+}
+
+double UpdateSender::time_until_sharpening() const {
+    return encoder_.is_exact() ? until_woken : last_lossy_time_ + still_time - clock_.milliseconds();
+}
+
+double UpdateSender::time_to_wait() const {
+    if (!is_picture_new_ && news_.empty() && time_until_sharpening() > 0) return time_until_sharpening();
+    // Encoding starts early, so that the update is ready when the link is.
+    return pacer_.time_to_wait(clock_.milliseconds()) - encoding_time_;
+}
+
+void UpdateSender::send_update(std::unique_lock<std::mutex>& lock) {
+    Update update{std::exchange(news_, Json::object())};
+    const std::shared_ptr<const Image> picture = picture_;
+    const std::size_t budget = pacer_.byte_budget();
+    update.header["mark"] = mark_;
+    is_picture_new_ = false;
+    lock.unlock();
+
+    const double start = clock_.milliseconds();
+    if (picture) {
+        update.header["size"] = {picture->width, picture->height};
+        update.patches = encoder_.changes_to(picture, budget);
+        if (!std::ranges::all_of(update.patches, &Patch::is_lossless))
+            last_lossy_time_ = clock_.milliseconds();
+        if (time_until_sharpening() <= 0) update.patches.push_back(encoder_.next_exact_part(budget));
+    }
+    const double now = clock_.milliseconds();
+    encoding_time_ = std::min(now - start, 10.0);
+    std::size_t bytes = 0;
+    for (const Patch& patch : update.patches) bytes += patch.bytes.size();
+
+    lock.lock();
+    std::optional<Update> probe;
+    if (bytes > 0 && pacer_.wants_probe(now)) probe = Update{{{"number", pacer_.add_sent(0, now)}}};
+    update.header["number"] = pacer_.add_sent(bytes, now);
+    lock.unlock();
+    if (probe) send_(probe->to_bytes());
+    send_(update.to_bytes());
+    lock.lock();
+}
+
+}  // namespace mote::app
