@@ -48,6 +48,7 @@ struct Bench {
 
     std::string suite;
     std::optional<std::size_t> count;
+    std::optional<double> seconds;  ///< How long the user wants `serve` to measure its slow link.
     std::string gpu;
     std::string opengl;
     std::vector<BenchRow> rows;

@@ -39,6 +39,8 @@ void bench_live_view(Bench& bench);
 /// Runs as that other process, which `mote bench` starts under this name.
 inline constexpr const char* watched_program_suite = "watched-program";
 void run_watched_program(std::size_t count);
+/// Measures the frame rate and the delay of `--serve`, over loopback and over a slow link.
+void bench_serve(Bench& bench);
 /// Compares the loading of each file format with a plain read.
 void bench_load(Bench& bench);
 /// Adds the rows of `load` that are about text trajectories.

@@ -15,7 +15,7 @@ struct Suite {
     void (*measure)(Bench&);
 };
 
-constexpr std::array<Suite, 18> suites{{
+constexpr std::array<Suite, 19> suites{{
     {"modes", bench_modes},
     {"bandwidth", bench_bandwidth},
     {"overhead", bench_overhead},
@@ -31,6 +31,7 @@ constexpr std::array<Suite, 18> suites{{
     {"surge", bench_surge},
     {"inspect", bench_inspect},
     {"watch", bench_watch},
+    {"serve", bench_serve},
     {"load", bench_load},
     {"simd", bench_simd},
     {"cpu", bench_cpu},
@@ -55,11 +56,15 @@ void bench(const BenchOptions& options) {
                             : nullptr;
     const std::optional<std::size_t> count =
         options.count ? std::optional(parse_count(*options.count)) : std::nullopt;
+    const std::optional<double> seconds =
+        options.seconds ? std::optional(parse_whole("the number of seconds", *options.seconds, 1, 86'400))
+                        : std::nullopt;
 
     std::vector<Bench> results;
     for (const Suite& suite : suites) {
         if (only != nullptr && only != &suite) continue;
         Bench& bench = results.emplace_back(suite.name, count);
+        bench.seconds = seconds;
         try {
             suite.measure(bench);
         } catch (const Error& error) {

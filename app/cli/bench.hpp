@@ -8,6 +8,7 @@ namespace mote::app {
 struct BenchOptions {
     std::optional<std::string> suite;
     std::optional<std::string> count;
+    std::optional<std::string> seconds;
     bool json = false;
     bool csv = false;
 };

@@ -248,6 +248,10 @@ CLI::App* add_bench(CLI::App& app, BenchOptions& options) {
         ->type_name("SUITE");
     bench->add_option("-n,--count", options.count, "Particles, in place of each suite's own counts")
         ->type_name("COUNT");
+    bench
+        ->add_option("--seconds", options.seconds,
+                     "How long the suite serve measures its slow link; 20 by default")
+        ->type_name("N");
     CLI::Option* json = bench->add_flag("--json", options.json, "Print one JSON object");
     bench->add_flag("--csv", options.csv, "Print CSV")->excludes(json);
     return bench;

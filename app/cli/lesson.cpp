@@ -79,6 +79,7 @@ void lesson(const LessonOptions& options) {
     const LessonRun lesson_run(chosen, machine);
     Viewer viewer(machine, SceneRequest::of_default(1000), {lesson_run.mode()});
     viewer.debugger.history().set_budget(plan.history_bytes);
+    window->announce();
     run_window(*window, viewer, {.lesson_run = lesson_run});
 }
 

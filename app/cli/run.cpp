@@ -144,6 +144,7 @@ bool run_in_window(const RunPlan& plan, const RunOptions& options) {
     const std::unique_ptr<WindowHost> window = open_window(plan, options);
     std::optional<KernelFile> kernel_file;
     const auto viewer = start(plan, options, probe_machine(), kernel_file);
+    window->announce();
     const WindowResult shown = run_window(*window, *viewer,
                                           {.substeps = plan.substeps,
                                            .steps = plan.steps,

@@ -248,6 +248,7 @@ void view(ViewOptions options) {
     const std::unique_ptr<WindowHost> window = open_window(plan, options.run);
     const auto viewer = launch(std::exchange(request, {}), plan, options.run, probe_machine());
     set_up(*viewer, options, saved);
+    window->announce();
     view_in_window(*window, *viewer, plan, options);
 }
 

@@ -3,13 +3,6 @@
 #include "common/standard_streams.hpp"
 
 namespace mote::app {
-namespace {
-
-/// A picture that has not moved for so many milliseconds is sent again without loss.
-constexpr double still_time = 250;
-constexpr double until_woken = 60'000;
-
-}  // namespace
 
 UpdateSender::UpdateSender(Send send)
     : send_(std::move(send)), thread_([this](const std::stop_token& stop) { run(stop); }) {}
@@ -53,14 +46,13 @@ void UpdateSender::run(const std::stop_token& stop) try {
     print_message("mote: a tab gets no more pictures until it is reloaded: {}\n", failure.what());
 }
 
-double UpdateSender::time_until_sharpening() const {
-    return encoder_.is_exact() ? until_woken : last_lossy_time_ + still_time - clock_.milliseconds();
-}
-
 double UpdateSender::time_to_wait() const {
-    if (!is_picture_new_ && news_.empty() && time_until_sharpening() > 0) return time_until_sharpening();
+    constexpr double until_woken = 60'000;
+    const double now = clock_.milliseconds();
+    const double until_rest = encoder_.next_rest().value_or(now + until_woken) - now;
+    if (!is_picture_new_ && news_.empty() && until_rest > 0) return until_rest;
     // Encoding starts early, so that the update is ready when the link is.
-    return pacer_.time_to_wait(clock_.milliseconds()) - encoding_time_;
+    return pacer_.time_to_wait(now) - encoding_time_;
 }
 
 void UpdateSender::send_update(std::unique_lock<std::mutex>& lock) {
@@ -74,15 +66,11 @@ void UpdateSender::send_update(std::unique_lock<std::mutex>& lock) {
     const double start = clock_.milliseconds();
     if (picture) {
         update.header["size"] = {picture->width, picture->height};
-        update.patches = encoder_.changes_to(picture, budget);
-        if (!std::ranges::all_of(update.patches, &Patch::is_lossless))
-            last_lossy_time_ = clock_.milliseconds();
-        if (time_until_sharpening() <= 0) update.patches.push_back(encoder_.next_exact_part(budget));
+        update.patches = encoder_.patches_for(picture, budget, start);
     }
     const double now = clock_.milliseconds();
     encoding_time_ = std::min(now - start, 10.0);
-    std::size_t bytes = 0;
-    for (const Patch& patch : update.patches) bytes += patch.bytes.size();
+    const std::size_t bytes = bytes_in(update.patches);
 
     lock.lock();
     std::optional<Update> probe;

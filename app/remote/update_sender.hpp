@@ -32,7 +32,6 @@ private:
     void run(const std::stop_token& stop);
     /// Returns how many milliseconds to wait, or at most zero if an update is due.
     [[nodiscard]] double time_to_wait() const;
-    [[nodiscard]] double time_until_sharpening() const;
     /// Makes and sends an update. It unlocks the mutex while it does.
     void send_update(std::unique_lock<std::mutex>& lock);
 
@@ -50,7 +49,6 @@ private:
 
     // Only the thread uses these.
     PatchEncoder encoder_;
-    double last_lossy_time_ = 0;
     double encoding_time_ = 0;
 
     std::jthread thread_;

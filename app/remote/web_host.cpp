@@ -24,8 +24,8 @@ std::string with_brackets(const std::string& address) {
 
 WebHost::WebHost(const ServeAddress& where, Extent size, std::optional<float> ui_scale)
     : RemoteHost(size, ui_scale), where_(where) {
-    const auto listen = [&](int port) {
-        where_.port = server_.emplace(tabs(), tokens_, where.address, port).port();
+    const auto listen = [&](int wanted) {
+        where_.port = server_.emplace(tabs(), tokens_, where.address, wanted).port();
     };
     try {
         listen(where.port.value_or(ServeAddress::usual_port));
@@ -35,23 +35,17 @@ WebHost::WebHost(const ServeAddress& where, Extent size, std::optional<float> ui
     }
 }
 
-std::optional<FrameInput> WebHost::poll() {
-    announce();
-    return RemoteHost::poll();
-}
-
 std::vector<std::string> WebHost::prepare_restart() {
     tokens_.hand_on();
-    return {fmt::format("--serve={}", where_.port.value_or(0)), "--listen=" + where_.address};
+    return {fmt::format("--serve={}", port()), "--listen=" + where_.address};
 }
 
-void WebHost::announce() {
-    if (std::exchange(is_announced_, true)) return;
+void WebHost::announce() const {
     std::string text = fmt::format("mote: to see the window, open {}\n", url());
     if (where_.is_loopback()) {
         const char* user = std::getenv("USER");
         text += fmt::format("mote: from another machine, first run there: ssh -L {0}:{1}:{0} {2}{3}\n",
-                            where_.port.value_or(0), with_brackets(where_.address),
+                            port(), with_brackets(where_.address),
                             user != nullptr ? fmt::format("{}@", user) : "", machine_name());
     } else {
         text +=
@@ -64,8 +58,8 @@ void WebHost::announce() {
 
 std::string WebHost::url() const {
     return fmt::format("http://{}:{}/?token={}",
-                       where_.is_every_address() ? machine_name() : with_brackets(where_.address),
-                       where_.port.value_or(0), tokens_.for_control);
+                       where_.is_every_address() ? machine_name() : with_brackets(where_.address), port(),
+                       tokens_.for_control);
 }
 
 }  // namespace mote::app

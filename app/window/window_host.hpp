@@ -19,6 +19,8 @@ public:
     virtual void present() = 0;
     /// The framebuffer that frames are drawn into.
     [[nodiscard]] virtual Target target() const = 0;
+    /// Tells the user where the window is, if that is not plain to see. Call it once the viewer has started.
+    virtual void announce() const {}
     /// Returns the arguments with which a new process shows its window in the same place.
     [[nodiscard]] virtual std::vector<std::string> prepare_restart() { return {}; }
 };
