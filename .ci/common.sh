@@ -4,7 +4,7 @@
 # shellcheck source=cmake/packages.sh
 source cmake/packages.sh
 
-lint_packages=(clang-22 clang-format-19 clang-tidy-22 libomp-22-dev shellcheck git)
+lint_packages=(clang-22 clang-format-19 clang-tidy-22 libomp-22-dev shellcheck eslint tidy git)
 
 stage() { say "at $SECONDS s: $*"; }
 

@@ -19,14 +19,14 @@ target_compile_definitions(mote_test_support PRIVATE
   MOTE_BUILT_PROGRAM="$<TARGET_FILE:mote>" MOTE_SAMPLES="${PROJECT_SOURCE_DIR}/../shared/samples")
 target_link_libraries(mote_test_support PUBLIC mote_app GTest::gmock GTest::gtest_main PRIVATE X11::X11 PkgConfig::file_libraries)
 
-# The readers of files, which need neither CUDA nor OpenGL.
+# The readers of files and messages, which need neither CUDA nor OpenGL.
 add_executable(mote_reader_tests)
 mote_configure(mote_reader_tests)
 mote_precompile(mote_reader_tests gmock/gmock.h)
 mote_sources(mote_reader_tests
   ALWAYS
     io/binary_formats_test.cpp io/hostile_files_test.cpp io/npy_test.cpp io/ply_test.cpp io/text_test.cpp
-    io/text_trajectories_test.cpp io/vtk_test.cpp sim/start_points_test.cpp)
+    io/text_trajectories_test.cpp io/vtk_test.cpp sim/start_points_test.cpp app/message_test.cpp)
 target_link_libraries(mote_reader_tests PRIVATE mote_test_support)
 if(TARGET PkgConfig::hdf5)
   mote_sources(mote_reader_tests ALWAYS io/hdf5_test.cpp)
@@ -79,7 +79,7 @@ mote_sources(mote_tests
     render/gl_renderer_test.cpp render/solid_renderer_test.cpp
     app/command_line_test.cpp app/config_file_test.cpp app/file_commands_test.cpp app/frame_rate_test.cpp
     app/quantities_test.cpp app/lessons_test.cpp app/live_kernel_test.cpp
-    app/restart_test.cpp app/results_test.cpp app/user_interface_test.cpp app/video_test.cpp
+    app/remote_test.cpp app/restart_test.cpp app/results_test.cpp app/user_interface_test.cpp app/video_test.cpp
     app/step_commands_test.cpp app/trajectory_commands_test.cpp
     app/view_command_test.cpp app/window_data_test.cpp
     app/window_test.cpp app/window_tools_test.cpp compatibility/compatibility_test.cpp
