@@ -46,7 +46,7 @@ class MoteView {
     this.canvas = addElement(this.root, "canvas", "display:block;width:100%;height:100%;object-fit:contain;touch-action:none");
     this.context = this.canvas.getContext("2d", { alpha: false });
     // An unseen text field has the focus, since only such a field gets composed characters and pasted text.
-    this.keyboard = addElement(this.root, "textarea", "position:absolute;top:0;width:1px;height:1px;opacity:0;pointer-events:none");
+    this.keyboard = addElement(this.root, "textarea", "position:absolute;top:0;width:1px;opacity:0;pointer-events:none");
     this.keyboard.setAttribute("aria-label", "mote's window");
     this.notice = addElement(this.root, "div", `position:absolute;top:12px;left:50%;transform:translateX(-50%);
       padding:8px 16px;border-radius:8px;background:#ffc46b;color:#1a1408;font:14px system-ui,sans-serif`);
