@@ -48,6 +48,7 @@ mote_sources(mote_app
     python/python_view.cpp python/received_sets.cpp python/view_commands.cpp
     bench/bandwidth.cpp bench/bench.cpp bench/cpu.cpp bench/data.cpp bench/galaxy.cpp bench/inspect.cpp bench/live_view.cpp
     bench/load.cpp bench/load_trajectories.cpp bench/serve.cpp bench/slow_link.cpp bench/timed_tab.cpp
+    bench/tree.cpp bench/tree_gravity.cpp
     bench/modes.cpp bench/report.cpp bench/simd.cpp bench/spheres.cpp bench/sweep.cpp bench/watch.cpp bench/water.cpp
     cli/bench.cpp cli/command_line.cpp cli/diff.cpp cli/diff_comparison.cpp cli/diff_keys.cpp cli/diff_pairs.cpp
     cli/doctor.cpp cli/dump.cpp cli/info.cpp
@@ -62,6 +63,7 @@ set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS 
 set_source_files_properties(cli/bench.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(bench/simd.cpp PROPERTIES
   COMPILE_OPTIONS "-O3;-fno-tree-vectorize;-fno-math-errno" SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(bench/tree_gravity.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-math-errno" SKIP_PRECOMPILE_HEADERS ON)
 target_include_directories(mote_app PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(mote_app PUBLIC mote_engine
   PRIVATE CLI11::CLI11 Fontconfig::Fontconfig mote_imgui mote_python_request glfw nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX

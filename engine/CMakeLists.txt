@@ -18,7 +18,7 @@ mote_sources(mote_memory
   WITH_CUDA
     mote/cuda/array_3d.cpp mote/cuda/check.cpp mote/cuda/copy.cpp mote/cuda/copy_2d.cpp mote/cuda/device.cpp
     mote/cuda/launch.cpp mote/cuda/stream.cpp mote/cuda/symbol.cpp mote/cuda/texture.cpp
-    mote/cuda/detail/allocation.cpp mote/cuda/detail/fill.cu
+    mote/cuda/detail/allocation.cpp mote/cuda/detail/exportable_memory.cpp mote/cuda/detail/fill.cu
   WITHOUT_CUDA
     mote/cuda/without_cuda.cpp)
 target_include_directories(mote_memory PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
@@ -90,8 +90,10 @@ mote_sources(mote_interop
     mote/gl/buffer.cpp mote/gl/headless_context.cpp mote/gl/program.cpp mote/gl/window.cpp
     mote/gl/detail/context_link.cpp mote/gl/detail/object.cpp
     mote/interop/mapping.cpp mote/interop/vbo.cpp mote/interop/detail/vbo_storage.cpp
-  WITH_CUDA mote/interop/detail/registration.cpp
-  WITHOUT_CUDA mote/interop/detail/registration_without_cuda.cpp)
+  WITH_CUDA mote/interop/detail/external_buffer.cpp mote/interop/detail/registration.cpp
+  WITHOUT_CUDA mote/interop/detail/without_cuda.cpp)
+# The tests' double of CUDA replaces this file too.
+set_source_files_properties(mote/interop/detail/external_buffer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(mote_interop PUBLIC mote::memory GLEW::GLEW OpenGL::OpenGL PRIVATE glfw OpenGL::EGL OpenGL::GLX)
 
 if(NOT MOTE_BUILD_APP)

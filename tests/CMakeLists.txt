@@ -71,7 +71,7 @@ mote_sources(mote_tests
     cuda/launch_sizes_test.cpp
     interop/diagnosis_test.cpp
     inspect/checksum_test.cpp
-    sim/flow_test.cpp sim/galaxy_test.cpp sim/grid_test.cpp sim/parameters_test.cpp sim/spheres_test.cpp
+    sim/flow_test.cpp sim/galaxy_test.cpp sim/gravity_test.cpp sim/grid_test.cpp sim/parameters_test.cpp sim/spheres_test.cpp
     sim/water_test.cpp
     splat/rasteriser_test.cpp watch/hazards_test.cpp watch/live_test.cpp watch/process_test.cpp
     watch/two_runs_test.cpp

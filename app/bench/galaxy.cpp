@@ -52,8 +52,9 @@ void bench_galaxy(Bench& bench) {
         // The step count is a multiple of eight, since one step in eight also adds up the energy.
         const std::uint64_t steps = 8 * std::clamp<std::uint64_t>(200'000'000'000 / count / count, 1, 128);
         const SceneType& type = scene_type("galaxy");
-        Viewer viewer(headless.machine(), SceneRequest{&type, {count, 1, type.parameters}},
-                      {Mode::device, false});
+        Parameters parameters = type.parameters;
+        parameters.assign("solver=direct");
+        Viewer viewer(headless.machine(), SceneRequest{&type, {count, 1, parameters}}, {Mode::device, false});
         time_whole_run(viewer, 2);  // loads the kernels
         record(bench, format_count(count), count, time_whole_run(viewer, steps),
                count == headline_count ? std::optional(Goal{"g_interactions_per_s", 3000}) : std::nullopt);

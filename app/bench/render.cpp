@@ -63,6 +63,7 @@ double time_of(const std::function<double(std::uint64_t)>& time) {
 
 struct MoteTimes {
     std::array<double, style_names.size()> splat{};
+    std::array<double, style_names.size()> external{};  ///< The same in mode `external`, if that works.
     double gl = 0;
     double free_bytes = 0;
     DrawParams params;
@@ -76,14 +77,28 @@ MoteTimes time_mote(const Machine& machine, std::size_t count, const Target& tar
     const auto time = [&] {
         return time_of([&](std::uint64_t frames) { return time_steps(viewer, frames, target); });
     };
-    for (const Style style : {Style::points, Style::glow}) {
-        viewer.display.settings().style = style;
-        times.splat.at(static_cast<std::size_t>(style)) = time();
-    }
+    const auto time_each_style = [&] {
+        decltype(times.splat) each{};
+        for (const Style style : {Style::points, Style::glow}) {
+            viewer.display.settings().style = style;
+            each.at(static_cast<std::size_t>(style)) = time();
+        }
+        return each;
+    };
+    times.splat = time_each_style();
     times.free_bytes = free_bytes();
     viewer.set_renderer(Renderer::gl);
     times.gl = time();
     times.params = viewer.display.draw_params(target.size);
+    if (machine.problem_with({Mode::external})) return times;
+
+    // A billion particles may not fit twice, so the scene is made small for the switch.
+    viewer.set_renderer(Renderer::splat);
+    viewer.set_count(1);
+    viewer.set_mode(Mode::external);
+    viewer.set_count(count);
+    viewer.frame(settling_steps, target);
+    times.external = time_each_style();
     return times;
 }
 
@@ -110,9 +125,14 @@ void measure(Bench& bench, const Machine& machine, std::size_t count, const Targ
     };
     add("classic", classic);
     add("gl glow", mote.gl);
-    for (std::size_t i = 0; i < style_names.size(); ++i)
-        add(fmt::format("splat {}", style_names.at(i)), mote.splat.at(i),
-            goal_for(count, static_cast<Style>(i)));
+    for (const Style style : {Style::glow, Style::points}) {
+        const auto i = static_cast<std::size_t>(style);
+        add(fmt::format("splat {}", style_names.at(i)), mote.splat.at(i), goal_for(count, style));
+        if (mote.external.at(i) == 0) continue;
+        add(fmt::format("external splat {}", style_names.at(i)), mote.external.at(i),
+            count == 1'000'000'000 ? std::optional(Goal{"frames_per_s", style == Style::points ? 75.0 : 62.0})
+                                   : std::nullopt);
+    }
     constexpr double gib = 1 << 30;
     bench.add(format_count(count) + " splat memory", {{"gib", (free_at_first - mote.free_bytes) / gib}},
               Goal{"gib", (std::floor(3300 * static_cast<double>(count) / gib) / 100) + 1, true});

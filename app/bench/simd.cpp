@@ -42,7 +42,9 @@ void bench_simd(Bench& bench) {
         throw InputError("measure simd", "the plain loop would take minutes; the valid range is 1 to 100k");
     const Headless headless({.opengl = false, .cuda = false});
     const SceneType& type = scene_type("galaxy");
-    Viewer viewer(headless.machine(), SceneRequest{&type, {count, 1, type.parameters}}, {Mode::cpu, false});
+    Parameters parameters = type.parameters;
+    parameters.assign("solver=direct");
+    Viewer viewer(headless.machine(), SceneRequest{&type, {count, 1, parameters}}, {Mode::cpu, false});
     const galaxy::Bodies bodies = galaxy::colliding_discs(count, 1);
     std::vector<Vec3> accelerations(count);
 

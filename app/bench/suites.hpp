@@ -20,8 +20,10 @@ void bench_sweep(Bench& bench);
 void bench_upload(Bench& bench);
 /// Compares the library's wrappers with the raw CUDA calls.
 void bench_memory(Bench& bench);
-/// Measures how many gravitational interactions `galaxy` computes in a second.
+/// Measures how many gravitational interactions the direct sum computes in a second.
 void bench_galaxy(Bench& bench);
+/// Measures the speed and the error of tree gravity.
+void bench_tree(Bench& bench);
 /// Times the `reference` preset of `spheres`, on the cases of NVIDIA's `particles` sample.
 void bench_spheres(Bench& bench);
 /// Times a neighbour search (bounds, grid and count), on the case of cuNSearch's demo.

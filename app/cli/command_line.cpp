@@ -60,7 +60,7 @@ void add_remote_options(CLI::App& command, RunOptions& options) {
 void add_display_options(CLI::App& command, RunOptions& options) {
     command
         .add_option("--mode", options.mode,
-                    "auto, interop, device, pinned, pageable, zero-copy, managed or cpu")
+                    "auto, interop, device, pinned, pageable, zero-copy, managed, cpu or external")
         ->type_name("MODE");
     command.add_option("--renderer", options.renderer, "auto, gl, splat, or none to draw nothing")
         ->type_name("NAME");

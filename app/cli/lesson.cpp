@@ -6,6 +6,7 @@
 
 #include "cli/launch.hpp"
 #include "common/headless.hpp"
+#include "common/interrupt.hpp"
 #include "common/quantities.hpp"
 #include "common/standard_streams.hpp"
 #include "teaching/lesson_run.hpp"
@@ -50,6 +51,18 @@ void run_in_terminal(LessonRun& lesson_run, Viewer& viewer) {
     fmt::print("\n{}\n", lesson_run.summary());
 }
 
+void run_in_its_window(const Lesson& chosen, const RunPlan& plan, const RunOptions& options) {
+    const std::unique_ptr<WindowHost> window = open_window(plan, options);
+    const Machine machine = probe_machine();
+    const LessonRun lesson_run(chosen, machine);
+    Viewer viewer(machine, SceneRequest::of_default(1000), {lesson_run.mode()});
+    viewer.debugger.history().set_budget(plan.history_bytes);
+    std::optional<Interrupt> interrupt;
+    if (plan.serve) interrupt.emplace();
+    window->announce();
+    run_window(*window, viewer, {.lesson_run = lesson_run});
+}
+
 }  // namespace
 
 void lesson(const LessonOptions& options) {
@@ -74,13 +87,8 @@ void lesson(const LessonOptions& options) {
         throw Error(
             "open a window",
             "there is no display; add --serve for the lesson in a browser, or --headless for this terminal");
-    const std::unique_ptr<WindowHost> window = open_window(plan, options.run);
-    const Machine machine = probe_machine();
-    const LessonRun lesson_run(chosen, machine);
-    Viewer viewer(machine, SceneRequest::of_default(1000), {lesson_run.mode()});
-    viewer.debugger.history().set_budget(plan.history_bytes);
-    window->announce();
-    run_window(*window, viewer, {.lesson_run = lesson_run});
+    run_in_its_window(chosen, plan, options.run);
+    Interrupt::pass_on();
 }
 
 }  // namespace mote::app

@@ -103,7 +103,7 @@ bool run_headless(const RunPlan& plan, const RunOptions& options) {
     const std::uint64_t steps = plan.steps.value_or(
         plan.video.empty() ? default_headless_steps : default_video_frames * plan.substeps);
     const std::unique_ptr<VideoRecorder> recorder = recorder_for(plan, steps);
-    const Headless headless({.opengl = plan.drawn || plan.mode.value_or(Mode::interop) == Mode::interop,
+    const Headless headless({.opengl = plan.drawn || shares_vbos_with_cuda(plan.mode.value_or(Mode::interop)),
                              .cuda = plan.mode != Mode::cpu});
     std::optional<KernelFile> kernel_file;
     const auto viewer = start(plan, options, headless.machine(), kernel_file);
@@ -178,7 +178,8 @@ bool run(RunOptions options) {
     const RunPlan plan(options, from_config);
     for (const std::string& warning : plan.warnings) print_message("mote: {}.\n", warning);
     std::optional<Interrupt> interrupt;
-    if (options.save || options.screenshot || options.video) interrupt.emplace();
+    // A server ends in good order too, so that its page does not wait for it to come back.
+    if (options.save || options.screenshot || options.video || options.serve) interrupt.emplace();
     const bool found_nothing = (options.headless ? run_headless : run_in_window)(plan, options);
     Interrupt::pass_on();
     return found_nothing;

@@ -198,7 +198,7 @@ void view_headless(Viewer& viewer, const RunPlan& plan, const ViewOptions& optio
 
 void view_in_window(WindowHost& window, Viewer& viewer, const RunPlan& plan, const ViewOptions& options) {
     std::optional<Interrupt> interrupt;
-    if (!plan.screenshot.empty()) interrupt.emplace();
+    if (!plan.screenshot.empty() || plan.serve) interrupt.emplace();
     const Simulation* simulation = viewer.workspace.simulation();
     const WindowResult result =
         run_window(window, viewer,
@@ -211,7 +211,6 @@ void view_in_window(WindowHost& window, Viewer& viewer, const RunPlan& plan, con
     if (result.fills_view && !plan.screenshot.empty()) Figure(size).zoom_to_fill(viewer);
     save_figure(viewer, plan, size);
     if (options.run.json) report_view(viewer, size, true);
-    Interrupt::pass_on();
 }
 
 }  // namespace
@@ -245,11 +244,14 @@ void view(ViewOptions options) {
         view_headless(*viewer, plan, options, frames_per_second);
         return;
     }
-    const std::unique_ptr<WindowHost> window = open_window(plan, options.run);
-    const auto viewer = launch(std::exchange(request, {}), plan, options.run, probe_machine());
-    set_up(*viewer, options, saved);
-    window->announce();
-    view_in_window(*window, *viewer, plan, options);
+    {
+        const std::unique_ptr<WindowHost> window = open_window(plan, options.run);
+        const auto viewer = launch(std::exchange(request, {}), plan, options.run, probe_machine());
+        set_up(*viewer, options, saved);
+        window->announce();
+        view_in_window(*window, *viewer, plan, options);
+    }
+    Interrupt::pass_on();
 }
 
 }  // namespace mote::app

@@ -22,6 +22,10 @@ public:
     [[nodiscard]] double time_to_wait(double now) const;
     /// The size at which an update takes 40 ms of the link, which leaves room for some 20 in a second.
     [[nodiscard]] std::size_t byte_budget() const;
+    /// Whether an update has gone unconfirmed for so long that the tab has probably gone.
+    [[nodiscard]] bool has_stalled(double now) const {
+        return !unconfirmed_.empty() && now - unconfirmed_.front().time > 10'000;
+    }
     /// Whether an update without patches is due. Only those measure the round trip alone.
     [[nodiscard]] bool wants_probe(double now) const { return now >= next_probe_; }
 

@@ -25,7 +25,9 @@ std::optional<FrameInput> RemoteHost::poll() {
     const auto now = std::chrono::steady_clock::now();
     next_frame_ = std::max(next_frame_ + 16'600us, now);
     // A still window is drawn less often, since others may need the GPU. Input ends the wait at once.
-    TabInput input = tabs_.take_input(now + (since_change_.milliseconds() > 1000 ? 50ms : 0ms));
+    const double still_ms = since_change_.milliseconds();
+    const auto rest = still_ms > 10'000 ? 200ms : 50ms;
+    TabInput input = tabs_.take_input(now + (still_ms > 1000 && !wants_frame() ? rest : 0ms));
     if (!input.is_seen && !wants_frame()) return FrameInput{};
 
     if (!input.events.empty()) since_change_ = {};

@@ -49,7 +49,7 @@ public:
         void take(const InputEvent& event);
         /// Makes this the tab that was used last. Throws if it may only watch.
         void take_control();
-        [[nodiscard]] bool is_visible() const { return room_.pixels.width > 0; }
+        [[nodiscard]] bool is_visible() const { return room_.pixels.width > 0 && !sender_.has_stalled(); }
 
         Tabs& tabs_;
         Role role_;

@@ -31,6 +31,11 @@ void UpdateSender::confirm(std::uint32_t number) {
     wake_.notify_one();
 }
 
+bool UpdateSender::has_stalled() const {
+    const std::scoped_lock lock(mutex_);
+    return pacer_.has_stalled(clock_.milliseconds());
+}
+
 void UpdateSender::run(const std::stop_token& stop) try {
     std::unique_lock lock(mutex_);
     while (!stop.stop_requested()) {

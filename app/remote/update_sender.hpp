@@ -27,6 +27,8 @@ public:
     void tell(const Json& members);
     /// Notes that the tab has drawn an update.
     void confirm(std::uint32_t number);
+    /// Whether the tab has long confirmed nothing.
+    [[nodiscard]] bool has_stalled() const;
 
 private:
     void run(const std::stop_token& stop);
@@ -38,7 +40,7 @@ private:
     Send send_;
     Stopwatch clock_;
 
-    std::mutex mutex_;  // for this group of members
+    mutable std::mutex mutex_;  // for this group of members
     std::condition_variable_any wake_;
     bool is_woken_ = false;
     std::shared_ptr<const Image> picture_;

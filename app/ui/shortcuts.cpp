@@ -77,7 +77,7 @@ constexpr std::array shortcut_table{
              [](Controls& c, int) { c.step_once(); }},
     Shortcut{"B", "Go back one step", key_of('B'), 1, [](Controls& c, int) { c.playback.step_back(); }},
     Shortcut{"R", "Reset the scene", key_of('R'), 1, [](Controls& c, int) { c.viewer.reset(); }},
-    Shortcut{"1 to 7", "Switch the memory mode", key_of('1'), modes.size(), switch_mode},
+    Shortcut{"1 to 8", "Switch the memory mode", key_of('1'), modes.size(), switch_mode},
     Shortcut{"D", "Show the inspector", key_of('D'), 1,
              [](Controls& c, int) { c.show_inspector = !c.show_inspector; }},
     Shortcut{"H", "Hide the panels", key_of('H'), 1,

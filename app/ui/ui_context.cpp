@@ -47,7 +47,9 @@ void UiContext::connect_clipboard() {
 }
 
 std::vector<InputEvent> UiContext::begin_frame(const FrameInput& input) {
-    if (input.ui_scale != scale_) {  // the fonts are rasterised for one scale
+    // The fonts are rasterised for one scale. A new context would drop the text field in use, and the rest of
+    // the text would then be taken as shortcuts, so it waits.
+    if (input.ui_scale != scale_ && (scale_ == 0 || !ImGui::IsAnyItemActive())) {
         destroy();
         create(input.ui_scale);
     }

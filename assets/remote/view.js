@@ -80,6 +80,7 @@ class MoteView {
   }
 
   remove() {
+    this.send({ type: "size", hidden: true });
     this.stop("");
     this.removers.forEach((remove) => remove());
     this.root.remove();
@@ -195,10 +196,11 @@ class MoteView {
     ];
     observers.forEach((observer) => observer.observe(this.root));
     this.root.addEventListener("fullscreenchange", sendSoon);
-    document.addEventListener("visibilitychange", sendSoon);
+    const sendNow = () => this.sendSize(); // a page that is being closed runs no more timers
+    document.addEventListener("visibilitychange", sendNow);
     this.removers = [
       () => observers.forEach((observer) => observer.disconnect()),
-      () => document.removeEventListener("visibilitychange", sendSoon),
+      () => document.removeEventListener("visibilitychange", sendNow),
     ];
   }
 
@@ -262,13 +264,13 @@ class MoteView {
       this.sendInput({ type: "release" });
     };
     on("keydown", (event) => {
-      event.stopPropagation();
       const key = keyName(event);
       const { control, shift, alt } = modifiersOf(event);
       const edits = EDITING_KEYS.test(key) || (control && /^[ACXYZ]$/.test(key));
       // The browser keeps its other shortcuts. Among them is pasting, which then arrives with its text.
       const isForBrowser = (key.length === 1 && (control || alt) && !edits) || (shift && key === "Insert");
       if (event.isComposing || isForBrowser) return;
+      event.stopPropagation();
       if (edits) event.preventDefault();
       held.set(event.code, key);
       sendKey(event, key, true);

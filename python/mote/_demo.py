@@ -32,9 +32,13 @@ class Demo:
             self._output = StillOutput(
                 lambda: still.image if (still := link.take_still("png")) else None, self.close
             )
-        if link.take_still("jpeg") is None and link.has_ended.is_set():
-            _require_success(self._helper.process.wait())
-        self._output.display()
+        try:
+            if link.take_still("jpeg") is None and link.has_ended.is_set():
+                _require_success(self._helper.process.wait())
+            self._output.display()
+        except BaseException:
+            self.close()
+            raise
         if not has_widgets():
             self.close()
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import anywidget
 import traitlets
-from IPython.display import display
+from IPython.display import DisplayHandle
 
 from mote._library import NATIVE_FOLDER
 from mote._notebook import CellOutput, CellPicture
@@ -22,6 +22,9 @@ _AT_REST = 1.5
 _SAVING_INTERVAL = 10
 # If the page has not answered for so long while a cell runs, its messages are waiting for the cell.
 _UNANSWERED = 1
+# The page may also have gone, and the notebook's server then stores all that is sent. So the time
+# between pictures grows, to this share of the time since the page was last heard.
+_SLOWING = 1 / 120
 
 
 class MoteWidget(anywidget.AnyWidget):  # type: ignore[misc]
@@ -53,7 +56,9 @@ class LiveOutput(CellOutput):
         self._catch_up = catch_up
         self._widget = MoteWidget(size=list(map(int, size)), picture_class=self.picture.name)
         self._widget.on_msg(self._take_message)
+        self._handle = DisplayHandle()
         self._live_copy: object = None
+        self._is_hidden = False
         self._size_message: str | None = None
         self._unanswered_since: float | None = time.monotonic() - _UNANSWERED
         self._unasked_image: bytes | None = None  # the last picture that was sent without pacing
@@ -62,10 +67,12 @@ class LiveOutput(CellOutput):
         threading.Thread(target=self._look_after, name="mote", daemon=True).start()
 
     def _display_parts(self) -> None:
-        display(self._widget)
+        if not self._link.has_ended.is_set():
+            self._handle.display(self._widget)
         super()._display_parts()
 
     def _take_message(self, _widget: object, content: dict[str, Any], _buffers: object) -> None:
+        self._cells.note_message()
         message = content.get("message")
         if message is None:
             self._live_copy, self._size_message = content.get("copy"), None
@@ -82,7 +89,7 @@ class LiveOutput(CellOutput):
         if message is not None:
             self._link.send(line := json.dumps(message, ensure_ascii=False))
             if message.get("type") == "size":
-                self._size_message = line
+                self._size_message, self._is_hidden = line, bool(message.get("hidden"))
 
     def _pass_on(self, update: bytes) -> None:
         self._updated_at = time.monotonic()
@@ -99,15 +106,22 @@ class LiveOutput(CellOutput):
             self.picture.replace(still.image, still.media_type)
 
     def _look_after(self) -> None:
+        last_unasked = 0.0
         while not self._link.has_ended.wait(_TICK):
             now = time.monotonic()
-            if self.is_kernel_busy and now - (self._unanswered_since or now) >= _UNANSWERED:
+            silence = now - (self._unanswered_since or now)
+            is_unheard = self._cells.holds_messages_back and silence >= _UNANSWERED
+            if is_unheard and not self._is_hidden and now - last_unasked > silence * _SLOWING:
+                last_unasked = now
                 self._send_unasked()
             is_at_rest = now - self._updated_at > _AT_REST
             is_due = is_at_rest or now - self._saved_at > _SAVING_INTERVAL
             if self._updated_at > self._saved_at and is_due:
                 self._save_still(is_at_rest)
-        self._widget.send({"has_ended": True})
+        self._handle.update({"text/html": "<div></div>", "text/plain": ""}, raw=True)
+        self._widget.on_msg(self._take_message, remove=True)
+        self._widget.layout.close()
+        self._widget.close()
 
     def _send_unasked(self) -> None:
         """Keeps the view moving where a kernel takes no messages while a cell runs."""

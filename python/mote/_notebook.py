@@ -1,6 +1,7 @@
 """Finds the notebook that Python is running in, and puts pictures into its cells."""
 
 import base64
+import contextlib
 import functools
 import html
 import importlib.util
@@ -51,20 +52,16 @@ class CellPicture:
 class CellOutput:
     """What a view shows in a cell. After each cell that has changed the view, it is saved anew.
 
-    It keeps its view open until that is closed, or until its cell shows another when run again.
+    It keeps its view open until that is closed, or until its cell is run again.
     """
 
     def __init__(self, picture: CellPicture, close_view: Callable[[], None]) -> None:
         self.picture = picture
         self.is_changed = True
-        self._close_view = close_view
+        self.close_view = close_view
         self._cells = _cells_of(notebook_shell())
-        self._made_in = self._cells.present_run()
+        self.cell = self._cells.present_run()[0]
         self._displayed_in: object = None
-
-    @property
-    def is_kernel_busy(self) -> bool:
-        return self._cells.is_running
 
     @property
     def was_displayed(self) -> bool:
@@ -73,11 +70,6 @@ class CellOutput:
     def display(self) -> None:
         """Shows it in the running cell, unless that shows it already."""
         if not self.was_displayed:
-            cell, run = self._made_in
-            for other in list(self._cells.outputs):
-                if cell is not None and other._made_in[0] == cell and other._made_in[1] != run:
-                    other.is_changed = False  # its place in the notebook has gone
-                    other._close_view()
             self._cells.outputs.append(self)
         if self._displayed_in != self._cells.present_run():
             self._displayed_in = self._cells.present_run()
@@ -86,7 +78,9 @@ class CellOutput:
     def save_if_changed(self) -> None:
         if self.is_changed and self in self._cells.outputs:
             self.is_changed = False
-            self._save()
+            # If the viewer has failed, the call that changed it has said so, or the next one will.
+            with contextlib.suppress(RuntimeError):
+                self._save()
 
     def close(self) -> None:
         """Leaves the last picture in the cell. Call it while the view is still open."""
@@ -121,7 +115,8 @@ class _Cells:
     def __init__(self, shell: Any) -> None:
         self._shell = shell
         self._runs = 0
-        self.is_running = True  # only a running cell can have made this
+        self._is_running = True  # only a running cell can have made this
+        self._hears_while_running = False
         self.outputs: list[CellOutput] = []
         shell.events.register("pre_run_cell", self._before_cell)
         shell.events.register("post_run_cell", self._after_cell)
@@ -130,12 +125,24 @@ class _Cells:
         """Returns the running cell's identifier, if it has one, and a number for this run of it."""
         return self._shell.parent_header.get("metadata", {}).get("cellId"), self._runs
 
-    def _before_cell(self, _: object) -> None:
+    @property
+    def holds_messages_back(self) -> bool:
+        """Whether a cell is running, in a kernel that is not known to take messages meanwhile."""
+        return self._is_running and not self._hears_while_running
+
+    def note_message(self) -> None:
+        self._hears_while_running |= self._is_running
+
+    def _before_cell(self, run: Any) -> None:
         self._runs += 1
-        self.is_running = True
+        self._is_running = True
+        for output in list(self.outputs):
+            if output.cell is not None and output.cell == getattr(run, "cell_id", None):
+                output.is_changed = False  # its place in the notebook has gone
+                output.close_view()
 
     def _after_cell(self, _: object) -> None:
-        self.is_running = False
+        self._is_running = False
         for output in list(self.outputs):
             output.save_if_changed()
 

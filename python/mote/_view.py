@@ -305,6 +305,9 @@ class View:
             raise RuntimeError("the view is closed")
         _windows[:] = [view for view in _windows if view.is_open]
         has_window = self._place in (_Place.DESKTOP, _Place.NOTEBOOK)
+        in_cells = [view for view in _windows if view._place is _Place.NOTEBOOK]
+        if has_window and in_cells and len(_windows) == _MAX_WINDOWS:
+            in_cells[0].close()  # its cell keeps its picture
         if has_window and len(_windows) == _MAX_WINDOWS:
             raise RuntimeError(
                 f"{_MAX_WINDOWS} windows are open, which is the limit; in a loop, call show once, "

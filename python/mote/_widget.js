@@ -7,7 +7,11 @@ function render({ model, el }) {
   const box = el.appendChild(document.createElement("div"));
   box.className = "mote-view";
   box.style.cssText = `max-width:${width}px;height:min(${height}px,75vh);resize:vertical;overflow:hidden`;
-  box.dataset.lmSuppressShortcuts = "true"; // JupyterLab must leave the keys to mote
+  // JupyterLab must leave plain keys to mote, but keeps those with Ctrl, such as the one that saves.
+  const shareKeys = (event) => box.toggleAttribute("data-lm-suppress-shortcuts", !event.ctrlKey && !event.metaKey);
+  shareKeys({});
+  box.addEventListener("keydown", shareKeys, true);
+  box.addEventListener("keyup", shareKeys, true);
   const style = box.appendChild(document.createElement("style"));
   style.textContent = `.${model.get("picture_class")} { display: none; }`;
 
@@ -22,9 +26,7 @@ function render({ model, el }) {
     box.remove();
   };
   function receive(content, buffers) {
-    if (content.has_ended) {
-      remove();
-    } else if (!("live_copy" in content)) {
+    if (!("live_copy" in content)) {
       view.receive(new Uint8Array(buffers[0].buffer, buffers[0].byteOffset, buffers[0].byteLength));
     } else if (content.live_copy !== copy) {
       view.stop("This view is live in another place. Click to bring it here.");
@@ -33,6 +35,10 @@ function render({ model, el }) {
     }
   }
   model.on("msg:custom", receive);
+  model.on("comm_live_update", () => {
+    view.stop(""); // the kernel has gone, so nothing more may be sent
+    remove();
+  });
   box.addEventListener("pointerdown", () => view.isStarted || open());
   open();
   return remove;

@@ -122,6 +122,25 @@ def test_a_cell_is_live_and_its_last_picture_is_saved(lab):
     run_cell(page, 2)
     page.locator(".jp-OutputArea img").wait_for()
     assert page.locator(".mote-view").count() == 0
+    save(page)
+    page.reload()
+    page.locator(".jp-OutputArea img").wait_for()
+    page.wait_for_timeout(2000)
+    assert page.locator(".jp-OutputArea img").is_visible()
+    assert page.get_by_text("model not found").count() == 0
+
+
+def test_ctrl_s_saves_and_the_picture_takes_over_when_the_kernel_goes(lab):
+    page = lab(SHOW)
+    run_cell(page, 0)
+    window = window_in(page)
+    window.still_picture()
+    window.drag((600, 250), (610, 250))
+    page.keyboard.press("Control+s")
+    wait_until(lambda: "image/png" in Path("test.ipynb").read_text())
+    page.locator("[data-command='notebook:restart-kernel']").first.click()
+    page.get_by_role("button", name="Confirm Kernel Restart").click()
+    page.locator(".jp-OutputArea img").wait_for()
 
 
 @pytest.mark.parametrize("has_subshells", [True, False])
@@ -170,6 +189,7 @@ def test_a_notebook_that_is_run_without_a_page_keeps_its_pictures(has_extra):
         "with mote.show(points, colour='red'): pass",
         "mote.lesson(1, size=(800, 600))",
         "mote.demo('no such scene')",
+        "for _ in range(17): mote.show(points, size=(64, 64))\nassert not view.is_open",
     )
     nbclient.NotebookClient(notebook, timeout=120, allow_errors=True).execute()
     ([updated], [closed], [lesson]) = (saved_pictures(notebook.cells[i]) for i in (1, 3, 4))
@@ -177,5 +197,5 @@ def test_a_notebook_that_is_run_without_a_page_keeps_its_pictures(has_extra):
     assert count_of(closed, 0) > 1000
     assert lesson.shape == (600, 800, 3)
     errors = [[out.ename for out in cell.outputs if "ename" in out] for cell in notebook.cells]
-    assert errors == [[], [], [], [], [], ["ValueError"]]
+    assert errors == [[], [], [], [], [], ["ValueError"], []]
     assert ("mote-viewer[notebook]" in json.dumps(notebook)) != has_extra

@@ -3,6 +3,7 @@
 import functools
 import http.server
 import json
+import signal
 import sys
 import threading
 
@@ -87,6 +88,20 @@ def test_the_picture_has_the_pixels_of_the_page(scene, new_page):
     window.still_picture()
     page.set_viewport_size({"width": 3000, "height": 150})
     wait_until(lambda: window.picture().shape == (205, 4096, 3))
+
+
+def test_typing_goes_on_when_the_panels_change_their_size(data, new_page):
+    window = Window(page := new_page(data.url))
+    window.click("where")
+    page.set_viewport_size({"width": 1200, "height": 1100})
+    wait_until(lambda: len(window.picture()) == 1100)
+    page.keyboard.type("sqrt(x) > 3")
+    page.keyboard.press("Control+a")
+    page.keyboard.press("Control+c")
+    wait_until(lambda: page.evaluate("navigator.clipboard.readText()") == "sqrt(x) > 3")
+    data.process.send_signal(signal.SIGINT)
+    page.get_by_text("mote has ended.").wait_for()
+    assert data.process.wait() == -signal.SIGINT
 
 
 def test_an_idle_page_sends_and_receives_nothing(data, new_page):

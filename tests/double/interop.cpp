@@ -8,6 +8,8 @@
 #include <cstring>
 #include <span>
 
+#include <mote/interop/detail/external_buffer.hpp>
+
 #include "double/state.hpp"
 
 using namespace mote::test::fake;
@@ -75,6 +77,23 @@ int __wrap_uname(utsname* system) {
                  sizeof system->release);
     return result;
 }
+}
+
+// A persistently mapped buffer stands in for memory that both CUDA and OpenGL can reach.
+mote::detail::ExternalBuffer mote::detail::make_external_buffer(std::size_t bytes, Caller caller) {
+    if (state().persona == Persona::integrated)
+        throw InteropError("import memory", "this driver cannot", caller);
+    if (failure_is_due() || bytes > unallocated_bytes())
+        throw AllocationError("share GPU memory", "the GPU is out of memory", caller);
+    GlBuffer buffer("external", bytes, GlBuffer::Use::staging, caller);
+    std::byte* address = buffer.map(caller);
+    const auto lock = lock_state();
+    state().blocks[address] = {bytes, cudaMemoryTypeDevice, 0, "its owner", thread_state().device};
+    const auto release = [](const std::byte* memory) {
+        const auto again = lock_state();
+        state().blocks.erase(memory);
+    };
+    return {{address, release}, std::move(buffer)};
 }
 
 cudaError_t cudaGLGetDevices(unsigned* count, int* devices, unsigned, cudaGLDeviceList) {

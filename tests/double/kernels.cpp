@@ -117,7 +117,14 @@ void galaxy::kick_on_gpu(const Step& step, StreamRef, unsigned) {
     step_on_cpu(step);
 }
 
-std::vector<NamedKernel> galaxy::step_kernels(unsigned) {
+void galaxy::step_on_gpu(const Step& step, const TreeStep& with, StreamRef, unsigned) {
+    for (const void* address : std::initializer_list<const void*>{
+             step.positions, step.fields, with.tree.cells, with.room_for_cub.data(), with.exact_pulls})
+        require_reachable(address);
+    step_on_cpu(step, with);
+}
+
+std::vector<NamedKernel> galaxy::step_kernels(bool, unsigned) {
     return {};
 }
 

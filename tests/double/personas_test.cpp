@@ -36,8 +36,8 @@ protected:
         Viewer viewer(machine, SceneRequest{&scene_types().front(), flow_with(2000)}, {automatic});
         const GlFramebuffer canvas = make_canvas({96, 64});
         for (const ModeInfo& mode : modes) {
-            if (machine.problem_with({mode.mode})) {
-                EXPECT_REFUSED(viewer.set_mode(mode.mode), Error, advice(machine));
+            if (const auto problem = machine.problem_with({mode.mode})) {
+                EXPECT_REFUSED(viewer.set_mode(mode.mode), Error, problem->cause + ". " + problem->remedy);
                 continue;
             }
             viewer.set_mode(mode.mode);

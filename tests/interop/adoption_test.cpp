@@ -81,7 +81,7 @@ TEST_P(Adoption, TheCallersBindingsAndPendingErrorStayAsTheyWere) {
     EXPECT_EQ(glGetError(), GLenum{GL_INVALID_ENUM});
 }
 
-INSTANTIATE_TEST_SUITE_P(, Adoption, both_kinds_of_vbo(), ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, Adoption, adoptable_kinds_of_vbo(), ::testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace mote::test

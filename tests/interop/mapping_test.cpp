@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include <mote/gl/buffer.hpp>
 #include <mote/interop/mapping.hpp>
 
 #include "support/memories.hpp"
@@ -9,10 +10,13 @@
 namespace mote::test {
 namespace {
 
+/// The GPU copies the buffer first, since a driver may answer a read from a copy on the host, which it does
+/// not know to be stale when the memory is external.
 std::vector<int> as_opengl_sees(const AnyBuffer& buffer, Side side = Side::read) {
+    GlBuffer copy("copy", buffer.size_bytes(), GlBuffer::Use::gpu);
+    copy.copy_from(GlBuffer::wrap(vbo_name(buffer, side)), 0, buffer.size_bytes());
     std::vector<int> values(buffer.size());
-    glGetNamedBufferSubData(vbo_name(buffer, side), 0, static_cast<GLsizeiptr>(buffer.size_bytes()),
-                            values.data());
+    copy.download(0, values.data(), buffer.size_bytes());
     return values;
 }
 
@@ -123,7 +127,7 @@ TEST_P(Mapped, OtherMemoryRidesAlong) {
     EXPECT_REFUSED(vbo_name(plain), InteropError, "in host memory");
 }
 
-INSTANTIATE_TEST_SUITE_P(, Mapped, both_kinds_of_vbo(), ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, Mapped, every_kind_of_vbo(), ::testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace mote::test

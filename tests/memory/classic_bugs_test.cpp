@@ -125,7 +125,7 @@ TEST(ClassicContextBug, AReplacedContextIsNotTakenForTheOld) {
     EXPECT_EQ(namesake.to_vector(), std::vector{3});
 }
 
-INSTANTIATE_TEST_SUITE_P(, ClassicVboBug, both_kinds_of_vbo(), ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, ClassicVboBug, every_kind_of_vbo(), ::testing::PrintToStringParamName());
 
 using ClassicCudaBug = GpuTest;
 

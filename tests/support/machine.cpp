@@ -32,6 +32,7 @@ bool MachineTest::can_run_kernels() const {
 
 bool MachineTest::can_use(const Memory& memory) const {
     if (memory.kind() == MemoryKind::vbo) return can_use(Mode::interop);
+    if (memory.kind() == MemoryKind::external) return can_use(Mode::external);
     return can_use(memory.uses_cuda() ? Mode::pinned : Mode::cpu);
 }
 

@@ -24,14 +24,16 @@ inline std::vector<NamedMemory> all_memories() {
             {"write_combined", zero_copy_memory({.write_combined = true})},
             {"managed", managed_memory()},
             {"device", device_memory()},
-            {"vbo", vbo_memory()}};
+            {"vbo", vbo_memory()},
+            {"external", external_memory()}};
 }
 
 /// Returns the kinds of memory that work on this machine, for tests that move buffers between them.
 inline std::vector<NamedMemory> usable_memories(const Machine& machine) {
     std::vector<NamedMemory> usable = all_memories();
     std::erase_if(usable, [&](const NamedMemory& named) {
-        return named.memory.uses_cuda() && machine.interop_problem;
+        return (named.memory.uses_cuda() && machine.interop_problem) ||
+               (named.memory == external_memory() && machine.external_problem);
     });
     return usable;
 }
@@ -43,7 +45,12 @@ protected:
     static Memory memory() { return GetParam().memory; }
 };
 
-inline auto both_kinds_of_vbo() {
+inline auto every_kind_of_vbo() {
+    return ::testing::Values(NamedMemory{"host_vbo", host_vbo_memory()}, NamedMemory{"vbo", vbo_memory()},
+                             NamedMemory{"external", external_memory()});
+}
+
+inline auto adoptable_kinds_of_vbo() {
     return ::testing::Values(NamedMemory{"host_vbo", host_vbo_memory()}, NamedMemory{"vbo", vbo_memory()});
 }
 

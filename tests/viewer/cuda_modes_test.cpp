@@ -58,7 +58,7 @@ TEST_P(CudaModesAtSize, SwitchingThroughAllThirtyPairsKeepsTheChecksum) {
     steady.frame(200, target());
     Viewer switched = start(Mode::interop, GetParam());
     switched.frame(20, target());
-    EXPECT_EQ(switch_through_all_pairs(switched, target()), 30U);
+    EXPECT_EQ(switch_through_all_pairs(switched, target()), 42U);
     switched.frame(static_cast<unsigned>(200 - switched.workspace.source().step_number()), target());
     EXPECT_EQ(switched.workspace.checksum(), steady.workspace.checksum());
 }
@@ -77,16 +77,29 @@ TEST_F(CudaModes, ASwitchLeavesThePictureAsItWas) {
     }
 }
 
+TEST_F(CudaModes, ExternalMemoryShowsEveryNewStep) {
+    for (const std::size_t count : {50U, 200'000U}) {
+        Viewer mapped = start(Mode::interop, count);
+        Viewer external = start(Mode::external, count);
+        for (int frame = 0; frame < 12; ++frame) {
+            mapped.frame(1, target());
+            const Image expected = read_pixels(target());
+            external.frame(1, target());
+            ASSERT_EQ(read_pixels(target()).rgb, expected.rgb) << count << " particles, frame " << frame;
+        }
+    }
+}
+
 TEST_F(CudaModes, EachWorksOnTheMemoryThatItClaims) {
-    constexpr std::array expected{cudaMemoryTypeDevice,      cudaMemoryTypeDevice, cudaMemoryTypeDevice,
-                                  cudaMemoryTypeDevice,      cudaMemoryTypeHost,   cudaMemoryTypeManaged,
-                                  cudaMemoryTypeUnregistered};
+    constexpr std::array expected{cudaMemoryTypeDevice,       cudaMemoryTypeDevice, cudaMemoryTypeDevice,
+                                  cudaMemoryTypeDevice,       cudaMemoryTypeHost,   cudaMemoryTypeManaged,
+                                  cudaMemoryTypeUnregistered, cudaMemoryTypeDevice};
     Viewer viewer = start(Mode::cpu, 1000);
     for (const ModeInfo& mode : modes) {
         viewer.set_mode(mode.mode);
         AnyBuffer& buffer = *viewer.workspace.source().buffers().front().buffer;
         const Mapping mapping({buffer});
-        EXPECT_EQ(buffer.mapped(), mode.mode == Mode::interop || mode.mode == Mode::cpu) << mode.name;
+        EXPECT_EQ(buffer.mapped(), shares_vbos_with_cuda(mode.mode) || mode.mode == Mode::cpu) << mode.name;
         for (const Side side : {Side::read, Side::write}) {
             cudaPointerAttributes attributes{};
             ASSERT_EQ(cudaPointerGetAttributes(&attributes, detail::storage_of(buffer, side)->address()),
@@ -118,12 +131,13 @@ TEST_F(CudaModes, EachCopiesTheBytesThatItReports) {
     struct Expected {
         std::size_t on_card, to_pinned, to_pageable, migrated, to_opengl, bus;
     };
-    constexpr std::array<Expected, 7> table{{{0, 0, 0, 0, 0, 0},
+    constexpr std::array<Expected, 8> table{{{0, 0, 0, 0, 0, 0},
                                              {side, 0, 0, 0, 0, 0},
                                              {0, side, 0, 0, side, 2 * side},
                                              {0, 0, side, 0, side, 2 * side},
                                              {0, 0, 0, 0, side, 3 * side},
                                              {0, 0, 0, 2 * side, side, 3 * side},
+                                             {0, 0, 0, 0, 0, 0},
                                              {0, 0, 0, 0, 0, 0}}};
     for (const ModeInfo& mode : modes) {
         SCOPED_TRACE(mode.name);

@@ -92,7 +92,8 @@ TEST_P(InMode, TimesThePhasesThatItHas) {
     const PhaseTimes times = viewer.timings().series_mean();
     EXPECT_GT(times[index_of(Phase::kernel)], 0);
     EXPECT_GT(times[index_of(Phase::draw)], 0);
-    EXPECT_EQ(times[index_of(Phase::copy)] > 0, GetParam() != Mode::interop && GetParam() != Mode::cpu);
+    EXPECT_EQ(times[index_of(Phase::copy)] > 0,
+              !shares_vbos_with_cuda(GetParam()) && GetParam() != Mode::cpu);
     EXPECT_EQ(viewer.timings().last_in(GetParam()).value_or(ModeFigures{}).count, 3000U);
 }
 

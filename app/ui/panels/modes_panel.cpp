@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include <mote/core/detail/sizes.hpp>
 
@@ -67,6 +68,27 @@ void show_row(Controls& controls, const ModeInfo& mode) {
     right_aligned_text(ink, detail::format_bytes(figures->bus_bytes));
 }
 
+/// Returns advice if the last frames show that another renderer or mode would be much faster.
+std::string advice_on_speed(const Viewer& viewer) {
+    const Workspace& workspace = viewer.workspace;
+    const Placement& placement = workspace.placement();
+    const auto& figures = viewer.timings().last_in(placement.mode);
+    const Simulation* simulation = workspace.simulation();
+    if (!figures || simulation == nullptr || placement.mode == Mode::cpu) return {};
+    const float total = std::reduce(figures->times.begin(), figures->times.end());
+    const auto dominates = [&](Phase phase) {
+        return total > 8 && figures->times[index_of(phase)] > total * 2 / 3;
+    };
+    if (placement.draws_from_vbo() && dominates(Phase::draw) && !simulation->type().is_drawn_as_spheres &&
+        figures->count > max_particles_for_gl / 2)
+        return "Drawing takes most of the frame. The renderer splat would be much faster.";
+    // Only a kernel that does little but stream through its buffers feels the slower memory of a mapped VBO.
+    if (placement.mode == Mode::interop && dominates(Phase::kernel) && simulation->can_splat() &&
+        !workspace.machine().problem_with({Mode::external}))
+        return "Kernels stream through large mapped VBOs slowly. Try mode external.";
+    return {};
+}
+
 }  // namespace
 
 void show_modes(Controls& controls) {
@@ -80,6 +102,8 @@ void show_modes(Controls& controls) {
         wrapped_text(colour::warning, fmt::format("Greyed out: {}.", problem->cause));
         tooltip(problem->remedy);
     }
+    if (const std::string advice = advice_on_speed(viewer); !advice.empty())
+        wrapped_text(colour::accent, advice);
     if (viewer.workspace.placement().mode == Mode::zero_copy) {
         if (bool on = viewer.workspace.placement().write_combined; checkbox("Write-combined", &on)) {
             controls.attempt([&] { viewer.set_write_combined(on); });

@@ -19,6 +19,20 @@ constexpr std::array phase_help{
     "What was written becomes what is read. Two handles change places; no byte moves.",
     "OpenGL draws the read side, and the frame is over."};
 
+/// In mode `external`, these take the place of the help for the map and the unmap.
+constexpr const char* external_map_help =
+    "Nothing is mapped: the memory is CUDA's own. The host waits until OpenGL has finished drawing from it.";
+constexpr const char* external_unmap_help =
+    "Nothing is unmapped. The host waits for the kernels, so that OpenGL sees what they wrote.";
+
+const char* help_for(std::size_t phase, const Viewer& viewer) {
+    if (viewer.workspace.placement().mode == Mode::external) {
+        if (phase == static_cast<std::size_t>(FramePhase::map)) return external_map_help;
+        if (phase == static_cast<std::size_t>(FramePhase::unmap)) return external_unmap_help;
+    }
+    return phase_help.at(phase);
+}
+
 const ImVec4& ink_of(std::size_t phase) {
     constexpr std::array phases{Phase::map, Phase::kernel, Phase::unmap, Phase::copy, Phase::draw};
     return colour::phases.at(index_of(phases.at(phase)));
@@ -47,7 +61,7 @@ void show_phase_buttons(Controls& controls) {
         is_last(stepper, FramePhase::swap) && planted_fault(controls.viewer) == PlantedFault::forgotten_swap;
     wrapped_text(dim_colour(), fmt::format("Just run: {}. {} Next: {}.", frame_phase_names.at(last),
                                            is_skipped ? "The planted fault leaves the handles as they were."
-                                                      : phase_help.at(last),
+                                                      : help_for(last, controls.viewer),
                                            frame_phase_names.at(next)));
 }
 
@@ -67,6 +81,12 @@ public:
         canvas().AddRect(low, high, ImGui::GetColorU32({ink.x, ink.y, ink.z, is_lit ? 1 : 0.35F}), em(0.3F));
         label(x, y - 5, ImGui::GetStyleColorVec4(ImGuiCol_Text), title);
         label(x, y + 5, is_lit ? ink : dim_colour(), detail);
+    }
+
+    /// Draws a frame around the middle row of boxes, with words in the gap above them.
+    void enclose_middle(const ImVec4& ink, const std::string& words) const {
+        canvas().AddRect(at(-1, 35), at(101, 65), ImGui::GetColorU32(ink), em(0.4F), 0, em(0.1F));
+        label(50, 30, ink, words);
     }
 
     void arrow(float x, float from_y, float to_y, const ImVec4& ink, bool is_lit,
@@ -99,9 +119,10 @@ private:
 /// Describes how the particles get to OpenGL, and how many bytes cross the bus on the way.
 std::string way_to_opengl(const Viewer& viewer, const FrameStepper& stepper) {
     const Placement& placement = viewer.workspace.placement();
-    const bool copies = placement.mode != Mode::interop && placement.mode != Mode::cpu;
+    const bool copies = !shares_vbos_with_cuda(placement.mode) && placement.mode != Mode::cpu;
     const char* way = placement.mode == Mode::device ? "a copy on the card" : "a copy through the host";
     if (!copies) way = "no copy";
+    if (placement.mode == Mode::external) way = "imported memory, no copy";
     if (placement.splats()) way = "only an image";
     if (!stepper.has_run(FramePhase::kernel)) return way;
     return fmt::format("{}; {} across the bus", way, detail::format_bytes(viewer.timings().bus_bytes()));
@@ -123,7 +144,9 @@ void show_side(const Diagram& diagram, const Viewer& viewer, const FrameStepper&
                                              : fmt::format("buffer {}", is_first ? 'A' : 'B');
     diagram.box(x, 50, 48, is_workers ? kernel_ink : gl_ink, true,
                 fmt::format("{}: {} side", name, is_read ? "read" : "write"),
-                fmt::format("owned by {}", is_workers ? worker : "OpenGL"));
+                memory.kind() == MemoryKind::external
+                    ? fmt::format("shared; {}'s turn", is_workers ? worker : "OpenGL")
+                    : fmt::format("owned by {}", is_workers ? worker : "OpenGL"));
     diagram.arrow(x, is_read ? 38 : 24, is_read ? 24 : 38, kernel_ink, is_last(stepper, FramePhase::kernel),
                   is_read ? "reads" : "writes");
     // A copy for OpenGL is made in the kernel phase, from the side that has just been written.
@@ -141,6 +164,7 @@ void show_diagram(const Viewer& viewer, const FrameStepper& stepper) {
     diagram.box(50, 12, 100, colour::phases.at(index_of(Phase::kernel)), is_last(stepper, FramePhase::kernel),
                 memory.uses_cuda() ? "CUDA kernels" : "CPU threads",
                 fmt::format("mode {}", to_string(viewer.workspace.placement().mode)));
+    if (memory.kind() == MemoryKind::external) diagram.enclose_middle(colour::accent, "exported");
     for (const Side side : {Side::read, Side::write}) show_side(diagram, viewer, stepper, side, memory);
     diagram.box(50, 88, 100, colour::phases.at(index_of(Phase::draw)), is_last(stepper, FramePhase::draw),
                 "OpenGL", way_to_opengl(viewer, stepper));

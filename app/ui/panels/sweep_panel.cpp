@@ -13,7 +13,7 @@ namespace {
 constexpr std::array<ImU32, modes.size()> inks{IM_COL32(107, 184, 255, 255), IM_COL32(102, 224, 148, 255),
                                                IM_COL32(255, 214, 90, 255),  IM_COL32(255, 140, 80, 255),
                                                IM_COL32(255, 130, 200, 255), IM_COL32(184, 148, 255, 255),
-                                               IM_COL32(210, 214, 224, 255)};
+                                               IM_COL32(210, 214, 224, 255), IM_COL32(80, 228, 228, 255)};
 
 /// Maps counts and times to positions in the plot, and draws its grid. Both axes are logarithmic.
 struct Axes {

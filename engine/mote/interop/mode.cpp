@@ -8,6 +8,7 @@ namespace mote {
 Memory memory_for(const Placement& placement) {
     switch (placement.mode) {
         case Mode::interop: return vbo_memory();
+        case Mode::external: return external_memory();
         case Mode::zero_copy: return zero_copy_memory({.write_combined = placement.write_combined});
         case Mode::managed: return managed_memory();
         case Mode::cpu: return placement.drawn ? host_vbo_memory() : host_memory();
@@ -18,7 +19,8 @@ Memory memory_for(const Placement& placement) {
 void require_room(const Placement& placement, std::size_t mode_bytes, std::size_t scratch_bytes,
                   std::size_t drawn_bytes) {
     const Mode mode = placement.mode;
-    const bool copies_frames = placement.draws_from_vbo() && mode != Mode::interop && mode != Mode::cpu;
+    const bool copies_frames =
+        placement.draws_from_vbo() && !shares_vbos_with_cuda(mode) && mode != Mode::cpu;
     std::size_t on_host = 0;
     std::size_t on_device = copies_frames ? drawn_bytes : 0;
     if (mode == Mode::cpu) {

@@ -10,7 +10,7 @@
 namespace mote {
 
 /// Selects the memory that a scene's buffers live in, and so how its frames reach OpenGL.
-enum class Mode : std::uint8_t { interop, device, pinned, pageable, zero_copy, managed, cpu };
+enum class Mode : std::uint8_t { interop, device, pinned, pageable, zero_copy, managed, cpu, external };
 
 struct ModeInfo {
     Mode mode;
@@ -18,7 +18,7 @@ struct ModeInfo {
     const char* summary;
 };
 
-inline constexpr std::array<ModeInfo, 7> modes{{
+inline constexpr std::array<ModeInfo, 8> modes{{
     {Mode::interop, "interop", "Kernels write straight into OpenGL's buffers. Nothing is copied."},
     {Mode::device, "device", "Kernels use device memory, which is copied into a VBO on the card."},
     {Mode::pinned, "pinned", "Device memory is copied to page-locked host memory, then up to OpenGL."},
@@ -26,6 +26,8 @@ inline constexpr std::array<ModeInfo, 7> modes{{
     {Mode::zero_copy, "zero-copy", "Kernels read and write host memory across the bus; OpenGL uploads it."},
     {Mode::managed, "managed", "Unified memory migrates to the host for the upload, and back."},
     {Mode::cpu, "cpu", "CPU threads write into OpenGL's mapped buffers. No CUDA at all."},
+    {Mode::external, "external",
+     "CUDA allocates the memory, and OpenGL imports it. Nothing is copied or mapped."},
 }};
 
 constexpr std::size_t index_of(Mode mode) {
@@ -33,6 +35,11 @@ constexpr std::size_t index_of(Mode mode) {
 }
 constexpr const char* to_string(Mode mode) {
     return modes.at(index_of(mode)).name;
+}
+
+/// Whether kernels write straight into the VBOs that OpenGL draws.
+constexpr bool shares_vbos_with_cuda(Mode mode) {
+    return mode == Mode::interop || mode == Mode::external;
 }
 
 /// Selects what rasterises the particles.

@@ -45,9 +45,8 @@ void prove_cuda() {
                 "read back what a kernel wrote");
 }
 
-void prove_interop() {
-    constexpr std::uint32_t value = 0x76626f21;
-    const auto vbo = written_by_kernel(vbo_memory(), value);
+void prove_sharing(const Memory& memory, std::uint32_t value) {
+    const auto vbo = written_by_kernel(memory, value);
     require_all(read_through_gl(GlBuffer::wrap(vbo_name(vbo))), value,
                 "read through OpenGL what a kernel wrote");
 }
@@ -111,8 +110,11 @@ Machine probe_machine(const std::string& context_failure) {
     machine.cuda_problem.reset();
     machine.interop_problem = machine.gl_problem;
     if (!machine.gl) return machine;
-    if (!interop_failure) interop_failure = failure_of(prove_interop);
+    if (!interop_failure) interop_failure = failure_of([] { prove_sharing(vbo_memory(), 0x76626f21); });
     if (interop_failure) machine.interop_problem = diagnose_interop(machine, interop_failure->summary());
+    if (const auto failure =
+            interop_failure ? std::nullopt : failure_of([] { prove_sharing(external_memory(), 0x65787421); }))
+        machine.external_problem = Problem{"mote " + failure->summary(), "Use --mode interop."};
     machine.shared_staging = !failure_of(prove_shared_staging);
     return machine;
 }
@@ -123,6 +125,7 @@ std::optional<Problem> Machine::problem_with(const Placement& placement) const {
     if (mode == Mode::cpu) return std::nullopt;
     if (!device) return cuda_problem;
     if (mode == Mode::interop || (mode == Mode::device && placement.drawn)) return interop_problem;
+    if (mode == Mode::external) return interop_problem ? interop_problem : external_problem;
     if (mode == Mode::zero_copy && !device->maps_host_memory) {
         return Problem{device->name + " cannot map host memory", "Use --mode pinned."};
     }

@@ -32,6 +32,8 @@ struct Machine {
     std::optional<Problem> cuda_problem;
     std::optional<Problem> gl_problem;
     std::optional<Problem> interop_problem;
+    /// Says why OpenGL cannot import CUDA's memory, on a machine where interop works.
+    std::optional<Problem> external_problem;
 
     [[nodiscard]] bool draws_in_software() const { return gl && gl->is_software(); }
     /// Returns the reason why `placement` cannot work on this machine, or nothing if it can.

@@ -9,8 +9,8 @@
 namespace mote {
 namespace {
 
-/// The route for `interop` and `cpu`. It copies nothing, since the particles are already in the VBO. It also
-/// serves when OpenGL needs no particles.
+/// The route for `interop`, `external` and `cpu`. It copies nothing, since the particles are already in the
+/// VBO. It also serves when OpenGL needs no particles.
 class DirectRoute final : public Route {
 public:
     [[nodiscard]] CopiedBy copied_by() const override { return CopiedBy::none; }

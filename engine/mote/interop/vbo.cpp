@@ -18,6 +18,8 @@ std::shared_ptr<detail::Storage> allocate_vbo(const Memory& memory, std::size_t 
     } else if (bytes != 0) {
         detail::require_device_room(bytes, caller);
     }
+    if (memory.kind() == MemoryKind::external && bytes != 0)
+        return std::make_shared<VboStorage>(detail::make_external_buffer(bytes, caller));
     GlBuffer buffer("mote buffer", bytes, for_host ? GlBuffer::Use::host : GlBuffer::Use::gpu, caller);
     return std::make_shared<VboStorage>(std::move(buffer), memory.kind(), caller);
 }
@@ -27,6 +29,9 @@ std::shared_ptr<detail::Storage> allocate_vbo(const Memory& memory, std::size_t 
 Memory vbo_memory() {
     return {MemoryKind::vbo, {}, allocate_vbo};
 }
+Memory external_memory() {
+    return {MemoryKind::external, {}, allocate_vbo};
+}
 Memory host_vbo_memory() {
     return {MemoryKind::host_vbo, {}, allocate_vbo};
 }
@@ -35,7 +40,7 @@ detail::Sides detail::adopt_sides(unsigned read, unsigned write, std::size_t ele
                                   const Memory& memory, Caller caller) {
     const std::string action =
         read == write ? text("adopt VBO ", read) : text("adopt VBOs ", read, " and ", write);
-    if (!memory.is_vbo())
+    if (!memory.is_vbo() || memory.kind() == MemoryKind::external)
         throw InputError(action, "the memory must be vbo_memory() or host_vbo_memory()", caller);
     const std::size_t bytes = GlBuffer::wrap(read, caller).size_bytes();
     if (const std::size_t other = GlBuffer::wrap(write, caller).size_bytes(); other != bytes) {

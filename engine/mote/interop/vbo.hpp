@@ -15,6 +15,13 @@ Memory vbo_memory();
 /// Selects VBOs that a Mapping maps for the CPU. They need no CUDA.
 Memory host_vbo_memory();
 
+/// Selects device memory that CUDA exports, and OpenGL imports as VBOs. Kernels stream through it as fast as
+/// through any device memory, which they may not through `vbo_memory`. It is used with a Mapping in the same
+/// way. That maps nothing here, and instead has the host wait for OpenGL at its start, and for its stream at
+/// its end. Not every driver can import memory; allocating then throws. Read it back with the buffer's own
+/// functions: glGetBufferSubData may give old values.
+Memory external_memory();
+
 namespace detail {
 Sides adopt_sides(unsigned read, unsigned write, std::size_t element_size, const Memory& memory,
                   Caller caller);

@@ -65,6 +65,7 @@ const char* to_string(MemoryKind kind) {
         case MemoryKind::device: return "device";
         case MemoryKind::vbo: return "VBO";
         case MemoryKind::host_vbo: return "host-mapped VBO";
+        case MemoryKind::external: return "external";
     }
     return "";
 }

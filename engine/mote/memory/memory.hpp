@@ -26,6 +26,7 @@ enum class MemoryKind : std::uint8_t {
     device,
     vbo,       ///< an OpenGL buffer that is mapped for kernels
     host_vbo,  ///< an OpenGL buffer that is mapped for the CPU; needs no CUDA
+    external,  ///< device memory that OpenGL has imported as a buffer
 };
 
 const char* to_string(MemoryKind kind);
@@ -42,7 +43,9 @@ public:
     [[nodiscard]] bool uses_cuda() const {
         return kind_ != MemoryKind::host && kind_ != MemoryKind::host_vbo;
     }
-    [[nodiscard]] bool is_vbo() const { return kind_ == MemoryKind::vbo || kind_ == MemoryKind::host_vbo; }
+    [[nodiscard]] bool is_vbo() const {
+        return kind_ == MemoryKind::vbo || kind_ == MemoryKind::host_vbo || kind_ == MemoryKind::external;
+    }
 
     friend bool operator==(const Memory&, const Memory&) = default;
 

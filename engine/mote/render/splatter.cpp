@@ -19,7 +19,7 @@ Splatter::Splatter(Mode mode, bool shared_staging, const DrawParams& params, Str
     pixels_ = Buffer<splat::Word>(count, memory, stream);
     if (style_ == Style::glow) carries_ = Buffer<splat::Carries>(count, memory, stream);
     texels_ = Buffer<splat::Word>(count, memory, uninitialized);
-    if (mode == Mode::interop || mode == Mode::device) {
+    if (shares_vbos_with_cuda(mode) || mode == Mode::device) {
         registration_.emplace(texture_.name(), Caller::here(), detail::Registration::Kind::texture);
         return;
     }

@@ -53,6 +53,7 @@ struct Appearance {
     bool packed_colours = false;
     float brightness = 1;
     float sprite_size = 1;
+    std::size_t shown_count = SIZE_MAX;  ///< Only so many points of each set are drawn, from the first.
 
     bool y_is_up = false;  ///< Whether the y axis points up. Otherwise z does.
     std::optional<SphereStyle> sphere_style;

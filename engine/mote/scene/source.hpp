@@ -27,6 +27,8 @@ public:
     [[nodiscard]] virtual std::optional<Manifest::Finding> finding() const { return std::nullopt; }
     /// Returns the box of the simulation that made the data, if the data says what it is.
     [[nodiscard]] virtual std::optional<SimulationCell> cell() const { return std::nullopt; }
+    /// Returns boxes to draw over the points, such as the cells of a tree. It may wait for the stream.
+    [[nodiscard]] virtual std::vector<Bounds> outlines(StreamRef /*stream*/) const { return {}; }
     /// Returns the simulation's time at this step, if the data says what it is.
     [[nodiscard]] virtual std::optional<double> time() const { return std::nullopt; }
     /// Calls `visit` with a few of the source's steps, from its first to its last, each as a source in host

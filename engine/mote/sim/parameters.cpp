@@ -56,6 +56,11 @@ Parameter Parameter::whole_numbers() && {
     return std::move(*this);
 }
 
+Parameter Parameter::only_if(std::string condition) && {
+    applies_when = std::move(condition);
+    return std::move(*this);
+}
+
 Parameter Parameter::by_mouse() && {
     set_by_mouse = true;
     return std::move(*this);

@@ -36,6 +36,8 @@ struct Parameter {
     [[nodiscard]] Parameter restarting() &&;
     [[nodiscard]] Parameter whole_numbers() &&;
     [[nodiscard]] Parameter by_mouse() &&;
+    /// Returns the parameter with `applies_when` set.
+    [[nodiscard]] Parameter only_if(std::string condition) &&;
 
     [[nodiscard]] bool is_toggle() const;
     /// Returns the value that `text` stands for. It throws if assigning that text would.

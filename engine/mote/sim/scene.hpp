@@ -58,12 +58,17 @@ struct SceneType {
     std::string name;
     Parameters parameters;
     std::vector<Preset> presets;
+    /// Gives the parameters that an older recording lacks the values with which it was made.
+    std::vector<std::string> assignments_before_recorded;
     bool takes_points = false;  ///< It can start from `SceneSettings::from`.
     bool takes_field = false;
     std::vector<std::string> assignments_from_file;  ///< Defaults that change when it starts from a file.
     bool has_mouse_tools = false;
     bool is_drawn_as_spheres = false;  ///< OpenGL draws those best.
     DefaultCounts default_counts;
+    /// Returns the counts that take their place for some parameters.
+    std::optional<DefaultCounts> (*other_default_counts)(const Parameters& parameters) =
+        [](const Parameters&) { return std::optional<DefaultCounts>(); };
     /// Returns what `splatted_on_cpu` is divided by, for parameters that make a step slow.
     std::size_t (*cpu_cost)(const Parameters& parameters) = [](const Parameters&) { return std::size_t{1}; };
     /// Returns the only count that these parameters allow, if there is one.

@@ -7,7 +7,7 @@ set(scenes
 )
 
 # A folder's .cu and *with_cuda.cpp files are built with CUDA, its *without_cuda.cpp files without, and the rest always.
-foreach(folder IN LISTS scenes ITEMS grid live)
+foreach(folder IN LISTS scenes ITEMS gravity grid live)
   file(GLOB always RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
        "${CMAKE_CURRENT_LIST_DIR}/${folder}/*.cpp")
   file(GLOB with_cuda RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS

@@ -21,7 +21,7 @@ void add_edges(std::vector<Line>& lines, const SimulationCell& cell, const Frami
 }  // namespace
 
 std::vector<Line> box_lines(const Source& source, const DataView& view, const Framing& framing,
-                            bool on_light_background) {
+                            bool on_light_background, StreamRef stream) {
     const Vec3 ink = on_light_background ? Vec3{0.1F, 0.1F, 0.12F} : Vec3{0.8F, 0.85F, 0.95F};
     std::vector<Line> lines;
     if (view.shows_axes) add_edges(lines, SimulationCell::of(framing.box), framing, with_w(ink, 0.35F), 1);
@@ -30,6 +30,9 @@ std::vector<Line> box_lines(const Source& source, const DataView& view, const Fr
     if (view.slab && view.shows_axes)
         add_edges(lines, SimulationCell::of(clipped_to(framing.box, *view.slab)), framing,
                   {0.25F, 0.55F, 0.95F, 0.8F}, 1.2F);
+    for (const auto& [low, high] : source.outlines(stream))
+        add_edges(lines, SimulationCell::of({{low.x, low.y, low.z}, {high.x, high.y, high.z}}), framing,
+                  {0.3F, 0.85F, 0.6F, 0.16F}, 1);
     return lines;
 }
 

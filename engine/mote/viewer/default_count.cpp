@@ -21,7 +21,7 @@ std::size_t scaled_to_the_card(std::size_t count, const DefaultCounts& counts, c
 std::size_t default_count(const SceneType& type, const Parameters& parameters, const Machine& machine,
                           const Placement& placement) {
     if (const auto only = type.count_fixed_by(parameters)) return *only;
-    const DefaultCounts& counts = type.default_counts;
+    const DefaultCounts counts = type.other_default_counts(parameters).value_or(type.default_counts);
     if (placement.splats() && !type.is_drawn_as_spheres)
         return placement.mode == Mode::cpu ? counts.splatted_on_cpu / type.cpu_cost(parameters)
                                            : scaled_to_the_card(counts.on_gpu, counts, machine);

@@ -63,7 +63,7 @@ std::size_t Display::update(const Mapping& mapping, bool step_has_drawn, PhaseTi
     return has_changed || splatter_->is_stale() ? send_image(*splatter_, mapping, step_has_drawn, timer) : 0;
 }
 
-// This is where the memory modes differ. In `interop` and `cpu` the points are in a VBO already.
+// This is where the memory modes differ. In `interop`, `external` and `cpu` the points are in a VBO already.
 std::size_t Display::send_points(const Mapping& mapping, PhaseTimer& timer) {
     const auto is_copied_by = [&](Route::CopiedBy copied_by) {
         return std::ranges::any_of(
@@ -127,9 +127,9 @@ void Display::draw(const Target& target, unsigned steps, PhaseTimer& timer) {
         renderer.finish(params, target.framebuffer);
     }
     if (!params.is_empty() && !view_.map)
-        renderer.draw_lines(
-            box_lines(workspace_.source(), view_, fit_.framing, settings_.has_light_background()),
-            splatter_ ? &splatter_->texture() : nullptr, params, target.framebuffer);
+        renderer.draw_lines(box_lines(workspace_.source(), view_, fit_.framing,
+                                      settings_.has_light_background(), workspace_.stream()),
+                            splatter_ ? &splatter_->texture() : nullptr, params, target.framebuffer);
     if (in_software) finish_gl();
     timer.stop(Phase::draw);
 }

@@ -101,7 +101,8 @@ private:
 
     [[nodiscard]] PingPong<Vec4>& shown_points(std::size_t set);
     [[nodiscard]] std::size_t count_of(std::size_t set) const {
-        return workspace_.source().point_sets()[set].count;
+        return std::min(workspace_.source().point_sets()[set].count,
+                        workspace_.source().appearance().shown_count);
     }
     std::size_t send_points(const Mapping& mapping, PhaseTimer& timer);
     std::size_t send_image(Splatter& splatter, const Mapping& mapping, bool step_has_drawn,

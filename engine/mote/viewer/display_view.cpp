@@ -132,8 +132,13 @@ Appearance Display::appearance() const {
 
 DrawParams Display::draw_params(Extent size, unsigned steps, std::optional<std::size_t> set) const {
     const Source& source = workspace_.source();
-    DrawParams params{appearance(), camera_, settings_, size, std::max<std::size_t>(source.point_count(), 1),
-                      steps};
+    DrawParams params{
+        appearance(),
+        camera_,
+        settings_,
+        size,
+        std::max<std::size_t>(std::min(source.point_count(), source.appearance().shown_count), 1),
+        steps};
     if (view_.map) {  // only the background is drawn
         params.appearance.sphere_style.reset();
         params.settings.style = Style::points;

@@ -88,6 +88,8 @@ SceneRequest SceneRequest::of_recording(const Recording& recording, std::optiona
     for (const PlantedFaultInfo& info : planted_faults) {
         if (run.origin.starts_with(origin_of(info.fault))) request.settings.planted = info.fault;
     }
+    for (const std::string& assignment : type.assignments_before_recorded)
+        request.settings.parameters.assign(assignment);
     for (const std::string& assignment : is_live ? std::vector<std::string>() : step.parameters)
         request.settings.parameters.assign(assignment);
     if (auto from = recording.read_input("from"))

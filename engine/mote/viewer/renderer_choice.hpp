@@ -19,8 +19,8 @@ struct RendererChoice {
     /// Returns `placement` with the renderer for that many points.
     [[nodiscard]] Placement applied_to(Placement placement, const Machine& machine, std::size_t count,
                                        bool prefers_gl) const {
-        const bool gl_is_slow =
-            count > max_particles_for_gl || placement.mode != Mode::interop || machine.draws_in_software();
+        const bool gl_is_slow = count > max_particles_for_gl || !shares_vbos_with_cuda(placement.mode) ||
+                                machine.draws_in_software();
         const bool splats = gl_is_slow && !mode_was_named && !prefers_gl;
         placement.renderer = named.value_or(splats ? Renderer::splat : Renderer::gl);
         return placement;

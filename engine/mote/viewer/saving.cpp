@@ -10,8 +10,13 @@ namespace mote {
 Recording::Run identity_of(const Simulation& simulation) {
     const SceneSettings& settings = simulation.settings();
     std::string origin = settings.planted ? origin_of(*settings.planted) : "";
-    for (const Parameter& parameter : settings.parameters.list()) {
-        if (parameter.restarts) origin += fmt::format("{}={} ", parameter.name, parameter.value);
+    const std::vector<std::string> assignments = settings.parameters.assignments();
+    for (std::size_t i = 0; i < assignments.size(); ++i) {
+        const Parameter& parameter = settings.parameters.list()[i];
+        // A run that an older release could have made keeps the identity that it gave it.
+        if (parameter.restarts &&
+            std::ranges::count(simulation.type().assignments_before_recorded, assignments[i]) == 0)
+            origin += fmt::format("{}={} ", parameter.name, parameter.value);
     }
     Checksum files;
     for (const Table* table : {settings.from.get(), settings.field.get()}) {

@@ -22,7 +22,10 @@ void Viewer::set_preset(std::string_view name) {
 void Viewer::restart_with(Parameters parameters) {
     const SceneType& type = workspace.simulation()->type();
     SceneSettings settings = workspace.simulation()->settings();
-    if (type.count_fixed_by(parameters) || type.count_fixed_by(settings.parameters)) settings.count = 0;
+    const bool suits_other_counts = type.other_default_counts(parameters).has_value() !=
+                                    type.other_default_counts(settings.parameters).has_value();
+    if (suits_other_counts || type.count_fixed_by(parameters) || type.count_fixed_by(settings.parameters))
+        settings.count = 0;
     settings.parameters = std::move(parameters);
     settings.from.reset();
     restart(std::move(settings));

@@ -64,6 +64,27 @@ MOTE_HOST_DEVICE inline std::uint32_t lowest_set_bit(std::uint32_t bits) {
 #endif
 }
 
+/// Returns the number of zeros before the highest set bit. `bits` must not be zero.
+MOTE_HOST_DEVICE inline int leading_zeros(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+    return __clzll(static_cast<long long>(bits));
+#else
+    return __builtin_clzll(bits);
+#endif
+}
+
+/// Atomically replaces `*slot`, and returns what it held. The thread that gets a value also sees everything
+/// that the thread which left it had written.
+MOTE_HOST_DEVICE inline std::uint32_t atomic_hand_over(std::uint32_t* slot, std::uint32_t value) {
+#ifdef __CUDA_ARCH__
+    std::uint32_t before = 0;
+    asm volatile("atom.acq_rel.gpu.exch.b32 %0, [%1], %2;" : "=r"(before) : "l"(slot), "r"(value) : "memory");
+    return before;
+#else
+    return __atomic_exchange_n(slot, value, __ATOMIC_ACQ_REL);
+#endif
+}
+
 /// Atomically adds `value` to `*sum`, and returns the previous sum.
 template <class Unsigned>
 MOTE_HOST_DEVICE Unsigned atomic_add(Unsigned* sum, Unsigned value) {

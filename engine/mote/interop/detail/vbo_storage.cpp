@@ -1,6 +1,9 @@
+#include <GL/glew.h>
+
 #include <algorithm>
 #include <utility>
 
+#include <mote/core/detail/trace.hpp>
 #include <mote/interop/detail/vbo_storage.hpp>
 
 namespace mote::detail {
@@ -9,7 +12,11 @@ VboStorage::VboStorage(GlBuffer buffer, MemoryKind kind, Caller caller) : buffer
     if (kind == MemoryKind::vbo && buffer_.size_bytes() != 0) registration_.emplace(buffer_.name(), caller);
 }
 
+VboStorage::VboStorage(ExternalBuffer external)
+    : external_(std::move(external.on_device)), buffer_(std::move(external.buffer)) {}
+
 std::byte* VboStorage::address() const noexcept {
+    if (external_) return mapped_ ? external_.get() : nullptr;
     if (registration_) return registration_->address();
     return buffer_.context().is_alive() ? host_address_ : nullptr;
 }
@@ -21,6 +28,7 @@ void VboStorage::require_usable(Caller caller) {
 
 void VboStorage::wait_for_mapping(Caller caller) const {
     if (registration_) registration_->stream().synchronize(caller);
+    if (external_) external_stream_.synchronize(caller);
 }
 
 std::vector<Registration*> VboStorage::registrations(const std::vector<VboStorage*>& group,
@@ -41,11 +49,20 @@ void VboStorage::map_all(const std::vector<VboStorage*>& group, StreamRef stream
         if (std::ranges::count(group, member) > 1)
             throw InteropError("map a VBO", "it is listed twice", caller);
     }
+    // Nothing orders a kernel after OpenGL's use of external memory, so the host must wait.
+    if (std::ranges::any_of(group, [](const VboStorage* member) { return member->external_ != nullptr; })) {
+        const Traced traced("glFinish()");
+        glFinish();
+    }
     Registration::map(registrations(group, texture), stream, caller);
-    for (VboStorage* member : group) member->mapped_ = true;
+    for (VboStorage* member : group) {
+        member->mapped_ = true;
+        if (member->external_) member->external_stream_ = stream;
+    }
     try {
         for (VboStorage* member : group) {
-            const bool for_host = !member->registration_ && member->buffer_.size_bytes() != 0;
+            const bool for_host =
+                !member->registration_ && !member->external_ && member->buffer_.size_bytes() != 0;
             if (for_host) member->host_address_ = member->buffer_.map(caller);
         }
     } catch (...) {
@@ -63,7 +80,16 @@ void VboStorage::unmap_all(const std::vector<VboStorage*>& group, Caller caller,
             intact = member->buffer_.unmap() && intact;
     }
     Registration::unmap(registrations(group, texture), caller);
+    finish_external(group, caller);
     if (!intact) throw InteropError("give a VBO back to OpenGL", "the driver lost its contents", caller);
+}
+
+void VboStorage::finish_external(const std::vector<VboStorage*>& group, Caller caller) {
+    std::optional<StreamRef> stream;
+    for (VboStorage* member : group) {
+        if (member->external_) stream = std::exchange(member->external_stream_, {});
+    }
+    if (stream) stream->synchronize(caller);
 }
 
 void VboStorage::abandon_all(const std::vector<VboStorage*>& group, Registration* texture) noexcept {
@@ -73,6 +99,11 @@ void VboStorage::abandon_all(const std::vector<VboStorage*>& group, Registration
         for (VboStorage* member : group) {
             member->abandoned_ = member->mapped_;
             if (member->registration_) member->registration_->detach_from_stream();
+        }
+        try {
+            finish_external(group, {});  // the stream may be gone by the time of the unmap
+        } catch (...) {
+            return;
         }
     }
 }

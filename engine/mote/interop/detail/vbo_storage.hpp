@@ -3,17 +3,19 @@
 #include <optional>
 #include <vector>
 
-#include <mote/gl/buffer.hpp>
+#include <mote/interop/detail/external_buffer.hpp>
 #include <mote/interop/detail/registration.hpp>
 #include <mote/memory/detail/storage.hpp>
 #include <mote/memory/memory.hpp>
 
 namespace mote::detail {
 
-/// Storage in an OpenGL buffer, which is mapped either for CUDA (`vbo`) or for the CPU (`host_vbo`).
+/// Storage in an OpenGL buffer, which is mapped either for CUDA (`vbo`) or for the CPU (`host_vbo`), or
+/// whose memory is CUDA's own (`external`).
 class VboStorage final : public Storage {
 public:
     VboStorage(GlBuffer buffer, MemoryKind kind, Caller caller);
+    explicit VboStorage(ExternalBuffer external);
 
     [[nodiscard]] unsigned name() const { return buffer_.name(); }
     [[nodiscard]] std::byte* address() const noexcept override;
@@ -39,6 +41,11 @@ private:
     static std::vector<Registration*> registrations(const std::vector<VboStorage*>& group,
                                                     Registration* texture);
 
+    /// Waits for the stream that a group's external memory is used in, so that OpenGL may draw from it.
+    static void finish_external(const std::vector<VboStorage*>& group, Caller caller);
+
+    std::shared_ptr<std::byte> external_;
+    StreamRef external_stream_;
     // These two are declared in this order so that the VBO is unregistered before it is deleted.
     GlBuffer buffer_;
     std::optional<Registration> registration_;

@@ -11,11 +11,11 @@
 namespace mote::galaxy {
 namespace {
 
-/// Returns the median of the finite values, or 0 if there are none.
+/// Returns the median of the finite values, or 0 if there are none. Of many millions, it takes a sample.
 template <class ValueOf>
 double median_of(std::size_t count, const ValueOf& value_of) {
     std::vector<double> values;
-    for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t i = 0; i < count; i += (count >> 21) + 1) {
         if (const double value = value_of(i); std::isfinite(value)) values.push_back(value);
     }
     if (values.empty()) return 0;

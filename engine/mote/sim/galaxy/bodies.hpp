@@ -28,6 +28,13 @@ struct Bodies {
 };
 
 Bodies colliding_discs(std::size_t count, std::uint32_t seed);
+/// Returns two spiral galaxies with dark halos, on a collision course. Each is in equilibrium under
+/// `softening`. The stars come first, and the fourth component of a position is a packed colour.
+Bodies merging_spirals(std::size_t count, std::uint32_t seed, float softening);
+/// Returns the larger of those galaxies by itself, with its axis along z.
+Bodies lone_spiral(std::size_t count, std::uint32_t seed, float softening);
+/// Returns how many of their bodies are stars.
+std::size_t star_count(std::size_t count);
 /// Samples a Plummer sphere with G = M = 1 and an energy of -1/4, and scales it to virial equilibrium under
 /// `softening`.
 Bodies plummer_sphere(std::size_t count, std::uint32_t seed, float softening);
@@ -39,6 +46,7 @@ inline constexpr double figure_eight_period = 6.32591398;
 Bodies bodies_in(const Table& table);
 
 /// Makes a simulation of any bodies, for tests and benchmarks that call `start` and `step` themselves.
-std::unique_ptr<Simulation> make_scene(Bodies bodies, const Memory& memory);
+std::unique_ptr<Simulation> make_scene(Bodies bodies, const Memory& memory,
+                                       const std::string& solver = "direct");
 
 }  // namespace mote::galaxy

@@ -1,12 +1,14 @@
-// The galaxy scene's step on the CPU. Each SIMD lane sums the pull of all other bodies on one body. Unlike
-// the GPU, this computes every pair twice, because a CPU has no cheap way to pass the reaction to the other
-// body.
+// The galaxy scene's step on the CPU. In the direct sum, each SIMD lane sums the pull of all other bodies on
+// one body. Unlike the GPU, this computes every pair twice, because a CPU has no cheap way to pass the
+// reaction to the other body.
+#include <algorithm>
 #include <array>
 #include <numeric>
 
 #include <mote/core/detail/parallel_for.hpp>
 #include <mote/sim/galaxy/in_place.hpp>
 #include <mote/sim/galaxy/steppers.hpp>
+#include <mote/sim/gravity/solvers.hpp>
 
 namespace mote::galaxy {
 namespace {
@@ -61,6 +63,29 @@ MOTE_SIMD_CLONES double pull_on_lanes(const Step& step, Index first) {
     return energy;
 }
 
+void kick_all(const Step& step, Measures sums) {
+    for (Index body = 0; body < step.count; ++body) {
+        const Measures shares = step.kick(body);
+        for (int measure = 0; measure <= potential; ++measure) sums[measure] += shares[measure];
+    }
+    if (step.measured) step.latch.status->measures = sums;
+}
+
+float median_force_error(const Step& step) {
+    std::array<float, error_sample_size> errors{};
+    detail::parallel_for(errors.size(), 1, [&](std::size_t sample, std::size_t /*end*/) {
+        const Index body = sampled_body(step, static_cast<Index>(sample));
+        ExactPull exact{};
+        for (Index first = 0; first < step.count; first += error_run) {
+            const Vec3 pull = pull_of_run(step, body, first);
+            exact = {{exact[0] + pull.x, exact[1] + pull.y, exact[2] + pull.z}};
+        }
+        errors[sample] = min_of(relative_error(step, body, exact), FLT_MAX);
+    });
+    std::ranges::nth_element(errors, errors.begin() + (error_sample_size / 2));
+    return errors[error_sample_size / 2];
+}
+
 }  // namespace
 
 void step_on_cpu(const Step& step) {
@@ -78,11 +103,16 @@ void step_on_cpu(const Step& step) {
 
     Measures sums{};
     sums[potential] = std::accumulate(potentials.begin(), potentials.end(), 0.0);
-    for (Index body = 0; body < step.count; ++body) {
-        const Measures shares = step.kick(body);
-        for (int measure = 0; measure < potential; ++measure) sums[measure] += shares[measure];
-    }
-    if (step.measured) step.latch.status->measures = sums;
+    kick_all(step, sums);
+}
+
+void step_on_cpu(const Step& step, const TreeStep& with) {
+    if (step.latch.halted()) return;
+    for (Index body = 0; body < step.count; ++body) step.drift(body);
+    gravity::solve_on_cpu(with.tree);
+    Measures sums{};
+    if (step.measured) sums[force_error] = median_force_error(step);
+    kick_all(step, sums);
 }
 
 }  // namespace mote::galaxy

@@ -1,9 +1,10 @@
-// The galaxy scene's kernels: drift, sum the forces of all pairs, and kick.
+// The galaxy scene's kernels: drift, sum the forces of all pairs or measure the tree's error, and kick.
 #include <algorithm>
 
 #include <mote/sim/galaxy/in_place.hpp>
 #include <mote/sim/galaxy/pairs.hpp>
 #include <mote/sim/galaxy/steppers.hpp>
+#include <mote/sim/gravity/solvers.hpp>
 
 namespace mote::galaxy {
 namespace {
@@ -41,12 +42,41 @@ __global__ __launch_bounds__(largest_pair_block, 4) void galaxy_pairs(Step step,
     if (Measured) add_measure(step, potential, share);
 }
 
+/// A thread takes several bodies, since every warp's sums end in atomics on the same five numbers.
 __global__ __launch_bounds__(largest_block) void galaxy_kick(Step step) {
-    const auto body = static_cast<Index>(thread_index());
     if (step.latch.halted()) return;
-    const Measures shares = body < step.count ? step.kick(body) : Measures{};
+    Measures sums{};
+    for (std::size_t body = thread_index(); body < step.count; body += std::size_t{gridDim.x} * blockDim.x) {
+        const Measures shares = step.kick(static_cast<Index>(body));
+        for (int measure = 0; measure <= potential; ++measure) sums[measure] += shares[measure];
+    }
     if (!step.measured) return;
-    for (int measure = 0; measure < potential; ++measure) add_measure(step, measure, shares[measure]);
+    for (int measure = 0; measure <= potential; ++measure) add_measure(step, measure, sums[measure]);
+}
+
+/// Each lane adds the pull of one run of bodies on one body of the sample.
+__global__ void galaxy_exact_pulls(Step step, ExactPull* exact) {
+    const std::size_t first = thread_index() / error_sample_size * error_run;
+    if (first >= step.count) return;
+    const Index sample = threadIdx.x % error_sample_size;
+    const Vec3 pull = pull_of_run(step, sampled_body(step, sample), static_cast<Index>(first));
+    atomicAdd(&exact[sample][0], double{pull.x});
+    atomicAdd(&exact[sample][1], double{pull.y});
+    atomicAdd(&exact[sample][2], double{pull.z});
+}
+
+/// One warp finds the median of the sample's errors, and clears the sums for the next time.
+__global__ void galaxy_force_error(Step step, ExactPull* exact) {
+    static_assert(error_sample_size == warp);
+    const Index sample = threadIdx.x;
+    const float error = relative_error(step, sampled_body(step, sample), exact[sample]);
+    exact[sample] = {};
+    Index smaller = 0;
+    for (Index other = 0; other < warp; ++other) {
+        const float its = __shfl_sync(all_lanes, error, static_cast<int>(other));
+        smaller += its < error || (its == error && other < sample) ? 1 : 0;
+    }
+    if (smaller == warp / 2 && !step.latch.halted()) step.latch.status->measures[force_error] = error;
 }
 
 __global__ void galaxy_in_place(Step step) {
@@ -74,17 +104,34 @@ void sum_pairs_on_gpu(const Step& step, const Schedule& schedule, Slice slice, S
 }
 
 void kick_on_gpu(const Step& step, StreamRef stream, unsigned block_size) {
-    launch({"galaxy_kick", step.count, stream, in_warps(block_size)}, galaxy_kick, step);
+    constexpr Index most_threads = 1 << 20;
+    launch({"galaxy_kick", std::min(step.count, most_threads), stream, in_warps(block_size)}, galaxy_kick,
+           step);
 }
 
 void step_in_place_on_gpu(const Step& step, StreamRef stream) {
     launch({"galaxy_in_place", 1, stream, 1}, galaxy_in_place, step);
 }
 
-std::vector<NamedKernel> step_kernels(unsigned block_size) {
-    return {{"galaxy_drift", kernel_info(galaxy_drift, block_size)},
-            {"galaxy_pairs", kernel_info(galaxy_pairs<false>, pair_block(block_size))},
-            {"galaxy_kick", kernel_info(galaxy_kick, in_warps(block_size))}};
+void step_on_gpu(const Step& step, const TreeStep& with, StreamRef stream, unsigned block_size) {
+    drift_on_gpu(step, stream, block_size);
+    gravity::solve_on_gpu(with.tree, with.room_for_cub, stream, block_size);
+    if (step.measured) {
+        launch({"galaxy_exact_pulls", block_count(step.count, error_run) * error_sample_size, stream},
+               galaxy_exact_pulls, step, with.exact_pulls);
+        launch({"galaxy_force_error", warp, stream, warp}, galaxy_force_error, step, with.exact_pulls);
+    }
+    kick_on_gpu(step, stream, block_size);
+}
+
+std::vector<NamedKernel> step_kernels(bool uses_tree, unsigned block_size) {
+    std::vector<NamedKernel> kernels =
+        uses_tree ? gravity::solver_kernels(block_size)
+                  : std::vector{NamedKernel{"galaxy_pairs",
+                                            kernel_info(galaxy_pairs<false>, pair_block(block_size))}};
+    kernels.insert(kernels.begin(), {"galaxy_drift", kernel_info(galaxy_drift, block_size)});
+    kernels.push_back({"galaxy_kick", kernel_info(galaxy_kick, in_warps(block_size))});
+    return kernels;
 }
 
 }  // namespace mote::galaxy

@@ -1,6 +1,7 @@
 #pragma once
 
-// All-pairs gravity with G = 1, shared by the CPU and the GPU.
+// A step of gravitating bodies with G = 1, shared by the CPU and the GPU. The forces come from a direct sum
+// over all pairs, or from the tree of sim/gravity/.
 //
 // The integrator is the drift-kick-drift leapfrog: positions move for half a step, velocities change for a
 // whole step, and positions move for the other half. It is analysed in
@@ -8,12 +9,15 @@
 
 #include <cstdint>
 
+#include <mote/sim/gravity/tree.hpp>
 #include <mote/sim/mouse_force.hpp>
 #include <mote/sim/step_status.hpp>
 
 namespace mote::galaxy {
 
-using Index = std::uint32_t;
+using gravity::Index;
+using gravity::inverse_distance;
+using gravity::PointMass;
 
 /// The constant properties of a body.
 struct alignas(8) BodyProperties {
@@ -24,13 +28,6 @@ struct alignas(8) BodyProperties {
 /// The number of bodies in a tile. `Step::sources` is padded to whole tiles with massless bodies.
 inline constexpr Index tile = 256;
 
-/// A body as the force sum reads it: in the middle of a step, and scaled to the system's `Units`.
-struct PointMass {
-    Vec3 position;
-    float mass;
-    float half_softening_squared;
-};
-
 /// Units of length and mass, which are powers of two near the system's size and mass. Forces are computed in
 /// these units, so that the range of floats and of the fixed-point sums suffices whatever the user's units
 /// are.
@@ -39,13 +36,6 @@ struct Units {
     double mass = 1;
     Vec3 middle{};  ///< the system's centre, which only the camera uses
 };
-
-/// Returns 1 / sqrt(r² + ε²). This is Plummer softening, which keeps the force finite in close encounters.
-/// Aarseth, "Dynamical Evolution of Clusters of Galaxies, I", Monthly Notices of the Royal Astronomical
-/// Society, 1963.
-MOTE_HOST_DEVICE inline float inverse_distance(Vec3 apart, float softening_squared) {
-    return inverse_sqrt(softening_squared + apart.x * apart.x + apart.y * apart.y + apart.z * apart.z);
-}
 
 /// Accumulates a body's acceleration in 64-bit fixed point. Integer addition is associative, so the sum does
 /// not depend on the order in which atomics arrive.
@@ -92,7 +82,7 @@ private:
 };
 
 /// Indices into StepStatus::measures. The potential energy is in the system's `Units`.
-enum Measure : std::uint8_t { kinetic, momentum_x, momentum_y, momentum_z, potential };
+enum Measure : std::uint8_t { kinetic, momentum_x, momentum_y, momentum_z, potential, force_error };
 using Measures = decltype(StepStatus::measures);
 
 /// The constants and buffers of one step, and the work that it does for each body. Kernels take it by value.
@@ -109,8 +99,10 @@ struct Step {
     const Vec4* positions;
     const Vec3* velocities;
     const BodyProperties* traits;
-    PointMass* sources;
+    PointMass* sources;  ///< The bodies in the middle of the step, in the system's `Units`.
+    // The direct sum writes the first of these, and the tree the second. The other is null.
     FixedPointSum* pulls;
+    const gravity::Field* fields;
     Vec3* accelerations;
     Vec4* new_positions;
     Vec3* new_velocities;
@@ -136,7 +128,7 @@ struct Step {
             latch.status->measured_step = latch.step;
             latch.status->measures = {};
         }
-        pulls[body] = {};
+        if (pulls != nullptr) pulls[body] = {};
         if (body >= count) {
             sources[body] = {{}, 0, 1};
             return;
@@ -151,19 +143,17 @@ struct Step {
     }
 
     /// Applies the kick and the second half drift, and writes the body's new state. Returns its kinetic
-    /// energy and momentum in the middle of the step, which is when the potential energy is known.
+    /// energy and momentum in the middle of the step, which is when the potential energy is known. With the
+    /// tree, it returns its share of that too.
     [[nodiscard]] MOTE_HOST_DEVICE Measures kick(Index body) const {
-        const FixedPointSum pull = pulls[body];
         const Vec3 middle = halfway(body);
         const Vec3 before = velocities[body];
         const BodyProperties own = traits[body];
         const double unit = units.mass / (units.length * units.length);
-        const Vec3 acceleration = pull.times(unit);
+        const Vec3 acceleration = gravity_on(body, unit);
         const Vec3 after =
             before + (acceleration + mouse_force.force_at(middle) * static_cast<float>(8 * unit)) * time_step;
 
-        if (pull.not_finite != 0) latch.raise(Fault::force_not_finite, body);
-        if (pull.overflowed != 0) latch.raise(Fault::force_overflow, body);
         // A kick of over half the system's typical speed is a blow-up: the step is too long to follow the
         // orbit.
         const double kick = length(acceleration * time_step);
@@ -180,7 +170,22 @@ struct Step {
         const double mass = own.mass;
         const FixedArray<double, 3> momentum{{mass * mean.x, mass * mean.y, mass * mean.z}};
         return {{(momentum[0] * mean.x + momentum[1] * mean.y + momentum[2] * mean.z) / 2, momentum[0],
-                 momentum[1], momentum[2]}};
+                 momentum[1], momentum[2],
+                 fields != nullptr ? -0.5 * fields[body].depth * mass / units.mass : 0}};
+    }
+
+    /// Returns a body's acceleration from whichever solver has run, multiplied by `unit`.
+    [[nodiscard]] MOTE_HOST_DEVICE Vec3 gravity_on(Index body, double unit) const {
+        if (fields != nullptr) {
+            const Vec3 acceleration = fields[body].acceleration;
+            if (!is_finite(acceleration)) latch.raise(Fault::force_not_finite, body);
+            return {static_cast<float>(acceleration.x * unit), static_cast<float>(acceleration.y * unit),
+                    static_cast<float>(acceleration.z * unit)};
+        }
+        const FixedPointSum pull = pulls[body];
+        if (pull.not_finite != 0) latch.raise(Fault::force_not_finite, body);
+        if (pull.overflowed != 0) latch.raise(Fault::force_overflow, body);
+        return pull.times(unit);
     }
 };
 

@@ -9,20 +9,13 @@
 #include <numbers>
 
 #include <mote/sim/galaxy/bodies.hpp>
-#include <mote/sim/random.hpp>
+#include <mote/sim/galaxy/spiral_model.hpp>
 
 namespace mote::galaxy {
 namespace {
 
 /// The Plummer radius that gives a total energy of -1/4 when G = M = 1.
 constexpr float scale = 3 * std::numbers::pi_v<float> / 16;
-
-Vec3 random_direction(Random& random) {
-    const float z = random.centred();
-    const float angle = std::numbers::pi_v<float> * random.centred();
-    const float ring = std::sqrt(1 - (z * z));
-    return {ring * std::cos(angle), ring * std::sin(angle), z};
-}
 
 /// Samples a speed as a fraction q of the escape speed, by rejection sampling. The density of q is
 /// proportional to q² (1 - q²)^3.5, which stays under 0.1.

@@ -1,5 +1,6 @@
-// Takes the place of registration.cpp in a build without the CUDA toolkit.
+// Takes the place of registration.cpp and external_buffer.cpp in a build without the CUDA toolkit.
 #include <mote/cuda/detail/without_cuda.hpp>
+#include <mote/interop/detail/external_buffer.hpp>
 #include <mote/interop/detail/registration.hpp>
 
 namespace mote::detail {
@@ -15,6 +16,10 @@ void Registration::detach_from_stream() noexcept {}
 void Registration::map(const std::vector<Registration*>& /*group*/, StreamRef /*stream*/, Caller /*caller*/) {
 }
 void Registration::unmap(const std::vector<Registration*>& /*group*/, Caller /*caller*/) {}
+
+ExternalBuffer make_external_buffer(std::size_t /*bytes*/, Caller caller) {
+    refuse_without_cuda(caller);
+}
 
 int gl_device_index(Caller caller) {
     refuse_without_cuda(caller);
