@@ -40,7 +40,7 @@ mote_sources(mote_app
     ui/shortcuts.cpp ui/slider.cpp ui/theme.cpp ui/ui_context.cpp ui/user_interface.cpp ui/widget_list.cpp
     ui/widgets.cpp ui/controls_data.cpp ui/expression_entry.cpp ui/map_mouse.cpp ui/slab_handles.cpp
     ui/panels/data_panel.cpp ui/panels/figure_panel.cpp ui/panels/map_panel.cpp ui/panels/plot.cpp
-    ui/panels/plot_panel.cpp ui/panels/program_panel.cpp
+    ui/panels/plot_panel.cpp ui/panels/program_panel.cpp ui/panels/drag_hint.cpp ui/tour.cpp
     window/crash_recovery.cpp window/window_loop.cpp desktop/glfw_host.cpp
     remote/access.cpp remote/cell_grid.cpp remote/image_coding.cpp remote/link_pacer.cpp remote/message.cpp remote/notebook_host.cpp
     remote/patch_encoder.cpp remote/remote_host.cpp remote/tabs.cpp remote/update.cpp remote/update_sender.cpp
@@ -48,7 +48,7 @@ mote_sources(mote_app
     python/python_view.cpp python/received_sets.cpp python/view_commands.cpp
     bench/bandwidth.cpp bench/bench.cpp bench/cpu.cpp bench/data.cpp bench/galaxy.cpp bench/inspect.cpp bench/live_view.cpp
     bench/load.cpp bench/load_trajectories.cpp bench/serve.cpp bench/slow_link.cpp bench/timed_tab.cpp
-    bench/tree.cpp bench/tree_gravity.cpp
+    bench/surface.cpp bench/tree.cpp bench/tree_gravity.cpp
     bench/modes.cpp bench/report.cpp bench/simd.cpp bench/spheres.cpp bench/sweep.cpp bench/watch.cpp bench/water.cpp
     cli/bench.cpp cli/command_line.cpp cli/diff.cpp cli/diff_comparison.cpp cli/diff_keys.cpp cli/diff_pairs.cpp
     cli/doctor.cpp cli/dump.cpp cli/info.cpp

@@ -120,6 +120,7 @@ mote_precompile(mote_engine glm/mat4x4.hpp)
 mote_sources(mote_engine
   ALWAYS
     mote/gl/framebuffer.cpp mote/gl/info.cpp mote/gl/sync.cpp mote/gl/texture.cpp mote/gl/vertex_array.cpp
+    mote/gl/volume.cpp
     mote/interop/diagnosis.cpp mote/interop/mode.cpp mote/interop/phase_timer.cpp mote/interop/probe.cpp
     mote/interop/route.cpp mote/interop/shared_staging.cpp
     mote/inspect/checksum.cpp mote/inspect/difference.cpp mote/inspect/heat_map.cpp mote/inspect/matches.cpp
@@ -144,7 +145,7 @@ mote_sources(mote_engine
     mote/sources/other_steps.cpp mote/sources/point_sets.cpp mote/sources/search.cpp
     mote/sources/differences.cpp mote/sources/first_difference.cpp mote/sources/program_connection.cpp
     mote/sources/running_programs.cpp mote/sources/save_buffers.cpp
-    mote/render/bloom_pass.cpp mote/render/camera.cpp mote/render/canvas.cpp mote/render/pixel_reader.cpp mote/render/colours.cpp
+    mote/render/bloom_pass.cpp mote/render/camera.cpp mote/render/canvas.cpp mote/render/liquid_pass.cpp mote/render/pixel_reader.cpp mote/render/colours.cpp
     mote/render/gl_renderer.cpp mote/render/shaders.cpp mote/render/draw_params.cpp mote/render/sphere_pass.cpp
     mote/render/splat_job.cpp mote/render/splatter.cpp mote/render/sprite_pass.cpp mote/render/surface_image.cpp
     mote/render/lens.cpp mote/render/line_pass.cpp mote/render/trail_pass.cpp

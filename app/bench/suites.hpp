@@ -30,6 +30,8 @@ void bench_spheres(Bench& bench);
 void bench_neighbours(Bench& bench);
 /// Measures the step rate and the memory use of `water`, and how both change with the count.
 void bench_water(Bench& bench);
+/// Times whole frames of water in the style `surface`.
+void bench_surface(Bench& bench);
 /// Measures the position of the dam break's front against time, in Martin and Moyce's units.
 void bench_surge(Bench& bench);
 /// Compares statistics and break conditions with a device copy, and measures what an open table costs.

@@ -15,17 +15,14 @@ struct Suite {
     void (*measure)(Bench&);
 };
 
-constexpr std::array<Suite, 20> suites{{
-    {"modes", bench_modes},       {"bandwidth", bench_bandwidth},
-    {"overhead", bench_overhead}, {"render", bench_render},
-    {"data", bench_data},         {"sweep", bench_sweep},
-    {"upload", bench_upload},     {"memory", bench_memory},
-    {"galaxy", bench_galaxy},     {"tree", bench_tree},
-    {"spheres", bench_spheres},   {"neighbours", bench_neighbours},
-    {"water", bench_water},       {"surge", bench_surge},
-    {"inspect", bench_inspect},   {"watch", bench_watch},
-    {"serve", bench_serve},       {"load", bench_load},
-    {"simd", bench_simd},         {"cpu", bench_cpu},
+constexpr std::array<Suite, 21> suites{{
+    {"modes", bench_modes},     {"bandwidth", bench_bandwidth}, {"overhead", bench_overhead},
+    {"render", bench_render},   {"data", bench_data},           {"sweep", bench_sweep},
+    {"upload", bench_upload},   {"memory", bench_memory},       {"galaxy", bench_galaxy},
+    {"tree", bench_tree},       {"spheres", bench_spheres},     {"neighbours", bench_neighbours},
+    {"water", bench_water},     {"surface", bench_surface},     {"surge", bench_surge},
+    {"inspect", bench_inspect}, {"watch", bench_watch},         {"serve", bench_serve},
+    {"load", bench_load},       {"simd", bench_simd},           {"cpu", bench_cpu},
 
 }};
 

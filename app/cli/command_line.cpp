@@ -64,7 +64,9 @@ void add_display_options(CLI::App& command, RunOptions& options) {
         ->type_name("MODE");
     command.add_option("--renderer", options.renderer, "auto, gl, splat, or none to draw nothing")
         ->type_name("NAME");
-    command.add_option("--style", options.style, "glow adds up light; in points the nearest wins")
+    command
+        .add_option("--style", options.style,
+                    "glow adds up light; in points the nearest wins; surface shows a liquid")
         ->type_name("NAME");
     command.add_option("--palette", options.palette, "moss, heat or ice, in place of the scene's colours")
         ->type_name("NAME");
@@ -213,6 +215,8 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
         ->type_name("FILE.cu");
     run->add_option("--fault", options.fault, "Plant a classic mistake, such as forgotten-swap, to diagnose")
         ->type_name("NAME");
+    run->add_flag("--tour", options.tour,
+                  "Go through the gallery, with captions; arrow keys or a clicker turn");
     run->add_option("--substeps", options.substeps,
                     "Steps in each frame of the window; the default suits the scene")
         ->type_name("N");

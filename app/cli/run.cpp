@@ -148,6 +148,8 @@ bool run_in_window(const RunPlan& plan, const RunOptions& options) {
     const WindowResult shown = run_window(*window, *viewer,
                                           {.substeps = plan.substeps,
                                            .steps = plan.steps,
+                                           .starts_tour = options.tour,
+                                           .keeps_result = options.json || options.save,
                                            .save_folder = options.save,
                                            .screenshot_size = options.screenshot_size.value_or(""),
                                            .recorder = recorder.get(),

@@ -163,6 +163,8 @@ void set_up(Viewer& viewer, ViewOptions options, const std::optional<SavedView>&
 
     if (options.radius && display.draw_params({}).style() == Style::glow)
         remarks.emplace_back("--radius has no effect in the style glow");
+    if ((options.colour || options.radius) && display.draw_params({}).style() == Style::surface)
+        remarks.emplace_back("--colour and --radius have no effect in the style surface");
     if (const auto& stop = viewer.debugger.stop()) remarks.push_back(stop->sentence());
     for (const std::string& remark : remarks) print_message("mote: {}.\n", remark);
 }

@@ -1,5 +1,7 @@
 #include "config/gallery.hpp"
 
+#include <utility>
+
 #include <mote/io/embedded.hpp>
 
 #include "config/run_plan.hpp"
@@ -22,8 +24,12 @@ std::vector<GalleryItem> gallery() {
     std::vector<GalleryItem> items;
     for (const auto& [path, bytes] : embedded_files()) {
         if (!path.starts_with("assets/gallery/") || !path.ends_with(".ini")) continue;
-        const std::string_view comment = bytes.substr(0, bytes.find('\n'));
-        items.push_back({path, comment.substr(comment.find_first_not_of("# ")), bytes});
+        std::string_view rest = bytes;
+        const auto next_comment = [&] {
+            const std::size_t end = rest.find('\n');
+            return std::exchange(rest, rest.substr(end + 1)).substr(2, end - 2);
+        };
+        items.push_back({path, next_comment(), next_comment(), bytes});
     }
     return items;
 }

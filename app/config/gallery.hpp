@@ -8,11 +8,12 @@
 
 namespace mote::app {
 
-/// A gallery item is a config file in assets/gallery/, whose first line is its title, and the picture beside
-/// it.
+/// A gallery item is a config file in assets/gallery/, whose first two lines are its title and its caption,
+/// and the picture beside it.
 struct GalleryItem {
     std::string_view path;
     std::string_view title;
+    std::string_view caption;
     std::string_view config;
 
     [[nodiscard]] Image picture() const;

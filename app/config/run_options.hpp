@@ -23,6 +23,7 @@ struct RunOptions {
     bool headless = false;
     bool json = false;
     bool check = false;
+    bool tour = false;
 };
 
 }  // namespace mote::app

@@ -162,6 +162,11 @@ void require_compatible(const RunOptions& options, const RunPlan& plan) {
     if (options.serve && options.headless)
         throw InputError("use --serve",
                          "it shows the window, and with --headless or a view's --video there is none");
+    if (options.tour && (options.headless || options.scene || options.count || options.preset ||
+                         options.kernel || options.from || options.resume || options.fault))
+        throw InputError("use --tour", "it needs a window, and chooses its own scenes and counts");
+    if (plan.renderer == Renderer::splat && plan.named_settings.style == Style::surface)
+        throw InputError("use --renderer splat", "only gl draws the style surface");
     if (options.listen && !options.serve) throw InputError("use --listen", "it says where --serve listens");
     if (options.kernel && (options.scene || options.preset || options.fault))
         throw InputError("use --kernel",

@@ -15,6 +15,7 @@
 #include "ui/background_task.hpp"
 #include "ui/frame_rate.hpp"
 #include "ui/host.hpp"
+#include "ui/tour.hpp"
 
 namespace mote::app {
 
@@ -42,6 +43,8 @@ struct Controls {
     bool show_inspector = false;
     bool show_keys = false;
     bool show_gallery = false;
+    std::optional<Tour> tour;
+    bool stirs_on_hover = true;          ///< It is off for a run whose result is asked for.
     bool drifts = true;                  ///< The camera sways, until the next input.
     std::optional<float> drift_seconds;  ///< How far it sways in each frame, if not by the time that passed.
     Extent picture_size;                 ///< The size of the present frame, in pixels.

@@ -57,6 +57,23 @@ void select_point(Controls& controls, const Ray& ray, float tangent) {
     });
 }
 
+/// Lets a moving pointer leave a wake in a scene that follows it. Whoever studies a run needs it undisturbed,
+/// so the tools for that turn this off.
+void stir_under_pointer(Controls& controls, const Ray& ray, Extent size) {
+    const Simulation* simulation = controls.simulation();
+    const ImVec2 moved = ImGui::GetIO().MouseDelta;
+    const bool is_studied = controls.show_inspector || controls.show_stepper || controls.lesson_run ||
+                            controls.sweep || controls.playback.is_paused() ||
+                            controls.viewer.debugger.breakpoints().is_armed();
+    if (simulation == nullptr || !simulation->type().follows_pointer || simulation->settings().planted ||
+        is_studied || !controls.stirs_on_hover || (moved.x == 0 && moved.y == 0))
+        return;
+    const Camera& camera = controls.viewer.display.camera();
+    const float pixels = 0.6F * tool_reach * static_cast<float>(size.height);
+    controls.viewer.workspace.set_mouse_force(
+        {Tool::stir, ray.origin, ray.direction, pixels * camera.distance() / camera.focal_length(size)});
+}
+
 }  // namespace
 
 void Mouse::apply(Controls& controls) {
@@ -103,6 +120,7 @@ void Mouse::apply_to_scene(Controls& controls, Extent size, bool is_click) {
         if (grip_ || (hovers && !pressed)) ring_ball(camera, sphere_style->ball, size, grip_.has_value());
         if (grip_) drag_ball(controls, *sphere_style, ray);
     }
+    if (!has_tool && !ImGui::IsAnyMouseDown()) stir_under_pointer(controls, ray, size);
     if (is_click && !has_tool) select_point(controls, ray, camera.tangent_of(em(0.8F), size));
     const unsigned moves = camera.moves();
     move_camera(camera, !has_tool && !grip_);
@@ -116,8 +134,7 @@ void Mouse::drag_ball(Controls& controls, const SphereStyle& sphere_style, const
     sphere_style.box.confine(goal, no_velocity, 0, 0);
     const Vec3 pull = goal - ball.centre;
     // Limit how far the ball moves in a frame. If it jumped, it would overlap spheres and shoot them out.
-    const float longest = std::max(2 * sphere_style.radius, 0.012F * sphere_style.box.size().x);
-    const Vec3 centre = ball.centre + pull * std::min(longest / (length(pull) + 1e-12F), 1.0F);
+    const Vec3 centre = ball.centre + pull * std::min(sphere_style.ball_step / (length(pull) + 1e-12F), 1.0F);
     const Vec3 in_sides = (centre - sphere_style.box.low) * (1 / sphere_style.box.size().x);
     controls.attempt([&] {
         for (const auto& [name, value] :

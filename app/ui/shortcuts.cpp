@@ -10,6 +10,9 @@ namespace {
 void close_topmost(Controls& controls, int /*key_offset*/) {
     if (controls.show_keys || controls.show_gallery) {
         controls.show_keys = controls.show_gallery = false;
+    } else if (controls.tour) {
+        controls.tour.reset();
+        controls.show_panels = true;
     } else if (controls.sweep) {
         controls.sweep.reset();
     } else {
@@ -87,7 +90,7 @@ constexpr std::array shortcut_table{
     Shortcut{"V", "Vsync on or off", key_of('V'), 1, toggle_vsync},
     Shortcut{"S", "Save a screenshot", key_of('S'), 1, [](Controls& c, int) { c.save_screenshot(); }},
     Shortcut{"K", "Show this list", key_of('K'), 1, [](Controls& c, int) { c.show_keys = !c.show_keys; }},
-    Shortcut{"Esc", "Close this list, the gallery or the sweep; leave fullscreen", Key::escape, 1,
+    Shortcut{"Esc", "Close this list, the gallery, the tour or the sweep; leave fullscreen", Key::escape, 1,
              close_topmost},
     Shortcut{"Q", "Quit", key_of('Q'), 1, [](Controls& c, int) { c.quit = true; }},
 };
@@ -103,6 +106,9 @@ void handle_key(Controls& controls, const KeyEvent& event) {
     const bool acts =
         event.action == KeyEvent::Action::press || (event.action == KeyEvent::Action::repeat && repeats);
     if (!acts || ImGui::GetIO().WantTextInput || types_prediction(controls, event.key) || event.is_on_keypad)
+        return;
+    if (event.action == KeyEvent::Action::press && controls.tour &&
+        controls.tour->take_key(controls, event.key))
         return;
     const bool uses_clipboard =
         event.modifiers.control && (event.key == key_of('C') || event.key == key_of('V'));

@@ -35,6 +35,8 @@ void apply_options(Controls& controls, const WindowOptions& options) {
     if (options.recorder != nullptr) controls.drift_seconds = 1.0F / video_frames_per_second;
     if (controls.simulation() != nullptr) controls.notify(controls.simulation()->remark());
     if (options.kernel_file != nullptr) controls.kernel_file = std::move(*options.kernel_file);
+    controls.stirs_on_hover = !options.keeps_result;
+    if (options.starts_tour) controls.tour.emplace(controls);
     controls.lesson_run = options.lesson_run;
     if (controls.lesson_run) controls.turn_page();
 }

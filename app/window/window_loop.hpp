@@ -17,8 +17,11 @@ struct WindowOptions {
     unsigned substeps = 1;
     std::optional<std::uint64_t> steps;  ///< The window closes after this many steps.
     bool show_panels = true;
-    bool inspecting = false;   ///< It starts paused, as for data that was opened.
-    bool keeps_zoom = false;   ///< The data is not zoomed to fill the window, since a saved view says how.
+    bool starts_tour = false;
+    bool keeps_result =
+        false;                ///< The run will be reported or saved, so a passing pointer must not change it.
+    bool inspecting = false;  ///< It starts paused, as for data that was opened.
+    bool keeps_zoom = false;  ///< The data is not zoomed to fill the window, since a saved view says how.
     std::string table_filter;  ///< The filter that the inspector starts with.
     std::optional<std::filesystem::path> save_folder;
     std::string screenshot_size;        ///< As the user typed it.

@@ -53,6 +53,11 @@ void flow::step_on_gpu(const AnyField& field, const StepConstants& constants, Sp
     step_on_cpu(field, constants, before, after);
 }
 
+void flow::move_by_mouse_on_gpu(const MouseForce& force, Span<Vec4> particles, StreamRef, unsigned) {
+    require_reachable(particles.data());
+    move_by_mouse_on_cpu(force, particles);
+}
+
 void flow::step_and_splat_on_gpu(const AnyField& field, const StepConstants& constants,
                                  Span<const Vec4> before, Span<Vec4> after, const splat::Job& job,
                                  StreamRef stream) {

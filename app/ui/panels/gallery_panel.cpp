@@ -9,7 +9,7 @@
 namespace mote::app {
 namespace {
 
-constexpr std::size_t columns = 4;
+constexpr std::size_t columns = 5;
 constexpr float aspect = 16.0F / 9;
 
 bool card(std::string_view title, const GlTexture& picture, float width) {
@@ -58,6 +58,8 @@ void GalleryPanel::show(Controls& controls) {
                                     ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
                                     !ImGui::IsWindowFocused();
         if (button("Close") || clicked_beside) controls.show_gallery = false;
+        ImGui::SameLine();
+        if (button("Take the tour")) controls.tour.emplace(controls);
     }
     ImGui::End();
 }

@@ -190,6 +190,7 @@ void Panels::show(Controls& controls) {
     const float left = main_width + (2 * margin);
     const float right = screen.x - side_width - (2 * margin);
 
+    if (controls.tour) controls.tour->show(controls);
     if (has_main) show_main_panel(controls, margin, main_width);
     show_side_panel(controls, margin, side_width);
     if (controls.show_keys) {
@@ -209,6 +210,7 @@ void Panels::show(Controls& controls) {
     }
     bottom = show_teaching_above(controls, left, right, bottom);
     if (!controls.show_keys) show_notice(controls.notice, (left + right) / 2, bottom);
+    hint_.show(controls, (left + right) / 2, top);
     controls.free_area = {{main_width, controls.simulation() == nullptr ? top : 0},
                           {screen.x - side_width, bottom + margin}};
 }

@@ -3,6 +3,7 @@
 #include "ui/controls.hpp"
 #include "ui/inspector/inspector_panel.hpp"
 #include "ui/panels/data_panel.hpp"
+#include "ui/panels/drag_hint.hpp"
 #include "ui/panels/gallery_panel.hpp"
 #include "ui/panels/plot_panel.hpp"
 #include "ui/panels/sweep_panel.hpp"
@@ -24,6 +25,7 @@ private:
     InspectorPanel inspector_;
     GalleryPanel gallery_;
     SweepPanel sweep_;
+    DragHint hint_;
 };
 
 // These functions draw the sections of the main panel.

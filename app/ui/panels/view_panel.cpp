@@ -40,7 +40,7 @@ void show_view_settings(Viewer& viewer) {
         tooltip("Old light fades to half in this many steps.");
     } else if (params.sphere_style() != nullptr) {
         slider_row("relief", settings.relief, 0, 1.5F, "%.2f");
-    } else {
+    } else if (params.style() == Style::points) {
         slider_row("eye dome", settings.eye_dome, 0, 3, "%.2f");
         tooltip("Darkens a point by how far its neighbours on the screen stand in front of it.");
     }
@@ -66,7 +66,8 @@ void show_renderers(Controls& controls) {
     constexpr std::array renderer_help{
         "OpenGL draws the particles, from a VBO.",
         "The particles are drawn where they are, and only the image goes to OpenGL."};
-    constexpr std::array style_help{"Light is added up.", "The nearest point or sphere wins."};
+    constexpr std::array style_help{"Light is added up.", "The nearest point or sphere wins.",
+                                    "The particles make a liquid."};
 
     row_label("renderer");
     if (shared_button("auto", 0, 3, !named))
@@ -84,7 +85,7 @@ void show_renderers(Controls& controls) {
     row_label("style");
     const Style style = viewer.display.draw_params({}).style();
     for (std::size_t i = 0; i < style_names.size(); ++i) {
-        if (shared_button(style_names.at(i), static_cast<int>(i), 2, static_cast<Style>(i) == style))
+        if (shared_button(style_names.at(i), static_cast<int>(i), 3, static_cast<Style>(i) == style))
             viewer.display.settings().style = static_cast<Style>(i);
         tooltip(style_help.at(i));
     }

@@ -20,7 +20,8 @@ struct DrawParams {
     /// Whether the picture has no pixels, as when the window is minimised.
     [[nodiscard]] bool is_empty() const { return size.width <= 0 || size.height <= 0; }
     [[nodiscard]] Style style() const {
-        return settings.style.value_or(appearance.sphere_style ? Style::points : appearance.style);
+        return settings.style.value_or(
+            appearance.sphere_style && appearance.style == Style::glow ? Style::points : appearance.style);
     }
     /// Says how to draw the particles as spheres. It is null if they are not drawn so.
     [[nodiscard]] const SphereStyle* sphere_style() const {

@@ -8,16 +8,17 @@
 namespace mote {
 
 void GlRenderer::begin(const DrawParams& params) {
-    if (params.style() == Style::glow) {
-        light_image(params).target().clear();
-    } else {
-        light_.reset();
-        surfaces_.begin(params);
-    }
+    const Style style = params.style();
+    if (style != Style::glow) light_.reset();
+    if (style != Style::surface) liquid_.release();
+    if (style == Style::glow) light_image(params).target().clear();
+    if (style == Style::points) surfaces_.begin(params);
 }
 
 void GlRenderer::draw(unsigned vbo, std::size_t count, const DrawParams& params) {
-    if (const SphereStyle* sphere_style = params.sphere_style()) {
+    if (params.style() == Style::surface) {
+        liquid_.add(vbo, count);
+    } else if (const SphereStyle* sphere_style = params.sphere_style()) {
         no_attributes_.bind();
         spheres_.draw_particles(vbo, count, params, *sphere_style);
     } else {
@@ -28,6 +29,9 @@ void GlRenderer::draw(unsigned vbo, std::size_t count, const DrawParams& params)
 void GlRenderer::finish(const DrawParams& params, unsigned framebuffer) {
     if (params.style() == Style::glow) {
         finish_light(light_image(params).texture(), params.gain(), params, framebuffer);
+    } else if (params.style() == Style::surface) {
+        trails_.release();
+        liquid_.finish(params, {framebuffer, params.size});
     } else {
         finish_surfaces(params, framebuffer);
     }
@@ -42,6 +46,7 @@ void GlRenderer::draw_picture(unsigned vbo, const DrawParams& params, unsigned f
 
 void GlRenderer::present(const GlTexture& splatted, const DrawParams& params, unsigned framebuffer) {
     light_.reset();
+    liquid_.release();
     if (params.style() == Style::glow) {
         finish_light(splatted, 1, params, framebuffer);
         return;

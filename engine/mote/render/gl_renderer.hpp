@@ -4,6 +4,7 @@
 
 #include <mote/render/bloom_pass.hpp>
 #include <mote/render/line_pass.hpp>
+#include <mote/render/liquid_pass.hpp>
 #include <mote/render/sphere_pass.hpp>
 #include <mote/render/sprite_pass.hpp>
 #include <mote/render/surface_image.hpp>
@@ -44,6 +45,7 @@ private:
     SpritePass sprites_;
     SpherePass spheres_;
     SurfaceImage surfaces_;
+    LiquidPass liquid_;
     LinePass lines_;
     TrailPass trails_;
     BloomPass bloom_;

@@ -6,9 +6,10 @@
 namespace mote {
 namespace {
 
-/// Returns an embedded shader's source, with `definitions` inserted after the #version line. It expands the
+/// Returns an embedded shader's source, with the macros defined after the #version line. It expands the
 /// #include lines too, since GLSL has no #include of its own.
-std::string source_of(std::string_view name, std::string_view ending, const std::string& definitions) {
+std::string source_of(std::string_view name, std::string_view ending,
+                      std::initializer_list<std::string_view> macros) {
     std::string source(embedded_file(fmt::format("shaders/{}{}", name, ending)));
     constexpr std::string_view include = "#include \"";
     for (std::size_t at = source.find(include); at != std::string::npos; at = source.find(include, at)) {
@@ -17,25 +18,32 @@ std::string source_of(std::string_view name, std::string_view ending, const std:
         source.replace(at, end + 1 - at,
                        embedded_file(fmt::format("shaders/{}", source.substr(first, end - first))));
     }
+    std::string definitions;
+    for (const std::string_view macro : macros) definitions += fmt::format("#define {}\n", macro);
     return source.insert(source.find('\n') + 1, definitions);
+}
+
+std::string label_of(std::string label, std::initializer_list<std::string_view> macros) {
+    for (const std::string_view macro : macros) label.append(" ").append(macro);
+    return label;
 }
 
 }  // namespace
 
 void Shaders::use(std::string_view vertex, std::string_view fragment,
                   std::initializer_list<std::string_view> macros) {
-    std::string label = fmt::format("{} {}", vertex, fragment);
-    for (const std::string_view macro : macros) label.append(" ").append(macro);
-    auto found = programs_.find(label);
-    if (found == programs_.end()) {
-        std::string definitions;
-        for (const std::string_view macro : macros) definitions += fmt::format("#define {}\n", macro);
-        found = programs_
-                    .try_emplace(label, label.c_str(), source_of(vertex, ".vert", definitions),
-                                 source_of(fragment, ".frag", definitions))
-                    .first;
-    }
-    found->second.use();
+    const std::string label = label_of(fmt::format("{} {}", vertex, fragment), macros);
+    if (!programs_.contains(label))
+        programs_.try_emplace(label, label.c_str(), source_of(vertex, ".vert", macros),
+                              source_of(fragment, ".frag", macros));
+    programs_.at(label).use();
+}
+
+void Shaders::use_compute(std::string_view name, std::initializer_list<std::string_view> macros) {
+    const std::string label = label_of(std::string(name), macros);
+    if (!programs_.contains(label))
+        programs_.try_emplace(label, label.c_str(), source_of(name, ".comp", macros));
+    programs_.at(label).use();
 }
 
 }  // namespace mote

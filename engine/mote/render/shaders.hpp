@@ -17,6 +17,8 @@ public:
     /// Binds the program made from `vertex`.vert and `fragment`.frag, with these macros defined.
     void use(std::string_view vertex, std::string_view fragment,
              std::initializer_list<std::string_view> macros = {});
+    /// Binds the program made from `name`.comp, with these macros defined.
+    void use_compute(std::string_view name, std::initializer_list<std::string_view> macros = {});
 
 private:
     std::map<std::string, Program> programs_;

@@ -64,7 +64,8 @@ void SpherePass::draw_ball_and_box(const DrawParams& params, const SphereStyle& 
         shaders_.use("box", "box", {part});
         glUniformMatrix4fv(box_view_projection, 1, GL_FALSE,
                            glm::value_ptr(params.camera.view_projection(params.size)));
-        glUniform3fv(box_low, 1, &sphere_style.box.low.x);
+        const Vec3 low = sphere_style.box.low;
+        glUniform3f(box_low, sphere_style.moving_wall.value_or(low.x), low.y, low.z);
         glUniform3fv(box_high, 1, &sphere_style.box.high.x);
     };
     use_box("FLOOR");

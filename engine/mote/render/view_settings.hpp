@@ -10,7 +10,7 @@
 namespace mote {
 
 /// The names of the drawing styles, indexed by Style.
-inline constexpr std::array style_names{"glow", "points"};
+inline constexpr std::array style_names{"glow", "points", "surface"};
 
 struct NamedPalette {
     const char* name;

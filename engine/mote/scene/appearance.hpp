@@ -20,8 +20,9 @@ inline constexpr Palette measuring_palette{{{0.10F, 0.03F, 0.36F},
                                             {0.98F, 0.86F, 0.04F}}};
 
 enum class Style : std::uint8_t {
-    glow,    ///< Adds up the light of all points on a pixel.
-    points,  ///< Shows only the nearest point on each pixel.
+    glow,     ///< Adds up the light of all points on a pixel.
+    points,   ///< Shows only the nearest point on each pixel.
+    surface,  ///< Shows the points as the surface of a liquid.
 };
 
 /// Describes how to draw particles as lit spheres. If a source has one, the `points` style draws spheres, and
@@ -36,6 +37,17 @@ struct SphereStyle {
     /// If true, `radius` is the largest one, and a point's fourth component packs its own radius and colour.
     bool has_radii = false;
     float least_pixels = 0;  ///< The least radius on the screen, so that no sphere falls between pixels.
+    float ball_step = 0;     ///< The furthest that a drag may move the ball in one frame.
+    std::optional<float> moving_wall;  ///< The x of a wall that takes the place of the box's lowest.
+};
+
+/// Describes the particles as a liquid, for the style `surface`.
+struct Liquid {
+    Bounds box;              ///< Only what lies in here is drawn.
+    bool has_walls = false;  ///< Whether the liquid rests against the box's sides. The y axis then points up.
+    float spacing = 0;       ///< The distance between particles, or 0 if it is not known.
+    float foam_speed =
+        0;  ///< If not 0, the fourth component is a speed, and at this one the liquid is all foam.
 };
 
 /// Describes how a source should be shown: the camera's first view, the colours and the style.
@@ -57,8 +69,9 @@ struct Appearance {
 
     bool y_is_up = false;  ///< Whether the y axis points up. Otherwise z does.
     std::optional<SphereStyle> sphere_style;
-    Style style = Style::glow;
-    float trails = 0;          ///< The number of steps in which old light fades to half.
+    Liquid liquid;
+    Style style = Style::glow;  ///< With a `sphere_style`, `points` takes the place of `glow`.
+    float trails = 0;           ///< The number of steps in which old light fades to half.
     unsigned stride_bits = 0;  ///< Particles that are 2^stride_bits apart in memory tend to be near in space.
     bool is_flat = false;      ///< If true, it lies in the xy plane, and is seen along z at first.
     float fog = 0.6F;          ///< How much of their brightness the furthest flat points lose.

@@ -64,6 +64,7 @@ struct SceneType {
     bool takes_field = false;
     std::vector<std::string> assignments_from_file;  ///< Defaults that change when it starts from a file.
     bool has_mouse_tools = false;
+    bool follows_pointer = false;      ///< A pointer that merely moves through it stirs it.
     bool is_drawn_as_spheres = false;  ///< OpenGL draws those best.
     DefaultCounts default_counts;
     /// Returns the counts that take their place for some parameters.

@@ -6,8 +6,13 @@
 
 namespace mote {
 
+void Simulation::turn_to_step(std::uint64_t number, bool has_previous) {
+    set_step(number, has_previous);
+    if (appearance_changes_with_step()) set_appearance(appearance_for(settings_.parameters));
+}
+
 void Simulation::count_step() {
-    set_step(step_number() + 1, true);
+    turn_to_step(step_number() + 1, true);
     needs_swap_ = settings_.planted != PlantedFault::forgotten_swap;
 }
 
@@ -21,13 +26,13 @@ void Simulation::restart(const Mapping& mapping, unsigned block_size) {
 }
 
 void Simulation::resume_at(std::uint64_t number, bool has_previous, StreamRef stream) {
-    set_step(number, has_previous);
+    turn_to_step(number, has_previous);
     if (status_) status_->fill({}, stream);
 }
 
 void Simulation::undo_steps_after(std::uint64_t number) {
     if ((step_number() - number) % 2 == 1) swap_buffers();
-    set_step(number, true);
+    turn_to_step(number, true);
 }
 
 void Simulation::set_parameters(const Parameters& parameters) {

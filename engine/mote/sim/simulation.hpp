@@ -81,6 +81,8 @@ protected:
     /// Exchanges the two sides of every buffer of the state.
     virtual void swap_buffers() = 0;
     [[nodiscard]] virtual Appearance appearance_for(const Parameters& parameters) const = 0;
+    /// Whether `appearance_for` depends on the step's number.
+    [[nodiscard]] virtual bool appearance_changes_with_step() const { return false; }
     /// Acquires what steps will need with these parameters in this memory, so that a frame never has to.
     virtual void prepare(const Parameters& /*parameters*/, const Memory& /*memory*/) {}
 
@@ -107,6 +109,7 @@ protected:
 private:
     friend SceneType;  // its `make` sets the type and the settings
 
+    void turn_to_step(std::uint64_t number, bool has_previous);
     void prepare_for(const Memory& memory) final { prepare(settings_.parameters, memory); }
     [[nodiscard]] BufferList scratch_buffers() const final;
 

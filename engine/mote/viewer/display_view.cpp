@@ -21,6 +21,14 @@ SphereStyle plain_spheres(float radius) {
             .least_pixels = least_sphere_pixels};
 }
 
+/// Returns where to look for the surface of a scene that is not a liquid.
+Liquid liquid_in(const Appearance& scene) {
+    if (const std::optional<SphereStyle>& spheres = scene.sphere_style; spheres && spheres->has_floor)
+        return {spheres->box, true, 2 * spheres->radius};
+    const Vec3 reach = Vec3{1, 1, 1} * scene.radius;
+    return {{scene.centre - reach, scene.centre + reach}};
+}
+
 }  // namespace
 
 void Display::set_view(DataView view) {
@@ -109,15 +117,22 @@ Appearance Display::appearance() const {
     if (source.has_own_appearance()) {
         Appearance own = source.appearance();
         if (has_radius && !own.sphere_style) own.sphere_style = plain_spheres(0);
+        // A surface is slow in software, and the rasteriser cannot draw one, so there it must be asked for.
+        if (own.style == Style::surface &&
+            (workspace_.machine().draws_in_software() || workspace_.placement().splats()))
+            own.style = Style::points;
+        if (own.liquid.spacing == 0) own.liquid = liquid_in(own);
         return own;
     }
 
-    Appearance fitted{.radius = 1.1F,
-                      .yaw = -1.15F,
-                      .pitch = 0.4F,
-                      .packed_colours = true,
-                      .is_flat = fit_.framing.is_flat(),
-                      .fog = 0.3F};
+    Appearance fitted{
+        .radius = 1.1F,
+        .yaw = -1.15F,
+        .pitch = 0.4F,
+        .packed_colours = true,
+        .liquid = {{fit_.framing.drawn(fit_.framing.box.low), fit_.framing.drawn(fit_.framing.box.high)}},
+        .is_flat = fit_.framing.is_flat(),
+        .fog = 0.3F};
     // Added light burns to white, so wherever colours mean something, the nearest point must win.
     if (view_.map || sets.size() > 1 || settings_.has_light_background() ||
         any_set([](const PointSet& set, const SetSettings& settings) {
@@ -191,6 +206,7 @@ const PaintedSet* Display::painted(std::size_t set) const {
 
 std::vector<Legend> Display::legends() const {
     if (map_) return {map_->legend};
+    if (draw_params({}).style() == Style::surface) return {};  // it shows no colours of the points
     std::vector<Legend> all;
     for (const DrawnSet& set : sets_) {
         if (!set.painted || !set.painted->legend) continue;

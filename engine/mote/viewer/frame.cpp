@@ -8,6 +8,7 @@ Frame::Frame(Viewer& viewer, unsigned steps, const Target& target, bool is_timed
     : viewer_(viewer), simulation_(viewer.workspace.simulation()), target_(target) {
     Workspace& workspace = viewer.workspace;
     workspace.reclaim_buffers();
+    viewer.follow_style();
     if (simulation_ != nullptr && !workspace.blow_up()) steps_left_ = steps;
     viewer.display.begin_frame(target.size);
     buffers_ = viewer.display.buffers_to_map();

@@ -70,13 +70,14 @@ void Viewer::reset() {
     mapping.unmap();
 }
 
-// A step cannot draw on its way if breakpoints must first test its result, or if the user has chosen a block
-// size, since the drawing kernel has its own.
+// A step cannot draw on its way if breakpoints must first test its result, if the mouse will still move it,
+// or if the user has chosen a block size, since the drawing kernel has its own.
 const splat::Job* Viewer::job_for_step() const {
     const splat::Job* job = display.job_for_step();
     const Simulation* simulation = workspace.simulation();
     const bool can_draw = job != nullptr && simulation != nullptr && !debugger.breakpoints().is_armed() &&
-                          workspace.block_size() == default_block_size && simulation->can_splat();
+                          workspace.block_size() == default_block_size && simulation->can_splat() &&
+                          workspace.mouse_force_.tool == Tool::none;
     return can_draw ? job : nullptr;
 }
 

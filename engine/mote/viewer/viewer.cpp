@@ -57,7 +57,15 @@ Image Viewer::picture(Extent size) {
 }
 
 void Viewer::open(const LoadRequest& request) {
-    std::visit([this](const auto& kind) { load(kind); }, request);
+    // The new source has its own style, which must not be given the renderer of the old one's.
+    const RendererChoice before = choice_;
+    choice_.shows_surface = false;
+    try {
+        std::visit([this](const auto& kind) { load(kind); }, request);
+    } catch (...) {
+        choice_ = before;
+        throw;
+    }
     display.camera().forget_choices();
     display.reset_camera();
     display.settings().style.reset();
@@ -154,7 +162,7 @@ void Viewer::use_listing(const std::shared_ptr<const Series>& series) {
 void Viewer::set_mode(Mode mode) {
     Placement placement = workspace.placement();
     const bool is_another = std::exchange(placement.mode, mode) != mode;
-    place(placement, {choice_.named, choice_.mode_was_named || is_another});
+    place(placement, {choice_.named, choice_.mode_was_named || is_another, choice_.shows_surface});
 }
 
 void Viewer::set_write_combined(bool on) {
@@ -164,7 +172,20 @@ void Viewer::set_write_combined(bool on) {
 }
 
 void Viewer::set_renderer(std::optional<Renderer> renderer) {
-    place(workspace.placement(), {renderer, choice_.mode_was_named});
+    if (renderer == Renderer::splat && choice_.shows_surface)
+        throw InputError("use the renderer splat", "only gl draws the style surface");
+    place(workspace.placement(), {renderer, choice_.mode_was_named, choice_.shows_surface});
+}
+
+void Viewer::follow_style() {
+    const bool shows_surface = display.settings().style == Style::surface;
+    if (shows_surface == choice_.shows_surface) return;
+    try {
+        place(workspace.placement(), {choice_.named, choice_.mode_was_named, shows_surface});
+    } catch (const AllocationError&) {
+        display.settings().style.reset();
+        throw;
+    }
 }
 
 void Viewer::place(Placement placement, RendererChoice choice) {

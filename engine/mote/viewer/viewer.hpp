@@ -78,6 +78,8 @@ private:
     void load(const SourceRequest& request);
     void adopt(std::unique_ptr<Source> source, const Placement& placement);
     void place(Placement placement, RendererChoice choice);
+    /// Changes the renderer if the style that has been chosen needs that.
+    void follow_style();
     void restart_with(Parameters parameters);
     void use_placement(const Placement& placement, Display::DrawnSets sets);
     [[nodiscard]] Placement placement_for(std::size_t count, bool prefers_gl) const;

@@ -16,7 +16,7 @@ VboStorage::VboStorage(ExternalBuffer external)
     : external_(std::move(external.on_device)), buffer_(std::move(external.buffer)) {}
 
 std::byte* VboStorage::address() const noexcept {
-    if (external_) return mapped_ ? external_.get() : nullptr;
+    if (external_) return mapped_ && buffer_.context().is_alive() ? external_.get() : nullptr;
     if (registration_) return registration_->address();
     return buffer_.context().is_alive() ? host_address_ : nullptr;
 }

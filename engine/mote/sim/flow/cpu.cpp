@@ -84,4 +84,10 @@ void step_on_cpu(const AnyField& field, const StepConstants& constants, Span<con
         field);
 }
 
+void move_by_mouse_on_cpu(const MouseForce& force, Span<Vec4> particles) {
+    detail::parallel_for(particles.size(), tile, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t id = begin; id < end; ++id) particles[id] = moved_by_mouse(force, particles[id]);
+    });
+}
+
 }  // namespace mote::flow

@@ -65,6 +65,12 @@ public:
         } else {
             step_on_cpu(field, clock, before, after);
         }
+        if (context.mouse_force.tool == Tool::none) return;
+        if (on_gpu()) {
+            move_by_mouse_on_gpu(context.mouse_force, after, mapping.stream(), context.block_size);
+        } else {
+            move_by_mouse_on_cpu(context.mouse_force, after);
+        }
     }
 
     void swap_buffers() override { particles().swap(); }
@@ -123,6 +129,8 @@ SceneType scene_type() {
             .takes_points = true,
             .takes_field = true,
             .assignments_from_file = {"recycle=off"},
+            .has_mouse_tools = true,
+            .follows_pointer = true,
             .default_counts = {.on_gpu = 4'000'000,
                                .through_host = 1'000'000,
                                .on_cpu = 500'000,

@@ -43,7 +43,17 @@ struct Step {
     }
 };
 
+__global__ void flow_mouse(MouseForce force, Span<Vec4> particles) {
+    if (const std::size_t id = thread_index(); id < particles.size())
+        particles[id] = moved_by_mouse(force, particles[id]);
+}
+
 }  // namespace
+
+void move_by_mouse_on_gpu(const MouseForce& force, Span<Vec4> particles, StreamRef stream,
+                          unsigned block_size) {
+    launch({"flow_mouse", particles.size(), stream, block_size}, flow_mouse, force, particles);
+}
 
 void start_on_gpu(const AnyField& field, const StepConstants& constants, Span<Vec4> particles,
                   StreamRef stream, unsigned block_size) {

@@ -10,6 +10,9 @@ void start_on_gpu(const AnyField&, const StepConstants&, Span<Vec4>, StreamRef, 
 void step_on_gpu(const AnyField&, const StepConstants&, Span<const Vec4>, Span<Vec4>, StreamRef, unsigned) {
     detail::refuse_without_cuda();
 }
+void move_by_mouse_on_gpu(const MouseForce&, Span<Vec4>, StreamRef, unsigned) {
+    detail::refuse_without_cuda();
+}
 void step_and_splat_on_gpu(const AnyField&, const StepConstants&, Span<const Vec4>, Span<Vec4>,
                            const splat::Job&, StreamRef) {
     detail::refuse_without_cuda();

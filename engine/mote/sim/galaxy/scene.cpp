@@ -19,7 +19,7 @@ bool is_measured(std::uint64_t step, std::size_t count) {
 }
 
 // From these counts on, the tree is quicker than the direct sum.
-constexpr std::size_t least_for_tree_on_cpu = 3000;
+constexpr std::size_t least_for_tree_on_cpu = 2000;
 constexpr std::size_t least_for_tree_on_gpu = 35'000;
 constexpr std::size_t most_for_direct_sum = 32'000'000;
 

@@ -97,7 +97,11 @@ public:
                 .pitch = 0.36F,
                 .palette = sweets,
                 .y_is_up = true,
-                .sphere_style = SphereStyle{radius, box_, ball_of(parameters), 0.35F}};
+                .sphere_style = SphereStyle{.radius = radius,
+                                            .box = box_,
+                                            .ball = ball_of(parameters),
+                                            .gloss = 0.35F,
+                                            .ball_step = std::max(2 * radius, 0.012F * box_.size().x)}};
     }
 
     [[nodiscard]] std::vector<NamedKernel> kernels(unsigned block_size) const override {

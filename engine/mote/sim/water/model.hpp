@@ -46,6 +46,22 @@ struct Model {
     float viscosity;  ///< the alpha of Monaghan's artificial viscosity
     float diffusion;  ///< the strength of density diffusion: the delta of delta-SPH
     float courant;
+    Ball ball;          ///< There is no ball if its radius is zero.
+    float wall_stride;  ///< How far the tank's lowest wall along x moves in this step.
+
+    /// Returns the acceleration with which the ball pushes a particle out. It acts as a damped spring, so
+    /// that a ball that is dragged into the water cannot compress it at once.
+    [[nodiscard]] MOTE_HOST_DEVICE Vec3 push_of_ball(Vec3 position, Vec3 velocity) const {
+        const Vec3 outward = position - ball.centre;
+        const float reach = ball.radius + (0.5F * spacing);
+        const float squared = dot(outward, outward);
+        if (ball.radius == 0 || squared >= reach * reach) return {};
+        const float inverse = inverse_sqrt(squared + 1e-12F);
+        const float overlap = min_of(reach - (squared * inverse), 2 * spacing);
+        const float frequency = 0.22F * sound / spacing;
+        const float push = frequency * ((frequency * overlap) - (1.4F * dot(velocity, outward) * inverse));
+        return outward * (max_of(push, 0.0F) * inverse);
+    }
 
     /// Returns a stable time step. It is the smaller of a CFL limit, which allows for sound, the fastest
     /// particle, viscosity and density diffusion, and a limit from the greatest acceleration. The rule is
@@ -157,7 +173,9 @@ struct Step {
                                                           Vec4 point, Vec3 own_velocity) const {
         const Model& model = drift.model;
         const Vec3 position = mirror.image(xyz(point));
-        const Vec3 velocity = mirror.reflect(own_velocity);
+        Vec3 velocity = mirror.reflect(own_velocity);
+        if (mirror.sign.x < 0 && mirror.wall.x == model.tank.low.x && model.wall_stride != 0)
+            velocity.x += 2 * model.wall_stride / scratch->time_step;  // the image moves with the wall
         const float h = model.support / 2;
         const float per_support = 1 / model.support;
         const float core = 1e-4F * h * h;
@@ -237,7 +255,8 @@ struct Step {
 
         constexpr float mouse_strength = 35;
         const Vec3 acceleration = from_neighbours.acceleration + Vec3{0, -model.gravity, 0} +
-                                  mouse_force.force_at(xyz(point)) * mouse_strength;
+                                  mouse_force.force_at(xyz(point)) * mouse_strength +
+                                  model.push_of_ball(xyz(point), own.velocity);
         const float time_step = scratch->time_step;
         own.velocity = own.velocity + acceleration * time_step;
         const float speed = length(own.velocity);

@@ -64,8 +64,9 @@ public:
 
     void start(const StepContext& context) override {
         const StreamRef stream = context.mapping.stream();
-        const float excess_per_depth = model_of(context.parameters).excess_per_depth();
+        const float excess_per_depth = model_of(context).excess_per_depth();
         std::vector<Vec4> points = tank_.first_positions(settings().seed);
+        make_room_for(ball_of(context.parameters), points);
         const std::vector<Index> ids = grid_.arrange(points, stream);
         std::vector<Motion> motions(points.size());
         std::vector<Density> densities(points.size());
@@ -82,7 +83,7 @@ public:
     void step(const StepContext& context) override {
         const Mapping& mapping = context.mapping;
         const Step step{.grid = grid_.view(),
-                        .drift = {.model = model_of(context.parameters),
+                        .drift = {.model = model_of(context),
                                   .latch = fault_latch(context),
                                   .scratch = scratch_.view().data(),
                                   .positions = mapping.read(particles()).data(),
@@ -112,22 +113,34 @@ public:
         clock_.swap();
     }
 
-    [[nodiscard]] Appearance appearance_for(const Parameters& /*parameters*/) const override {
+    [[nodiscard]] Appearance appearance_for(const Parameters& parameters) const override {
         constexpr Palette sea{{{0.010F, 0.11F, 0.52F},
                                {0.015F, 0.26F, 0.74F},
                                {0.050F, 0.52F, 0.86F},
                                {0.380F, 0.80F, 0.95F},
                                {0.950F, 1.00F, 1.00F}}};
         const Bounds& box = tank_.box;
-        return {.centre = box.centre() - Vec3{0, 0.06F * box.size().y, 0},
-                .radius = 0.42F * length(box.size()),
+        const float falling_speed = std::sqrt(2 * 9.81F * max_of(tank_.depth, 0.1F));
+        return {.centre = box.centre() - Vec3{0, (tank_.makes_waves ? 0.25F : 0.06F) * box.size().y, 0},
+                .radius = (tank_.makes_waves ? 0.34F : 0.42F) * length(box.size()),
                 .yaw = -1.2F,
-                .pitch = 0.3F,
-                .highest_value = 1.15F * std::sqrt(2 * 9.81F * max_of(tank_.depth, 0.1F)),
+                .pitch = tank_.makes_waves ? 0.36F : 0.3F,
+                .highest_value = 1.15F * falling_speed,
                 .palette = sea,
                 .y_is_up = true,
-                .sphere_style = SphereStyle{0.68F * tank_.spacing, box, {}, 1}};
+                .sphere_style =
+                    SphereStyle{.radius = 0.68F * tank_.spacing,
+                                .box = box,
+                                .ball = ball_of(parameters),
+                                .gloss = 1,
+                                .ball_step = 0.5F * tank_.spacing,
+                                .moving_wall = tank_.makes_waves ? std::optional(tank_.wall_at(step_number()))
+                                                                 : std::nullopt},
+                .liquid = {box, true, tank_.spacing, falling_speed},
+                .style = Style::surface};
     }
+
+    [[nodiscard]] bool appearance_changes_with_step() const override { return tank_.makes_waves; }
 
     [[nodiscard]] std::vector<NamedKernel> kernels(unsigned block_size) const override {
         return step_kernels(block_size);
@@ -143,15 +156,39 @@ public:
 private:
     [[nodiscard]] float support() const { return support_in_spacings * tank_.spacing; }
 
-    [[nodiscard]] Model model_of(const Parameters& parameters) const {
-        return {tank_.box,
+    [[nodiscard]] Ball ball_of(const Parameters& parameters) const {
+        if (!tank_.makes_waves) return {};
+        const float length = tank_.box.size().x;
+        return {Vec3{parameters["ball_x"], parameters["ball_y"], parameters["ball_z"]} * length,
+                parameters["ball"] * length};
+    }
+
+    /// Lifts the particles that would start inside the ball, and lays them on the water's surface.
+    void make_room_for(const Ball& ball, std::vector<Vec4>& points) const {
+        const std::size_t layer = tank_.sites_x * tank_.sites_z;
+        std::size_t site = tank_.count;
+        const auto is_inside = [&](Vec3 place) {
+            return length(place - ball.centre) < ball.radius + (0.5F * tank_.spacing);
+        };
+        for (Vec4& point : points) {
+            for (; ball.radius > 0 && is_inside(xyz(point)) && site < tank_.count + (8 * layer); ++site)
+                point = with_w(tank_.site(site), 0);
+        }
+    }
+
+    [[nodiscard]] Model model_of(const StepContext& context) const {
+        const Parameters& parameters = context.parameters;
+        const float wall = tank_.wall_at(context.step + 1);
+        return {{{wall, 0, 0}, tank_.box.high},
                 tank_.spacing,
                 support(),
                 parameters["gravity"],
                 parameters["sound"],
                 parameters["viscosity"],
                 parameters["diffusion"],
-                parameters["courant"]};
+                parameters["courant"],
+                ball_of(parameters),
+                wall - tank_.wall_at(context.step)};
     }
 
     Tank tank_;
@@ -167,8 +204,13 @@ private:
 
 Parameters default_parameters() {
     using P = Parameter;
+    const auto ball_place = [](const char* name, double value) {
+        return P::number(name, value, -0.25, 1.25, "Where the ball is, in lengths of the tank.",
+                         "start=waves")
+            .by_mouse();
+    };
     return Parameters({
-        P::start({"dam-break", "still"}),
+        P::start({"dam-break", "still", "waves"}),
         P::number("gravity", 9.81, 0, 25, "In m/s²."),
         P::number("sound", 45, 30, 300,
                   "The speed of sound in m/s. Faster is less springy, and takes shorter steps."),
@@ -176,6 +218,12 @@ Parameters default_parameters() {
         P::number("diffusion", 0.1, 0.05, 0.3, "How fast noise in the density is smoothed away."),
         P::number("courant", 0.6, 0.05, 4,
                   "Scales the automatic time step. Much above 1, the water blows up."),
+        P::number("ball", 0.085, 0, 0.14,
+                  "The ball's radius, in lengths of the tank. Drag the ball itself to move it.",
+                  "start=waves"),
+        ball_place("ball_x", 0.66),
+        ball_place("ball_y", 0.085),
+        ball_place("ball_z", 0.18),
     });
 }
 
@@ -185,7 +233,9 @@ SceneType scene_type() {
     return {
         .name = "water",
         .parameters = default_parameters(),
-        .presets = {{"dam-break", {}}, {"still", {"start=still"}}},
+        .presets = {{"dam-break", {}},
+                    {"still", {"start=still"}},
+                    {"waves", {"start=waves", "viscosity=0.015"}}},
         .has_mouse_tools = true,
         .is_drawn_as_spheres = true,
         .default_counts = {.on_gpu = 250'000, .through_host = 250'000, .on_cpu = 12'000, .software_gl = 4000},

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include <mote/sim/random.hpp>
 #include <mote/sim/water/model.hpp>
@@ -20,6 +21,7 @@ struct Dimensions {
 // Philosophical Transactions of the Royal Society A, 1952.
 constexpr Dimensions dam_break{{1, 2, 1.6F}, 4.5F, 2.8F};
 constexpr Dimensions still{{2.4F, 1, 1.6F}, 2.4F, 1.8F};
+constexpr Dimensions waves{{6, 0.62F, 2.2F}, 6, 2};
 
 /// The fewest lattice sites across the tank. Only the nearest wall on each axis acts as a mirror, so opposite
 /// walls must be at least two support radii apart.
@@ -32,7 +34,10 @@ std::size_t sites_near(double ideal) {
 }  // namespace
 
 Tank::Tank(const SceneSettings& settings) : count(settings.count) {
-    const Dimensions& dimensions = settings.parameters.chosen("start") == "still" ? still : dam_break;
+    const std::string& start = settings.parameters.chosen("start");
+    makes_waves = start == "waves";
+    const Dimensions& at_rest = makes_waves ? waves : still;
+    const Dimensions& dimensions = start == "dam-break" ? dam_break : at_rest;
     const auto particles = static_cast<double>(count);
     sites_x =
         sites_near(dimensions.water.x *
@@ -46,16 +51,31 @@ Tank::Tank(const SceneSettings& settings) : count(settings.count) {
             spacing * static_cast<float>(sites_z)}};
 }
 
+// The strokes swell and fade, so that the waves come in sets, as on a beach.
+float Tank::wall_at(std::uint64_t step) const {
+    if (!makes_waves) return 0;
+    constexpr double turn = 2 * std::numbers::pi;
+    constexpr double period = 1.9;
+    constexpr double longest_stroke = 0.85;
+    const double seconds_per_step = 0.0119 * spacing;  // with the default parameters
+    const double strokes = static_cast<double>(step) * seconds_per_step / period;
+    const double swell = 0.75 + (0.25 * std::cos(turn * (strokes - 1) / 5.3));
+    return static_cast<float>(longest_stroke * swell * (1 - std::cos(turn * strokes)) / 2);
+}
+
+Vec3 Tank::lattice_index(std::size_t number) const {
+    const std::size_t row = number / sites_x;
+    const std::size_t layer = row / sites_z;
+    return {static_cast<float>(number % sites_x), static_cast<float>(layer),
+            static_cast<float>(row % sites_z)};
+}
+
 std::vector<Vec4> Tank::first_positions(std::uint32_t seed) const {
     std::vector<Vec4> points(count);
     for (std::size_t id = 0; id < count; ++id) {
-        const std::size_t row = id / sites_x;
-        const std::size_t layer = row / sites_z;
-        const Vec3 site{static_cast<float>(id % sites_x), static_cast<float>(layer),
-                        static_cast<float>(row % sites_z)};
         Random random(hash32(seed), static_cast<std::uint32_t>(id));
         const Vec3 jitter = Vec3{random.centred(), random.centred(), random.centred()} * 0.02F;
-        points[id] = with_w((site + jitter + Vec3{0.5F, 0.5F, 0.5F}) * spacing, 0);
+        points[id] = with_w((lattice_index(id) + jitter + Vec3{0.5F, 0.5F, 0.5F}) * spacing, 0);
     }
     return points;
 }
