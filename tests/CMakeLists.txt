@@ -52,6 +52,7 @@ mote_sources(mote_common_tests
     watch/call_log_test.cpp watch/watcher_test.cpp
     viewer/debugger_test.cpp viewer/folders_test.cpp app/teaching_test.cpp viewer/renderers_test.cpp
     viewer/scenes_test.cpp viewer/sources_test.cpp viewer/viewer_test.cpp viewer/data_view_test.cpp
+    viewer/surface_test.cpp
   WITH_CUDA
     support/spy.cpp cuda/runtime_test.cpp viewer/cuda_modes_test.cpp)
 target_link_libraries(mote_common_tests PUBLIC mote_test_support rapidcheck OpenMP::OpenMP_CXX)

@@ -126,7 +126,7 @@ TEST_F(CommandLine, BadInputExitsWithTwoAndSaysWhy) {
         {{"lesson", "--serve", "2"}, "before --serve"},
         {{"bench", "nothing"}, "modes"},
         {{"water", "--set", "sound=1"}, "30 to 300"},
-        {{"water", "--preset", "plummer"}, "dam-break, still; that one is of the scene galaxy"},
+        {{"water", "--preset", "plummer"}, "dam-break, still, waves; that one is of the scene galaxy"},
         {{"galaxy", "--preset", "figure-eight", "-n", "4"}, "exactly 3"},
         {{"spheres", "--field", "a.npy"}, "takes no --field"},
         {{"spheres", "--headless", "-n", "4000", "--set", "box=5"}, "valid range is 20 to"},
@@ -176,6 +176,36 @@ TEST_F(CommandLine, DoctorAndBenchAgreeWithTheProbe) {
         EXPECT_EQ(rows[index_of(mode.mode)].contains("ms_per_frame"), works);
     }
     EXPECT_THAT(run_mote({"doctor"}).out, HasSubstr("(auto chooses this)"));
+}
+
+TEST_F(CommandLine, ARunThatWasSavedWithoutASolverGoesOnWithTheDirectSum) {
+    const Scratch scratch;
+    const auto checksum_after = [](Words arguments) {
+        arguments.insert(arguments.end(), {"--mode", "cpu"});
+        return json_of(undrawn(arguments))["checksum"];
+    };
+    checksum_after(
+        {"galaxy", "-n", "3000", "--set", "solver=direct", "--steps", "2", "--save", scratch / "old"});
+    // Release 0.1 had one solver, and so its recordings name none.
+    Json manifest = Json::parse(read_file(scratch / "old/manifest.json"));
+    for (Json& step : manifest["steps"])
+        step["parameters"] = {"start=discs", "time_step=0.008", "softening=0.04"};
+    std::ignore = scratch.write("old/manifest.json", manifest.dump());
+
+    const Json resumed = checksum_after({"--resume", scratch / "old", "--steps", "2"});
+    EXPECT_EQ(resumed, checksum_after({"galaxy", "-n", "3000", "--set", "solver=direct", "--steps", "4"}));
+    EXPECT_NE(resumed, checksum_after({"galaxy", "-n", "3000", "--steps", "4"}));
+}
+
+TEST_F(CommandLine, TheTourAndTheSurfaceRefuseOptionsThatContradictThem) {
+    for (const auto& [arguments, words] :
+         {std::pair{Words{"--tour", "--headless"}, "needs a window"},
+          std::pair{Words{"water", "--tour"}, "its own scenes"},
+          std::pair{Words{"water", "--style", "surface", "--renderer", "splat", "--headless"}, "only gl"}}) {
+        const Outcome outcome = run_mote(arguments);
+        EXPECT_EQ(outcome.exit_code, 2);
+        EXPECT_THAT(outcome.err, HasSubstr(words));
+    }
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // The scene, the camera and the left panel, in the real window.
 #include <ranges>
 
+#include "config/gallery.hpp"
 #include "support/in_window.hpp"
 #include "support/scenes.hpp"
 
@@ -205,6 +206,32 @@ TEST_F(InWindow, FollowsAResizeAndGoesFullscreen) {
         eventually([&] { return lit_pixels(seen(past_the_panel)) > 50; }));  // it grows with the screen
     press("Escape");
     EXPECT_TRUE(eventually([&] { return lit_pixels(seen(beyond)) == 0; }));
+}
+
+TEST_F(InWindow, TheTourTakesTheKeysOfAClickerAndEndsAtThePanels) {
+    start_again_with({"--tour", "--size", "1280x720", "--json"});
+    const std::vector<app::GalleryItem> items = app::gallery();
+    EXPECT_TRUE(shows(std::string(items[0].title)));
+    EXPECT_FALSE(find_widget("Pause"));
+    point_at(600, 20);
+    press("Next");
+    EXPECT_TRUE(shows(std::string(items[1].title)));
+    press("Prior");
+    press("Prior");
+    EXPECT_TRUE(shows(std::string(items.back().title)));
+    press("b");
+    EXPECT_TRUE(eventually([] { return lit_pixels(seen({0, 0, 1280, 720})) == 0; }));
+    press("b");
+    EXPECT_TRUE(shows(std::string(items.back().title)));
+    press("Escape");
+    EXPECT_TRUE(shows("Pause"));
+}
+
+TEST_F(InWindow, AHintPointsAtTheBallUntilItHasBeenDragged) {
+    start_again_with({"water", "--preset", "waves", "-n", "1500", "--size", "1280x720", "--json"});
+    const Area hint = widget("Drag the ball");
+    drag(1, hint.x, hint.y - 15, hint.x - 40, hint.y - 15);
+    EXPECT_TRUE(eventually([&] { return !find_widget("Drag the ball"); }, 40));
 }
 
 }  // namespace

@@ -20,7 +20,9 @@ def example(root):
 
 
 def test_the_simulation_of_the_manual(example, run):
-    assert run(example[0] + "print(view.picture((64, 64)).std() > 5)") == "True\n"
+    # Without a display, the last line would wait for someone to visit the view's web page.
+    script = example[0].replace("view.wait()", "")
+    assert run(script + "print(view.picture((64, 64)).std() > 5)") == "True\n"
 
 
 def test_the_forward_hooks_of_the_manual(example, run):

@@ -209,7 +209,7 @@ double half_mass_radius(const Viewer& viewer) {
 }
 
 TEST_P(Galaxy, APlummerSphereKeepsItsEnergyAndSize) {
-    Viewer viewer = start("galaxy", "plummer", 4096);
+    Viewer viewer = start("galaxy", "plummer", 4096, {"solver=direct"});
     ASSERT_EQ(viewer.workspace.simulation()->parameters()["time_step"], 1.0F / 32);
     ASSERT_EQ(viewer.workspace.simulation()->parameters()["softening"], 0.05F);
     const double energy = energy_of(viewer);

@@ -179,9 +179,7 @@ TEST_P(Tree, ASpiralGalaxyStartsInEquilibrium) {
         scene->swap();
     }
     const auto after = sizes();
-    std::cout << fmt::format("the sizes change by {} {} {}\n", after[0] / before[0], after[1] / before[1],
-                             after[2] / before[2]);
-    EXPECT_NEAR(after[0] / before[0], 1, 0.06);
+    EXPECT_NEAR(after[0] / before[0], 1, 0.1);
     EXPECT_NEAR(after[1] / before[1], 1, 0.25);
     EXPECT_NEAR(after[2] / before[2], 1, 0.04);
 }

@@ -169,5 +169,23 @@ TEST_P(Water, AFinerOrStifferFluidTakesShorterSteps) {
     EXPECT_NEAR(first_step(3200, "50") / first_step(25'600, "50"), 2, 1e-3);
 }
 
+TEST_P(Water, AMovingWallMakesWavesAndNoWaterPassesItOrTheBall) {
+    Viewer viewer = start("water", "waves", 4000);
+    const auto highest = [&] { return std::ranges::max(particles_of(viewer), {}, &Vec4::y).y; };
+    const float at_rest = highest();
+    run_until(viewer, 0.95);  // the wall has ended its first stroke
+    EXPECT_GT(highest(), 1.15F * at_rest);
+
+    const Appearance appearance = viewer.workspace.simulation()->appearance();
+    const SphereStyle style = appearance.sphere_style.value_or(SphereStyle{});
+    const float wall = style.moving_wall.value_or(0);
+    EXPECT_GT(wall, 0.5F);
+    EXPECT_GT(style.ball.radius, 0.4F);
+    const auto is_misplaced = [&](const Vec4& point) {
+        return point.x < wall - 1e-4F || length(xyz(point) - style.ball.centre) < 0.95F * style.ball.radius;
+    };
+    EXPECT_EQ(std::ranges::count_if(particles_of(viewer), is_misplaced), 0);
+}
+
 }  // namespace
 }  // namespace mote::test

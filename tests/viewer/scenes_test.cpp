@@ -153,7 +153,8 @@ TEST_P(SceneWithTools, TheMousePushesAttractsAndStirs) {
         // The tool lies well to the -x side of all the particles, and is wide enough to reach them all.
         const float size = viewer.workspace.source().appearance().radius;
         viewer.workspace.set_mouse_force({tool, middle - Vec3{2 * size, 0, 0}, {0, 0, 1}, 5 * size});
-        advance(viewer, 10);
+        // In `flow` the mouse moves the particles at once, and ten steps would carry them around its axis.
+        advance(viewer, type().follows_pointer ? 1 : 10);
         Vec3 sum{};
         for (const Vec4& point : particles_of(viewer)) sum = sum + xyz(point);
         return sum;
@@ -245,6 +246,28 @@ TEST_P(GriddedScene, WildParametersBlowItUpAtOneStepHoweverFramesAreCut) {
         return viewer.workspace.checksum();
     };
     EXPECT_EQ(end_of(1), end_of(97));
+}
+
+using FlowUnderTheMouse = OnEachProcessor;
+ON_EACH_PROCESSOR(FlowUnderTheMouse);
+
+TEST_P(FlowUnderTheMouse, OnlyParticlesWithinItsReachAreMoved) {
+    Viewer calm = start("flow", "lorenz", 5000);
+    Viewer pushed = start("flow", "lorenz", 5000);
+    constexpr float reach = 8;
+    pushed.workspace.set_mouse_force({Tool::push, {0, 0, 0}, {0, 0, 1}, reach});
+    advance(calm, 1);
+    advance(pushed, 1);
+    const std::vector<Vec4> before = particles_of(calm);
+    const std::vector<Vec4> after = particles_of(pushed);
+    std::size_t moved = 0;
+    for (std::size_t id = 0; id < before.size(); ++id) {
+        const float from_axis = std::hypot(before[id].x, before[id].y);
+        const float gain = std::hypot(after[id].x, after[id].y) - from_axis;
+        ASSERT_TRUE(from_axis < 1.001F * reach ? gain > -1e-5F : gain == 0) << id;
+        moved += gain > 0.1F ? 1 : 0;
+    }
+    EXPECT_GT(moved, 100U);
 }
 
 }  // namespace

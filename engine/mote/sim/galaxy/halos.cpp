@@ -92,7 +92,9 @@ Bodies bodies_of(const std::vector<PlacedGalaxy>& galaxies, std::size_t count, s
             is_star ? SpiralModel::disc_mass + SpiralModel::bulge_mass : SpiralModel::halo_mass;
         bodies.positions[id] = with_w(galaxy.position + turned(orbit.position) * size, packed(light));
         bodies.velocities[id] = galaxy.velocity + turned(orbit.velocity) * std::sqrt(galaxy.mass / size);
-        bodies.traits[id] = {static_cast<float>(mass_of_kind * all_masses / of_kind), 0};
+        const auto mass = static_cast<float>(mass_of_kind * all_masses / of_kind);
+        // Few bodies are heavy ones, and need more softening, or a close encounter would blow them up.
+        bodies.traits[id] = {mass, 0.7F * std::sqrt(mass)};
     };
     detail::parallel_for(count, 4096, [&](std::size_t begin, std::size_t end) {
         for (std::size_t id = begin; id < end; ++id) place_body(id);
