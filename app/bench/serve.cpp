@@ -8,6 +8,7 @@
 #include "bench/slow_link.hpp"
 #include "bench/suites.hpp"
 #include "bench/timed_tab.hpp"
+#include "common/quantities.hpp"
 #include "remote/web_host.hpp"
 #include "ui/controls.hpp"
 #include "window/window_loop.hpp"

@@ -150,13 +150,7 @@ std::vector<std::string> warnings_about(const RunOptions& options, const RunPlan
     return warnings;
 }
 
-void require_compatible(const RunOptions& options, const RunPlan& plan) {
-    if (const float scale = options.ui_scale.value_or(1); std::isnan(scale) || scale < 0.5F || scale > 4) {
-        throw InputError(fmt::format("use {} as the UI scale", scale), "the valid range is 0.5 to 4");
-    }
-    if (!plan.drawn && options.screenshot)
-        throw InputError("save a screenshot", "--renderer none draws nothing");
-    if (!plan.drawn && options.video) throw InputError("save a video", "--renderer none draws nothing");
+void require_window_options_to_fit(const RunOptions& options, const RunPlan& plan) {
     if (!plan.drawn && !options.headless)
         throw InputError("open a window", "--renderer none draws nothing; add --headless");
     if (options.serve && options.headless)
@@ -165,9 +159,19 @@ void require_compatible(const RunOptions& options, const RunPlan& plan) {
     if (options.tour && (options.headless || options.scene || options.count || options.preset ||
                          options.kernel || options.from || options.resume || options.fault))
         throw InputError("use --tour", "it needs a window, and chooses its own scenes and counts");
+    if (options.listen && !options.serve) throw InputError("use --listen", "it says where --serve listens");
+}
+
+void require_compatible(const RunOptions& options, const RunPlan& plan) {
+    if (const float scale = options.ui_scale.value_or(1); std::isnan(scale) || scale < 0.5F || scale > 4) {
+        throw InputError(fmt::format("use {} as the UI scale", scale), "the valid range is 0.5 to 4");
+    }
+    if (!plan.drawn && options.screenshot)
+        throw InputError("save a screenshot", "--renderer none draws nothing");
+    if (!plan.drawn && options.video) throw InputError("save a video", "--renderer none draws nothing");
+    require_window_options_to_fit(options, plan);
     if (plan.renderer == Renderer::splat && plan.named_settings.style == Style::surface)
         throw InputError("use --renderer splat", "only gl draws the style surface");
-    if (options.listen && !options.serve) throw InputError("use --listen", "it says where --serve listens");
     if (options.kernel && (options.scene || options.preset || options.fault))
         throw InputError("use --kernel",
                          "it is a scene of its own, and takes no other, no preset and no fault");

@@ -22,7 +22,8 @@ std::optional<FrameInput> NotebookHost::poll() {
 
 void NotebookHost::present() {
     RemoteHost::present();
-    if (frames_until_still_ == 0 || --frames_until_still_ > 0) return;
+    if (frames_until_still_ == 0) return;
+    if (--frames_until_still_ > 0) return;
     const Rectangle all = Rectangle::all_of(picture());
     const bool is_lossless = is_still_lossless_;
     const Patch patch{all, is_lossless,

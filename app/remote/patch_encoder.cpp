@@ -5,6 +5,7 @@
 #include <atomic>
 #include <future>
 #include <limits>
+#include <utility>
 
 namespace mote::app {
 namespace {
@@ -85,7 +86,8 @@ std::vector<Patch> PatchEncoder::patches_for(std::shared_ptr<const Image> pictur
     std::vector<Patch> small;
     for (int area = 0; !changed.empty() && bytes_in(small) < budget / 8;) {
         const auto smallest = std::ranges::min_element(changed, {}, &Rectangle::area);
-        if ((area += smallest->area()) > small_area) break;
+        area += smallest->area();
+        if (area > small_area) break;
         small.push_back(lossless(*smallest));
         changed.erase(smallest);
     }

@@ -75,6 +75,7 @@ MOTE_HOST_DEVICE inline int leading_zeros(std::uint64_t bits) {
 
 /// Atomically replaces `*slot`, and returns what it held. The thread that gets a value also sees everything
 /// that the thread which left it had written.
+// NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it
 MOTE_HOST_DEVICE inline std::uint32_t atomic_hand_over(std::uint32_t* slot, std::uint32_t value) {
 #ifdef __CUDA_ARCH__
     std::uint32_t before = 0;

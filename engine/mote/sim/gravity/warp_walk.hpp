@@ -30,7 +30,7 @@ __device__ inline float sum_over_warp(float value) {
 
 /// Gives a warp the next item of some work that all warps share.
 __device__ inline Index take_next(Index* taken) {
-    return __shfl_sync(whole_warp, lane_index() == 0 ? atomicAdd(taken, 1) : 0, 0);
+    return __shfl_sync(whole_warp, lane_index() == 0 ? atomicAdd(taken, 1U) : 0, 0);
 }
 
 /// The cells that a warp has yet to look at. It lives in shared memory.
