@@ -93,7 +93,7 @@ void RandomUser::tour() {
             viewer_.display.settings().trails = 5;
             for (const Renderer renderer : {Renderer::gl, Renderer::splat}) {
                 viewer_.set_renderer(renderer);
-                for (const Style style : {Style::points, Style::glow}) {
+                for (const Style style : {Style::surface, Style::points, Style::glow}) {
                     viewer_.display.settings().style = style;
                     viewer_.frame(1, canvas_.target());
                 }
@@ -122,7 +122,9 @@ void RandomUser::expect_same_state_after(const std::function<void()>& command) {
 }
 
 void RandomUser::open_scene(const SceneType& type, const Preset& preset, std::size_t count) {
-    const Parameters parameters = type.parameters_of(preset);
+    Parameters parameters = type.parameters_of(preset);
+    // Scenes here are mostly too small to get the tree by themselves.
+    if (type.name == "galaxy" && count % 2 == 0) parameters.assign("solver=tree");
     viewer_.open(SceneRequest{&type, {type.count_fixed_by(parameters).value_or(count), 1, parameters}, {}});
     checksums_.clear();
 }
@@ -143,7 +145,14 @@ void RandomUser::switch_mode() {
 
 void RandomUser::switch_renderer() {
     constexpr std::array<std::optional<Renderer>, 3> choices{std::nullopt, Renderer::gl, Renderer::splat};
-    expect_same_state_after([&] { viewer_.set_renderer(choices.at(below(choices.size()))); });
+    const std::optional<Renderer> choice = choices.at(below(choices.size()));
+    expect_same_state_after([&] {
+        if (choice == Renderer::splat && viewer_.renderer_choice().shows_surface) {
+            EXPECT_REFUSED(viewer_.set_renderer(choice), InputError, "only gl");
+        } else {
+            viewer_.set_renderer(choice);
+        }
+    });
 }
 
 void RandomUser::switch_scene() {
@@ -223,7 +232,7 @@ void RandomUser::change_parameter() {
 
 void RandomUser::change_view_settings() {
     ViewSettings& settings = viewer_.display.settings();
-    settings.style = coin() ? Style::glow : Style::points;
+    settings.style = static_cast<Style>(below(style_names.size()));
     settings.trails = static_cast<float>(10 * below(2));
     settings.bloom = settings.relief = static_cast<float>(below(2));
     settings.sprite_size = 0.5F * static_cast<float>(1 + below(8));

@@ -53,7 +53,7 @@ std::size_t switch_through_all_pairs(Viewer& viewer, const Target& target) {
 
 class CudaModesAtSize : public CudaModes, public ::testing::WithParamInterface<std::size_t> {};
 
-TEST_P(CudaModesAtSize, SwitchingThroughAllThirtyPairsKeepsTheChecksum) {
+TEST_P(CudaModesAtSize, SwitchingThroughAllPairsKeepsTheChecksum) {
     Viewer steady = start(Mode::interop, GetParam());
     steady.frame(200, target());
     Viewer switched = start(Mode::interop, GetParam());
