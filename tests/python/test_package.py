@@ -36,9 +36,8 @@ def test_the_figure_of_the_manual(example, run):
 
 def test_it_is_typed_and_needs_only_numpy():
     assert Path(mote.__file__).with_name("py.typed").exists()
-    assert [re.split("[<>=]", each)[0] for each in importlib.metadata.requires("mote-viewer")] == [
-        "numpy"
-    ]
+    required = [each for each in importlib.metadata.requires("mote-viewer") if "extra" not in each]
+    assert [re.split("[<>=]", each)[0] for each in required] == ["numpy"]
 
 
 def test_the_command_runs_the_demo():
