@@ -73,7 +73,8 @@ def lab(tmp_path, new_page):
 
     yield open_notebook
     for server in servers:
-        server.terminate()
+        # JupyterLab can ignore SIGTERM while it restarts a kernel. Its kernels end with it.
+        server.kill()
         server.wait()
 
 
