@@ -39,6 +39,11 @@ def count_of(picture, channel):
     return (picture[..., channel].astype(int) > others + 70).sum()
 
 
+def wait_for_kernel(page):
+    """Waits until the page is connected. A cell that is run before that does nothing."""
+    page.locator(".jp-StatusBar-Widget").get_by_text("| Idle").wait_for()
+
+
 @pytest.fixture(autouse=True)
 def own_settings(tmp_path, monkeypatch):
     for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"):
@@ -68,7 +73,7 @@ def lab(tmp_path, new_page):
         url = f"{server['url']}doc/tree/test.ipynb?token={server['token']}"
         page = new_page(url, (1300, 1000))
         page.set_default_timeout(90_000)
-        page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+        wait_for_kernel(page)
         return page
 
     yield open_notebook
@@ -120,6 +125,7 @@ def test_a_cell_is_live_and_its_last_picture_is_saved(lab):
 
     page.reload()
     assert np.array_equal(window_in(page).still_picture(), last)
+    wait_for_kernel(page)
     run_cell(page, 2)
     page.locator(".jp-OutputArea img").wait_for()
     assert page.locator(".mote-view").count() == 0
