@@ -74,11 +74,22 @@ void turn_wheel(const WheelEvent& event) {
 }
 #endif
 
+bool is_text(const InputEvent& event) {
+    return std::holds_alternative<TextEvent>(event);
+}
+
+bool holds_control(const InputEvent& event) {
+    const auto* key = std::get_if<KeyEvent>(&event);
+    return key != nullptr && key->modifiers.control;
+}
+
 }  // namespace
 
 std::vector<InputEvent> InputQueue::feed_imgui() {
     std::vector<InputEvent> handed_over;
     for (bool frame_is_full = false; !frame_is_full && !events_.empty(); events_.pop_front()) {
+        // ImGui drops the text of a frame in which Ctrl is down, so Ctrl waits for the next one.
+        if (holds_control(events_.front()) && std::ranges::any_of(handed_over, is_text)) break;
         frame_is_full =
             std::visit([this](const auto& event) { return this->hand_over(event); }, events_.front());
         handed_over.push_back(std::move(events_.front()));

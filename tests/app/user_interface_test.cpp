@@ -5,6 +5,7 @@
 
 #include "support/pictures.hpp"
 #include "support/scenes.hpp"
+#include "ui/input_queue.hpp"
 
 namespace mote::test {
 namespace {
@@ -65,6 +66,13 @@ TEST_F(WithoutAWindow, ThePanelsAreDrawnIntoTheGivenTargetAndADragOrbits) {
     EXPECT_NE(read_pixels(canvas.target()).rgb, scene.rgb);
     press('C');
     EXPECT_EQ(read_pixels(canvas.target()).rgb, scene.rgb);
+}
+
+TEST_F(WithoutAWindow, CtrlWaitsForTheFrameAfterTypedText) {
+    app::InputQueue queue;
+    queue.add({app::TextEvent{'a'}, app::TextEvent{'b'}, app::KeyEvent{.modifiers = {.control = true}}});
+    EXPECT_EQ(queue.feed_imgui().size(), 2U);
+    EXPECT_EQ(queue.feed_imgui().size(), 1U);
 }
 
 }  // namespace
