@@ -1,6 +1,8 @@
 // The whole user interface, driven by input events and with no window.
 #include "ui/user_interface.hpp"
 
+#include <imgui.h>
+
 #include <mote/render/canvas.hpp>
 
 #include "support/pictures.hpp"
@@ -68,11 +70,13 @@ TEST_F(WithoutAWindow, ThePanelsAreDrawnIntoTheGivenTargetAndADragOrbits) {
     EXPECT_EQ(read_pixels(canvas.target()).rgb, scene.rgb);
 }
 
-TEST_F(WithoutAWindow, CtrlWaitsForTheFrameAfterTypedText) {
+TEST(TypedText, IsHandedOverInAnEarlierFrameThanCtrl) {
+    ImGuiContext* context = ImGui::CreateContext();
     app::InputQueue queue;
     queue.add({app::TextEvent{'a'}, app::TextEvent{'b'}, app::KeyEvent{.modifiers = {.control = true}}});
     EXPECT_EQ(queue.feed_imgui().size(), 2U);
     EXPECT_EQ(queue.feed_imgui().size(), 1U);
+    ImGui::DestroyContext(context);
 }
 
 }  // namespace
