@@ -78,7 +78,7 @@ void main() {
     int index = 2 * (pixel.x + picture_size.x * pixel.y);
     vec4 behind = clip_from_upright * vec4(origin + direction * min(distance, 40.0 * scale), 1.0);
     if (spray[index] > 0u && uintBitsToFloat(~spray[index + 1]) < 0.5 + 0.5 * behind.z / behind.w)
-        colour = mix(vec3(1.1, 1.15, 1.2), colour, exp(-float(spray[index]) / 200.0));
+        colour = mix(vec3(1.1, 1.15, 1.2), colour, exp(-float(spray[index]) / 3200.0));
 
     // Bright light is compressed smoothly. A chosen background is left as it is.
     colour *= exposure;

@@ -30,9 +30,14 @@ std::vector<Line> box_lines(const Source& source, const DataView& view, const Fr
     if (view.slab && view.shows_axes)
         add_edges(lines, SimulationCell::of(clipped_to(framing.box, *view.slab)), framing,
                   {0.25F, 0.55F, 0.95F, 0.8F}, 1.2F);
-    for (const auto& [low, high] : source.outlines(stream))
+    // Small boxes are fainter, because they crowd together and would hide what is in them.
+    const float scene_radius = source.appearance().radius;
+    for (const Bounds& box : source.outlines(stream)) {
+        const float opacity = std::min(0.25F * length(box.size()) / scene_radius, 0.09F) + 0.012F;
+        const auto& [low, high] = box;
         add_edges(lines, SimulationCell::of({{low.x, low.y, low.z}, {high.x, high.y, high.z}}), framing,
-                  {0.3F, 0.85F, 0.6F, 0.16F}, 1);
+                  {0.35F, 0.7F, 0.8F, opacity}, 1);
+    }
     return lines;
 }
 

@@ -122,7 +122,7 @@ public:
         const Bounds& box = tank_.box;
         const float falling_speed = std::sqrt(2 * 9.81F * max_of(tank_.depth, 0.1F));
         return {.centre = box.centre() - Vec3{0, (tank_.makes_waves ? 0.25F : 0.06F) * box.size().y, 0},
-                .radius = (tank_.makes_waves ? 0.34F : 0.42F) * length(box.size()),
+                .radius = 0.42F * length(box.size()),
                 .yaw = -1.2F,
                 .pitch = tank_.makes_waves ? 0.36F : 0.3F,
                 .highest_value = 1.15F * falling_speed,
