@@ -173,15 +173,20 @@ TEST_P(Tree, ASpiralGalaxyStartsInEquilibrium) {
     };
     scene->start(context);
     const auto before = sizes();
-    for (; context.step < 300; ++context.step) {  // the inner disc turns once
-        scene->step(context);
-        scene->count_step();
-        scene->swap();
-    }
-    const auto after = sizes();
-    EXPECT_NEAR(after[0] / before[0], 1, 0.1);
-    EXPECT_NEAR(after[1] / before[1], 1, 0.25);
-    EXPECT_NEAR(after[2] / before[2], 1, 0.04);
+    const auto expect_sizes_at = [&](std::uint64_t step, const std::array<float, 3>& tolerances) {
+        for (; context.step < step; ++context.step) {
+            scene->step(context);
+            scene->count_step();
+            scene->swap();
+        }
+        const auto after = sizes();
+        for (std::size_t i = 0; i < after.size(); ++i)
+            EXPECT_NEAR(after.at(i) / before.at(i), 1, tolerances.at(i)) << "size " << i << ", step " << step;
+    };
+    // A galaxy out of balance would swell or shrink within the first half turn of its inner disc.
+    for (const unsigned step : {50U, 100U, 150U}) expect_sizes_at(step, {0.03F, 0.2F, 0.025F});
+    // After that the spiral arms grow. They carry angular momentum outward, and the inner disc contracts.
+    expect_sizes_at(300, {0.1F, 0.25F, 0.04F});
 }
 
 }  // namespace
