@@ -76,11 +76,19 @@ std::optional<double> edit(const Parameter& parameter, double usual) {
     }
     std::optional<double> chosen;
     const auto count = static_cast<int>(parameter.choices.size());
+    // Each button gets its label's width, and an equal share of what is left.
+    float spare = ImGui::GetContentRegionAvail().x + ImGui::GetStyle().ItemSpacing.x;
+    for (const std::string& label : parameter.choices)
+        spare -= ImGui::CalcTextSize(label.c_str()).x + ImGui::GetStyle().ItemSpacing.x;
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
     for (int i = 0; i < count; ++i) {
-        if (shared_button(parameter.choices[static_cast<std::size_t>(i)].c_str(), i, count,
-                          i == parameter.value))
+        const char* label = parameter.choices[static_cast<std::size_t>(i)].c_str();
+        if (i > 0) ImGui::SameLine();
+        if (lit_button(label, ImGui::CalcTextSize(label).x + (spare / static_cast<float>(count)),
+                       i == parameter.value))
             chosen = i;
     }
+    ImGui::PopStyleVar();
     return chosen;
 }
 
@@ -96,11 +104,12 @@ std::optional<double> edit_by_typing(Controls& controls, const Parameter& parame
 void show_parameter(Controls& controls, const Parameter& parameter) {
     ImGui::PushID(parameter.name.c_str());
     ImGui::BeginGroup();
-    const bool is_preset = parameter.restarts && !parameter.choices.empty();
+    const bool is_preset = parameter.name == "start";
     row_label(is_preset ? "preset" : parameter.name);
     const double usual = controls.simulation()->type().parameters[parameter.name];
-    const std::optional<double> value =
-        parameter.restarts && !is_preset ? edit_by_typing(controls, parameter) : edit(parameter, usual);
+    const std::optional<double> value = parameter.restarts && parameter.choices.empty()
+                                            ? edit_by_typing(controls, parameter)
+                                            : edit(parameter, usual);
     ImGui::EndGroup();
     tooltip(parameter.help);
     ImGui::PopID();
