@@ -1,6 +1,7 @@
-# Run with -P: writes OUTPUT, a C++ file that holds every file of ROOT's shaders/ and assets/.
+# Run with -P: writes OUTPUT, a C++ file that holds every file of ROOT's shaders/ and assets/, and the SOURCES.
 
 file(GLOB_RECURSE paths RELATIVE "${ROOT}" "${ROOT}/shaders/*" "${ROOT}/assets/*")
+list(APPEND paths ${SOURCES})
 set(entries "")
 foreach(path IN LISTS paths)
   file(READ "${ROOT}/${path}" bytes HEX)

@@ -33,6 +33,12 @@ if(MOTE_BUILD_INTEROP)
     gl/extent gl/headless_context gl/program gl/window gl/detail/context_link gl/detail/object
     interop/mapping interop/vbo)
 endif()
+if(TARGET mote_check)
+  mote_install_library(check)
+  get_target_property(mote_check_wraps mote_check MOTE_WRAPS)
+  configure_file(cmake/mote-check.pc.in mote-check.pc @ONLY)
+  install(FILES "${PROJECT_BINARY_DIR}/mote-check.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endif()
 if(MOTE_BUILD_APP)
   install(TARGETS mote)
   # Only a wheel installs this component.

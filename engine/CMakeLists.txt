@@ -96,6 +96,10 @@ mote_sources(mote_interop
 set_source_files_properties(mote/interop/detail/external_buffer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(mote_interop PUBLIC mote::memory GLEW::GLEW OpenGL::OpenGL PRIVATE glfw OpenGL::EGL OpenGL::GLX)
 
+if(MOTE_HAS_CUDA)
+  include("${PROJECT_SOURCE_DIR}/cmake/check.cmake")
+endif()
+
 if(NOT MOTE_BUILD_APP)
   return()
 endif()
@@ -110,8 +114,14 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(file_libraries REQUIRED IMPORTED_TARGET GLOBAL zlib liblz4 liblzf libzip pugixml)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/assets/*")
+# The frame stepper shows the first of these sources, and `mote exercise` compiles with the second.
+set(embedded_sources app/examples/4_two_buffers.cu app/exercise/runtime/simulated_launch.hpp)
+foreach(source IN LISTS embedded_sources)
+  list(APPEND embedded "${PROJECT_SOURCE_DIR}/${source}")
+endforeach()
 add_custom_command(OUTPUT embedded.cpp
-  COMMAND ${CMAKE_COMMAND} "-DROOT=${PROJECT_SOURCE_DIR}" -DOUTPUT=embedded.cpp -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+  COMMAND ${CMAKE_COMMAND} "-DROOT=${PROJECT_SOURCE_DIR}" "-DSOURCES=${embedded_sources}" -DOUTPUT=embedded.cpp
+          -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
   DEPENDS ${embedded} "${PROJECT_SOURCE_DIR}/cmake/embed.cmake" VERBATIM)
 
 add_library(mote_engine STATIC "${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp")

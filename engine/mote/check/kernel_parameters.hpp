@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <vector>
+
+namespace mote::check {
+
+/// Returns the size in bytes of each of a kernel's parameters. It is empty with a driver older than
+/// CUDA 12.4.
+std::vector<std::size_t> parameter_sizes(cudaKernel_t kernel);
+
+}  // namespace mote::check
