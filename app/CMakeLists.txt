@@ -22,14 +22,15 @@ target_compile_options(mote_app PRIVATE "$<$<AND:$<CONFIG:Release>,$<COMPILE_LAN
 mote_sources(mote_app
   ALWAYS
     common/headless.cpp common/interrupt.cpp common/quantities.cpp common/restart.cpp common/standard_streams.cpp
-    common/timed_run.cpp
+    common/timed_run.cpp common/child_process.cpp common/typed_file.cpp
     config/config_file.cpp config/file_options.cpp config/opened_data.cpp config/gallery.cpp config/run_plan.cpp
     config/live_status.cpp config/saved_view.cpp config/serve_address.cpp config/view_options.cpp
     video/ffmpeg.cpp video/picture_sequence.cpp video/video_recorder.cpp
     figure/annotations.cpp figure/arrows.cpp figure/axes.cpp figure/figure.cpp figure/fonts.cpp figure/legends.cpp
     figure/map_picture.cpp figure/pen.cpp figure/step_video.cpp figure/ticks.cpp
     teaching/experiments.cpp teaching/frame_stepper.cpp teaching/kernel_file.cpp teaching/lesson.cpp
-    teaching/lesson_run.cpp teaching/planted_faults.cpp teaching/sweep.cpp
+    teaching/lesson_run.cpp teaching/planted_faults.cpp teaching/stepper_trace.cpp teaching/stepper_view.cpp teaching/sweep.cpp
+    exercise/build.cpp exercise/catalogue.cpp exercise/check.cpp exercise/work_folder.cpp
     ui/controls.cpp ui/controls_teaching.cpp ui/input_queue.cpp ui/inspector/difference_tab.cpp
     ui/inspector/export_tab.cpp ui/inspector/inspector_panel.cpp ui/inspector/map_tab.cpp ui/inspector/rows_tab.cpp
     ui/inspector/selection_card.cpp ui/inspector/statistics_tab.cpp ui/mouse.cpp
@@ -40,7 +41,7 @@ mote_sources(mote_app
     ui/shortcuts.cpp ui/slider.cpp ui/theme.cpp ui/ui_context.cpp ui/user_interface.cpp ui/widget_list.cpp
     ui/widgets.cpp ui/controls_data.cpp ui/expression_entry.cpp ui/map_mouse.cpp ui/slab_handles.cpp
     ui/panels/data_panel.cpp ui/panels/figure_panel.cpp ui/panels/map_panel.cpp ui/panels/plot.cpp
-    ui/panels/plot_panel.cpp ui/panels/program_panel.cpp ui/panels/drag_hint.cpp ui/tour.cpp
+    ui/panels/plot_panel.cpp ui/panels/program_panel.cpp ui/panels/drag_hint.cpp ui/panels/stepper_diagram.cpp ui/tour.cpp
     window/crash_recovery.cpp window/window_loop.cpp desktop/glfw_host.cpp
     remote/access.cpp remote/cell_grid.cpp remote/image_coding.cpp remote/link_pacer.cpp remote/message.cpp remote/notebook_host.cpp
     remote/patch_encoder.cpp remote/remote_host.cpp remote/tabs.cpp remote/update.cpp remote/update_sender.cpp
@@ -53,11 +54,11 @@ mote_sources(mote_app
     cli/bench.cpp cli/command_line.cpp cli/diff.cpp cli/diff_comparison.cpp cli/diff_keys.cpp cli/diff_pairs.cpp
     cli/doctor.cpp cli/dump.cpp cli/info.cpp
     cli/launch.cpp cli/lesson.cpp cli/run.cpp cli/run_report.cpp cli/view.cpp
-    cli/find.cpp cli/joined_rows.cpp cli/row_output.cpp cli/view_report.cpp
+    cli/find.cpp cli/joined_rows.cpp cli/row_output.cpp cli/view_report.cpp cli/exercise.cpp cli/stepper.cpp
   WITH_CUDA
     bench/classic_loop.cpp bench/render.cpp
-    bench/memory.cpp bench/neighbour_count.cu bench/neighbours.cpp bench/overhead.cpp bench/upload.cpp
-  WITHOUT_CUDA bench/without_cuda.cpp)
+    bench/memory.cpp bench/neighbour_count.cu bench/neighbours.cpp bench/overhead.cpp bench/upload.cpp exercise/libraries.cpp
+  WITHOUT_CUDA bench/without_cuda.cpp exercise/libraries_without_cuda.cpp)
 set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS MOTE_VERSION="${PROJECT_VERSION}")
 # Compiled alone, so that a program that uses other commands does not link the benchmarks and their kernels.
 set_source_files_properties(cli/bench.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -91,6 +92,25 @@ target_link_options(mote_reader PRIVATE LINKER:--as-needed)  # this leaves out O
 target_compile_options(mote_python_request PRIVATE "$<$<CONFIG:Release>:-O1>")
 target_compile_options(mote_reader PRIVATE "$<$<CONFIG:Release>:-O1>")
 target_compile_options(mote_python PRIVATE "$<$<CONFIG:Release>:-O1>")
+
+if(MOTE_HAS_CUDA)
+  include(exercise/runtime/runtime.cmake)
+endif()
+
+if(MOTE_HAS_CUDA AND MOTE_BUILD_TESTS)
+  # The tutorial's programs use nothing of mote's, but for the checking layer.
+  foreach(stage 1_copy_through_host 2_map_one_vbo 3_tear_down 4_two_buffers 5_streams 6_texture 7_external_memory)
+    add_executable(${stage} examples/${stage}.cu)
+    mote_configure(${stage})
+    target_compile_options(${stage} PRIVATE -g)
+    target_link_libraries(${stage} PRIVATE glfw mote::check CUDA::cudart_static)
+  endforeach()
+  if(TARGET CUDA::cuda_driver)
+    target_link_libraries(7_external_memory PRIVATE CUDA::cuda_driver)
+  else()
+    set_target_properties(7_external_memory PROPERTIES EXCLUDE_FROM_ALL ON)  # this toolkit has no stub of the driver
+  endif()
+endif()
 
 if(MOTE_HAS_CUDA)
   add_executable(spiral examples/spiral.cu)

@@ -75,23 +75,24 @@ mote_sources(mote_tests
     sim/flow_test.cpp sim/galaxy_test.cpp sim/gravity_test.cpp sim/grid_test.cpp sim/parameters_test.cpp sim/spheres_test.cpp
     sim/water_test.cpp
     splat/rasteriser_test.cpp watch/hazards_test.cpp watch/live_test.cpp watch/process_test.cpp
-    watch/two_runs_test.cpp
+    watch/two_runs_test.cpp stress/visitors_test.cpp
     gl/wayland_test.cpp package/nvcc_search_test.cpp
     render/gl_renderer_test.cpp render/solid_renderer_test.cpp
     app/command_line_test.cpp app/config_file_test.cpp app/file_commands_test.cpp app/frame_rate_test.cpp
-    app/quantities_test.cpp app/lessons_test.cpp app/live_kernel_test.cpp
+    app/quantities_test.cpp app/lesson_file_test.cpp app/lessons_test.cpp app/live_kernel_test.cpp
     app/remote_test.cpp app/restart_test.cpp app/results_test.cpp app/user_interface_test.cpp app/video_test.cpp
     app/step_commands_test.cpp app/trajectory_commands_test.cpp
     app/view_command_test.cpp app/window_data_test.cpp
     app/window_test.cpp app/window_tools_test.cpp compatibility/compatibility_test.cpp
   WITH_CUDA
-    cuda/kernels_test.cu sim/grid_sets.cu
+    check/layer_test.cpp cuda/kernels_test.cu exercise/exercise_test.cpp sim/grid_sets.cu
   WITHOUT_CUDA
     sim/grid_sets_without_cuda.cpp)
 target_link_libraries(mote_tests PRIVATE mote_common_tests mote_imgui glfw nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX PNG::PNG)
 target_compile_definitions(mote_tests PRIVATE
   MOTE_RELEASES="${CMAKE_CURRENT_SOURCE_DIR}/compatibility" MOTE_CMAKE_FOLDER="${PROJECT_SOURCE_DIR}/cmake"
-  MOTE_SUBJECT="$<TARGET_FILE:watch_subject>" MOTE_EXAMPLE="${PROJECT_BINARY_DIR}/app/planted_bug")
+  MOTE_SUBJECT="$<TARGET_FILE:watch_subject>" MOTE_EXAMPLE="${PROJECT_BINARY_DIR}/app/planted_bug"
+  MOTE_SOURCES="${PROJECT_SOURCE_DIR}" MOTE_WITH_GLEW="${CMAKE_CURRENT_BINARY_DIR}/with_glew")
 
 add_executable(watch_subject)
 mote_configure(watch_subject)
@@ -104,6 +105,11 @@ add_dependencies(mote_tests mote watch_subject)
 gtest_discover_tests(mote_tests TEST_FILTER "-InWindow.*:OnWayland.*" DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
 if(MOTE_HAS_CUDA)
+  add_executable(with_glew check/with_glew.cu)
+  mote_configure(with_glew)
+  target_link_libraries(with_glew PRIVATE mote::interop mote::check)
+  add_dependencies(mote_tests with_glew)
+
   # The double defines the runtime's functions, so the linker takes none from the real library.
   add_executable(mote_double_tests)
   mote_configure(mote_double_tests)

@@ -12,9 +12,11 @@
 
 #include "cli/bench.hpp"
 #include "cli/doctor.hpp"
+#include "cli/exercise.hpp"
 #include "cli/files.hpp"
 #include "cli/lesson.hpp"
 #include "cli/run.hpp"
+#include "cli/stepper.hpp"
 #include "cli/view.hpp"
 #include "common/restart.hpp"
 #include "common/standard_streams.hpp"
@@ -263,13 +265,46 @@ CLI::App* add_bench(CLI::App& app, BenchOptions& options) {
 
 CLI::App* add_lesson(CLI::App& app, LessonOptions& options) {
     CLI::App* lesson = app.add_subcommand("lesson", "Take a lesson on interop, or list them.");
-    lesson->add_option("number", options.number, "The lesson")->type_name("N");
+    lesson->add_option("lesson", options.name, "One of mote's by its number, or a teacher's file")
+        ->type_name("N|FILE");
+    lesson->add_flag("--json", options.json, "Print the results as one JSON object, for marking");
     lesson->add_flag("--headless", options.run.headless, "Ask and answer in this terminal");
     add_remote_options(*lesson, options.run);
     lesson->add_option("--size", options.run.size, "Of the window")->type_name("WxH");
     lesson->add_option("--ui-scale", options.run.ui_scale, "The size of the panels, from 0.5 to 4")
         ->type_name("X");
     return lesson;
+}
+
+CLI::App* add_stepper(CLI::App& app, StepperOptions& options) {
+    CLI::App* stepper =
+        app.add_subcommand("stepper", "Go through interop's calls step by step, in this terminal.");
+    CLI::Option* mode =
+        stepper
+            ->add_option("--mode", options.mode, "By default interop, or its recording where it cannot work")
+            ->type_name("MODE");
+    stepper->add_flag("--replay", options.replay, "Show the recording from a GPU")->excludes(mode);
+    stepper->add_flag("--json", options.json, "Print one JSON object");
+    return stepper;
+}
+
+CLI::App* add_exercise(CLI::App& app, ExerciseOptions& options) {
+    CLI::App* exercise = app.add_subcommand(
+        "exercise", "List the exercises in raw interop, write one's starter here, or check a solution.");
+    exercise->add_option("number", options.number, "The exercise; with --check, `any` checks only the rules")
+        ->type_name("N");
+    CLI::Option* check =
+        exercise
+            ->add_option("--check", options.check, "Build and run this program; exit with 1 if it is wrong")
+            ->type_name("FILE");
+    const auto add = [&](const char* name, ExerciseOptions::Text& value, const char* type, const char* help) {
+        exercise->add_option(name, value, help)->type_name(type)->needs(check);
+    };
+    add("--runtime", options.runtime, "NAME", "simulated, gpu, or auto for the one and then the other");
+    add("--time-limit", options.time_limit, "SECONDS", "Of each run; 30 by default");
+    add("--screenshot", options.screenshot, "FILE.png", "Save the program's last frame");
+    exercise->add_flag("--json", options.json, "Print one JSON object");
+    return exercise;
 }
 
 /// Adds the command that the Python package starts. An empty group hides it from the help.
@@ -313,6 +348,8 @@ ExitCode dispatch(std::vector<std::string> arguments) {
     DiffOptions diff_options;
     BenchOptions bench_options;
     LessonOptions lesson_options;
+    StepperOptions stepper_options;
+    ExerciseOptions exercise_options;
     PythonViewOptions python_options;
     bool doctor_json = false;
     ExitCode outcome = done;
@@ -324,6 +361,10 @@ ExitCode dispatch(std::vector<std::string> arguments) {
     add_diff(app, diff_options)->callback([&] { outcome = diff(diff_options) ? done : found_something; });
     add_bench(app, bench_options)->callback([&] { bench(bench_options); });
     add_lesson(app, lesson_options)->callback([&] { lesson(lesson_options); });
+    add_stepper(app, stepper_options)->callback([&] { stepper_command(stepper_options); });
+    add_exercise(app, exercise_options)->callback([&] {
+        outcome = exercise_command(exercise_options) ? done : found_something;
+    });
     add_python_view(app, python_options)->callback([&] { python_view(python_options); });
     app.add_subcommand("doctor", "Say what works on this machine, and how to mend what does not.")
         ->callback([&] { doctor(doctor_json); })

@@ -5,11 +5,12 @@
 namespace mote::app {
 
 struct LessonOptions {
-    std::optional<std::string> number;
+    std::optional<std::string> name;  ///< A number or a file.
+    bool json = false;
     RunOptions run;  ///< Only the display options are used.
 };
 
-/// Runs the lesson with the given number. Without a number, it lists the lessons.
+/// Runs a lesson. If none is named, it lists mote's own.
 void lesson(const LessonOptions& options);
 
 }  // namespace mote::app

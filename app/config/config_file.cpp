@@ -6,9 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <map>
 
 #include <mote/core/detail/names.hpp>
@@ -16,6 +13,7 @@
 #include <mote/sim/scene.hpp>
 
 #include "common/quantities.hpp"
+#include "common/typed_file.hpp"
 
 namespace mote::app {
 namespace {
@@ -69,19 +67,6 @@ constexpr std::array<std::pair<std::string_view, bool RunOptions::*>, 4> switche
     {"json", &RunOptions::json},
     {"check", &RunOptions::check},
 }};
-
-std::string text_of(const std::filesystem::path& path) {
-    const std::string action = fmt::format("read the config file '{}'", path.string());
-    constexpr std::size_t largest = 1 << 20;
-    std::ifstream file(path, std::ios::binary);
-    std::string text(largest + 1, '\0');
-    file.read(text.data(), largest + 1);
-    if (!file.is_open() || file.bad()) throw InputError(action, std::strerror(errno));
-    text.resize(static_cast<std::size_t>(file.gcount()));
-    if (text.size() > largest) throw InputError(action, "it is larger than 1 MiB");
-    if (text.find('\0') != npos) throw InputError(action, "it is binary or UTF-16; save it as UTF-8");
-    return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
-}
 
 bool is_quote(char letter) {
     return letter == '"' || letter == '\'';
@@ -226,7 +211,7 @@ void fill_gaps(RunOptions& options, RunOptions& stored) {
 }  // namespace
 
 std::vector<ConfigParameter> read_config(const std::filesystem::path& path, RunOptions& options) {
-    return read_config(path, text_of(path), options);
+    return read_config(path, read_typed_file(path, "the config file"), options);
 }
 
 std::vector<ConfigParameter> read_config(const std::filesystem::path& path, std::string_view text,

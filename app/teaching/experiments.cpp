@@ -28,10 +28,14 @@ struct Experiment {
         context.stepper.run_frame(steps, {});
         viewer.drain();
     }
+    /// Takes the frame stepper into a new frame, from wherever the student has left it.
+    void begin_frame(unsigned substeps) const {
+        viewer.drain();
+        while (!context.stepper.is_open()) context.stepper.run_phase(substeps, picture_size);
+    }
     /// Runs a frame in the frame stepper, and returns the record of one of its phases.
     [[nodiscard]] FrameStepper::PhaseRecord stepped_phase(std::size_t phase, unsigned substeps) const {
-        viewer.drain();
-        context.stepper.run_phase(substeps, picture_size);
+        begin_frame(substeps);
         viewer.drain();  // this runs the rest of the frame
         return context.stepper.phases()[phase];
     }
@@ -45,14 +49,14 @@ struct Experiment {
 };
 
 std::pair<std::string, std::string> word_and_rest(std::string_view line) {
-    const std::size_t space = std::min(line.find(' '), line.size());
+    const std::size_t space = std::min(line.find_first_of(" \t"), line.size());
     return {std::string(line.substr(0, space)), std::string(detail::trimmed(line.substr(space)))};
 }
 
 Result owner_after_map(const Experiment& it) {
-    it.viewer.drain();
-    it.context.stepper.run_phase(1, picture_size);
-    const bool is_mapped = side_state(it.viewer, Side::read).is_mapped;
+    it.begin_frame(1);
+    const bool is_mapped =
+        side_state(it.viewer, Side::read).is_mapped || !it.viewer.workspace.source().memory().is_vbo();
     it.viewer.drain();
     const auto calls = it.context.stepper.phases().front().calls;
     return {it.either(is_mapped),
@@ -222,48 +226,134 @@ Result time_beside_copy(const Experiment& it) {
             fmt::format("the kernel took {:.3g} ms, and the copy {:.3g}", kernel, plain)};
 }
 
+/// What an experiment answers with: a number, one of the first two choices, or one of choices that it tries.
+enum class Gives : std::uint8_t { number, either, modes, block_sizes };
+/// What follows an experiment's name.
+enum class Takes : std::uint8_t { nothing, frame_phase, timed_phase, substeps, mode, filter };
+
 struct NamedExperiment {
     const char* name;
     Result (*carry_out)(const Experiment&);
+    Gives gives;
+    Takes takes = Takes::nothing;
+    std::string_view scene;  ///< The only scene that it works in, if there is one.
 };
 
 constexpr std::array experiments{
-    NamedExperiment{"owner-after-map", owner_after_map},
-    NamedExperiment{"calls-in", calls_in},
-    NamedExperiment{"map-calls-with-substeps", map_calls_with_substeps},
-    NamedExperiment{"refusal", refusal},
-    NamedExperiment{"motion", motion},
-    NamedExperiment{"motion-after-typo", motion_after_typo},
-    NamedExperiment{"momentum", momentum},
-    NamedExperiment{"quickest", [](const Experiment& it) { return among_modes(it, 1); }},
-    NamedExperiment{"slowest", [](const Experiment& it) { return among_modes(it, -1); }},
-    NamedExperiment{"slowest-block", slowest_block},
-    NamedExperiment{"bus-megabytes", bus_megabytes},
-    NamedExperiment{"blocks", blocks},
-    NamedExperiment{"first-unwritten", first_unwritten},
-    NamedExperiment{"blow-up-step", blow_up_step},
-    NamedExperiment{"survival", survival},
-    NamedExperiment{"rows-where", [](const Experiment& it) { return rows_where(it, false); }},
-    NamedExperiment{"first-row-where", [](const Experiment& it) { return rows_where(it, true); }},
-    NamedExperiment{"registers", registers},
-    NamedExperiment{"time-beside-copy", time_beside_copy},
+    NamedExperiment{"owner-after-map", owner_after_map, Gives::either},
+    NamedExperiment{"calls-in", calls_in, Gives::number, Takes::frame_phase},
+    NamedExperiment{"map-calls-with-substeps", map_calls_with_substeps, Gives::number, Takes::substeps},
+    NamedExperiment{"refusal", refusal, Gives::either},
+    NamedExperiment{"motion", motion, Gives::either},
+    NamedExperiment{"motion-after-typo", motion_after_typo, Gives::either, Takes::nothing, "kernel"},
+    NamedExperiment{"momentum", momentum, Gives::either, Takes::nothing, "galaxy"},
+    NamedExperiment{"quickest", [](const Experiment& it) { return among_modes(it, 1); }, Gives::modes,
+                    Takes::timed_phase},
+    NamedExperiment{"slowest", [](const Experiment& it) { return among_modes(it, -1); }, Gives::modes,
+                    Takes::timed_phase},
+    NamedExperiment{"slowest-block", slowest_block, Gives::block_sizes},
+    NamedExperiment{"bus-megabytes", bus_megabytes, Gives::number, Takes::mode},
+    NamedExperiment{"blocks", blocks, Gives::number},
+    NamedExperiment{"first-unwritten", first_unwritten, Gives::number},
+    NamedExperiment{"blow-up-step", blow_up_step, Gives::number},
+    NamedExperiment{"survival", survival, Gives::either},
+    NamedExperiment{"rows-where", [](const Experiment& it) { return rows_where(it, false); }, Gives::number,
+                    Takes::filter},
+    NamedExperiment{"first-row-where", [](const Experiment& it) { return rows_where(it, true); },
+                    Gives::number, Takes::filter},
+    NamedExperiment{"registers", registers, Gives::number, Takes::nothing, "kernel"},
+    NamedExperiment{"time-beside-copy", time_beside_copy, Gives::either, Takes::nothing, "kernel"},
 };
+
+const NamedExperiment& experiment_named(std::string_view name) {
+    return experiments.at(detail::find_name("measure", name, experiments, &NamedExperiment::name));
+}
+
+void require_gpu_for(std::string_view what, bool has_gpu) {
+    if (!has_gpu)
+        throw InputError(fmt::format("use {} without a GPU", what),
+                         "add 'needs: gpu' to the page or the lesson");
+}
+
+void check_mode(std::string_view name, bool has_gpu) {
+    if (mode_named(name) != Mode::cpu) require_gpu_for(fmt::format("mode {}", name), has_gpu);
+}
+
+void check_argument(const NamedExperiment& experiment, const std::string& argument, bool has_gpu) {
+    if (argument.empty() != (experiment.takes == Takes::nothing))
+        throw InputError(fmt::format("measure {}", experiment.name),
+                         argument.empty() ? "something must follow its name" : "nothing may follow its name");
+    switch (experiment.takes) {
+        case Takes::frame_phase: detail::find_name("phase", argument, frame_phase_names); break;
+        case Takes::timed_phase: detail::find_name("phase", argument, phase_names); break;
+        case Takes::substeps: parse_whole("the substeps", argument, 1, max_substeps); break;
+        case Takes::mode: check_mode(argument, has_gpu); break;
+        default: break;  // a filter can be read only against the scene's buffers
+    }
+}
+
+enum class Verb : std::uint8_t { scene, fault, set, kernel, stepper, inspector };
+
+Verb verb_named(std::string_view name) {
+    constexpr std::array verbs{"scene", "fault", "set", "kernel", "stepper", "inspector"};
+    return static_cast<Verb>(detail::find_name("action", name, verbs));
+}
 
 }  // namespace
 
+void check_action(std::string_view action, bool has_gpu, std::string& scene) {
+    const auto [verb, rest] = word_and_rest(action);
+    switch (verb_named(verb)) {
+        case Verb::scene:
+            scene = scene_type(word_and_rest(rest).first).name;
+            if (word_and_rest(rest).second.empty())
+                throw InputError("start the scene", "give its count too, as in 'scene flow 20k'");
+            parse_count(word_and_rest(rest).second);
+            break;
+        case Verb::fault: scene = info_of(planted_named(rest)).scene; break;
+        case Verb::set:
+            if (scene != "kernel") Parameters(scene_type(scene).parameters).assign(rest);
+            break;
+        case Verb::kernel:
+            require_gpu_for("a kernel file", has_gpu);
+            if (rest.empty()) throw InputError("load a kernel", "name its file, such as swirl.cu");
+            scene = "kernel";
+            break;
+        default:
+            if (!rest.empty()) throw InputError("show the " + verb, "nothing may follow its name");
+    }
+}
+
+void check_measure(const Lesson::Page& page, bool has_gpu, std::string_view scene) {
+    const auto [name, argument] = word_and_rest(page.measure);
+    const NamedExperiment& experiment = experiment_named(name);
+    const std::string action = fmt::format("measure {}", experiment.name);
+    check_argument(experiment, argument, has_gpu);
+    if (!experiment.scene.empty() && experiment.scene != scene)
+        throw InputError(
+            action, fmt::format("it needs the scene {}, and the scene here is {}", experiment.scene, scene));
+    if (scene == "kernel" || experiment.gives == Gives::block_sizes) require_gpu_for(name, has_gpu);
+    if (page.choices.empty() != (experiment.gives == Gives::number))
+        throw InputError(action, page.choices.empty() ? "it needs 'choices'"
+                                                      : "it gives a number, so leave 'choices' out");
+    for (const std::string& choice : page.choices) {
+        if (experiment.gives == Gives::modes) check_mode(choice, has_gpu);
+        if (experiment.gives == Gives::block_sizes) parse_whole("a block size", choice, 1, max_block_size);
+    }
+}
+
 void set_up(LessonContext& context, std::string_view action) {
-    enum Verb : std::uint8_t { scene, fault, set, kernel, stepper, inspector };
-    constexpr std::array verbs{"scene", "fault", "set", "kernel", "stepper", "inspector"};
+    using enum Verb;
     const auto [verb, rest] = word_and_rest(action);
     Viewer& viewer = context.viewer;
-    switch (static_cast<Verb>(detail::find_name("action", verb, verbs))) {
+    switch (verb_named(verb)) {
         case scene: {
             const auto [name, count] = word_and_rest(rest);
             const SceneType& type = scene_type(name);
             viewer.open(SceneRequest{
                 &type,
                 {parse_count(count), 1,
-                 name == "galaxy" ? type.parameters_of(type.preset("plummer")) : type.parameters},
+                 type.name == "galaxy" ? type.parameters_of(type.preset("plummer")) : type.parameters},
                 {}});
             break;
         }
@@ -271,7 +361,7 @@ void set_up(LessonContext& context, std::string_view action) {
         case set: {
             Parameters parameters = viewer.workspace.simulation()->parameters();
             parameters.assign(rest);
-            const std::string name = rest.substr(0, rest.find('='));
+            const std::string name(detail::trimmed(rest.substr(0, rest.find('='))));
             viewer.set_parameter(name, parameters.named(name).value);
             break;
         }
@@ -285,9 +375,9 @@ void set_up(LessonContext& context, std::string_view action) {
 }
 
 Result measure(LessonContext& context, const Lesson::Page& page) {
+    if (page.measure.empty()) return {page.answer, ""};
     const auto [name, argument] = word_and_rest(page.measure);
-    return experiments.at(detail::find_name("measure", name, experiments, &NamedExperiment::name))
-        .carry_out({context, context.viewer, argument, page.choices});
+    return experiment_named(name).carry_out({context, context.viewer, argument, page.choices});
 }
 
 }  // namespace mote::app

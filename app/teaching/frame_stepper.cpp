@@ -7,6 +7,22 @@
 #include "teaching/planted_faults.hpp"
 
 namespace mote::app {
+namespace {
+
+/// Returns those sides of a simulation's positions that are VBOs.
+std::vector<detail::VboStorage*> position_vbos(const Viewer& viewer) {
+    std::vector<detail::VboStorage*> vbos;
+    const Simulation* simulation = viewer.workspace.simulation();
+    if (simulation == nullptr) return vbos;
+    for (const Side side : {Side::read, Side::write}) {
+        if (auto* vbo =
+                dynamic_cast<detail::VboStorage*>(detail::storage_of(simulation->particles(), side).get()))
+            vbos.push_back(vbo);
+    }
+    return vbos;
+}
+
+}  // namespace
 
 /// The local variables of `Viewer::frame`, kept from one phase to the next.
 struct FrameStepper::OpenFrame {
@@ -55,30 +71,74 @@ void FrameStepper::run(OpenFrame& open, FramePhase phase) {
     }
 }
 
+Target FrameStepper::draw_still(Extent size) {
+    if (viewer_.workspace.placement().drawn && (!still_ || still_->target().size != size))
+        still_ = make_canvas(size);
+    const Target target = still_ ? still_->target() : Target{};
+    viewer_.frame(0, target);
+    viewer_.drain();
+    return target;
+}
+
+FrameStepper::PhaseRecord FrameStepper::recorded(const std::function<void()>& work) const {
+    const Stopwatch stopwatch;
+    PhaseRecord record;
+    {
+        detail::Trace trace;
+        work();
+        record.calls = std::move(trace.calls);
+    }
+    if (viewer_.workspace.placement().mode != Mode::cpu) viewer_.workspace.stream().synchronize();
+    if (viewer_.workspace.machine().gl) finish_gl();
+    record.milliseconds = stopwatch.milliseconds();
+    return record;
+}
+
+bool FrameStepper::can_unregister() const {
+    return !open_ && viewer_.workspace.placement().mode == Mode::interop && !is_unregistered();
+}
+
+bool FrameStepper::is_unregistered() const {
+    return std::ranges::any_of(position_vbos(viewer_), &detail::VboStorage::lacks_registration);
+}
+
+void FrameStepper::unregister(Extent size) {
+    if (!can_unregister()) return;
+    draw_still(size);
+    if (!is_current()) phases_.clear();
+    layout_version_ = viewer_.workspace.source().layout_version();
+    placement_ = viewer_.workspace.placement();
+    registration_ = recorded([&] {
+        for (detail::VboStorage* vbo : position_vbos(viewer_)) vbo->unregister();
+    });
+    has_just_registered_ = false;
+}
+
+const FrameStepper::PhaseRecord* FrameStepper::registration_record() const {
+    return registration_ && is_current() && (has_just_registered_ || is_unregistered()) ? &*registration_
+                                                                                        : nullptr;
+}
+
 void FrameStepper::run_phase(unsigned substeps, Extent size) try {
     Workspace& workspace = viewer_.workspace;
+    if (is_unregistered()) {
+        phases_.clear();
+        registration_ = recorded([&] {
+            for (detail::VboStorage* vbo : position_vbos(viewer_)) vbo->ensure_registered(Caller::here());
+        });
+        has_just_registered_ = true;
+        return;
+    }
     if (!open_) {
-        if (workspace.placement().drawn && (!still_ || still_->target().size != size))
-            still_ = make_canvas(size);
-        const Target target = still_ ? still_->target() : Target{};
-        viewer_.frame(0, target);  // the picture that `show_still` will show
-        viewer_.drain();
+        const Target target = draw_still(size);
+        has_just_registered_ = has_just_registered_ && phases_.empty() && is_current();
         phases_.clear();
         placement_ = workspace.placement();
         open_ = std::make_unique<OpenFrame>(viewer_, substeps, target, false);
     }
     workspace.lend_buffers({});
-    const Stopwatch stopwatch;
-    PhaseRecord record;
-    {
-        detail::Trace trace;
-        run(*open_, static_cast<FramePhase>(phases_.size()));
-        record.calls = std::move(trace.calls);
-    }
-    if (workspace.placement().mode != Mode::cpu) workspace.stream().synchronize();
-    if (workspace.machine().gl) finish_gl();
-    record.milliseconds = stopwatch.milliseconds();
-    phases_.push_back(std::move(record));
+    const auto phase = static_cast<FramePhase>(phases_.size());
+    phases_.push_back(recorded([&] { run(*open_, phase); }));
 
     if (phases_.size() == frame_phase_names.size()) {
         open_.reset();
@@ -94,7 +154,7 @@ void FrameStepper::run_phase(unsigned substeps, Extent size) try {
 }
 
 void FrameStepper::show_still(const Target& target) {
-    if (open_ && still_) {
+    if ((open_ || is_unregistered()) && still_) {
         copy_to_fit(still_->target(), target);
     } else {
         viewer_.frame(0, target);
@@ -111,12 +171,15 @@ void FrameStepper::run_frame(unsigned steps, const Target& target) {
         run(open, static_cast<FramePhase>(phase));
 }
 
-std::span<const FrameStepper::PhaseRecord> FrameStepper::phases() const {
+bool FrameStepper::is_current() const {
     const Workspace& workspace = viewer_.workspace;
-    const bool is_current = layout_version_ == workspace.source().layout_version() &&
-                            placement_.mode == workspace.placement().mode &&
-                            placement_.renderer == workspace.placement().renderer;
-    return std::span(phases_).first(is_current ? phases_.size() : 0);
+    return layout_version_ == workspace.source().layout_version() &&
+           placement_.mode == workspace.placement().mode &&
+           placement_.renderer == workspace.placement().renderer;
+}
+
+std::span<const FrameStepper::PhaseRecord> FrameStepper::phases() const {
+    return std::span(phases_).first(is_current() ? phases_.size() : 0);
 }
 
 std::string FrameStepper::refusal() const {

@@ -22,8 +22,15 @@ public:
     FrameStepper& operator=(const FrameStepper&) = delete;
     ~FrameStepper();
 
-    /// Runs the next phase. If that is the first, it begins a frame of `substeps` steps at that size.
+    /// Runs the next phase. If that is the first, it begins a frame of `substeps` steps at that size. After
+    /// `unregister`, it registers the VBOs instead.
     void run_phase(unsigned substeps, Extent size);
+    /// Unregisters the VBOs, between two frames. Anything else that maps them registers them again.
+    void unregister(Extent size);
+    [[nodiscard]] bool can_unregister() const;
+    [[nodiscard]] bool is_unregistered() const;
+    /// Returns the calls of the unregistering, or of the registering that this frame began with, or null.
+    [[nodiscard]] const PhaseRecord* registration_record() const;
     /// Draws without stepping. In the middle of a frame it shows the last picture, since OpenGL may not touch
     /// the buffers.
     void show_still(const Target& target);
@@ -43,11 +50,19 @@ private:
     struct OpenFrame;
 
     void run(OpenFrame& open, FramePhase phase);
+    /// Draws the picture that `show_still` will show, and returns its target.
+    Target draw_still(Extent size);
+    /// Does some work, waits for the GPU, and returns the calls and the time that it took.
+    PhaseRecord recorded(const std::function<void()>& work) const;
+    /// Whether the records are about the buffers that the viewer has now.
+    [[nodiscard]] bool is_current() const;
 
     Viewer& viewer_;
     std::vector<PhaseRecord> phases_;
+    std::optional<PhaseRecord> registration_;
+    bool has_just_registered_ = false;
     std::string refusal_;
-    // The buffers that those two are about.
+    // The buffers that all those are about.
     std::uint64_t layout_version_ = 0;
     Placement placement_;
     std::optional<GlFramebuffer> still_;

@@ -28,7 +28,13 @@ void plant_fault(Viewer& viewer, std::optional<PlantedFault> fault) {
     const Workspace& workspace = viewer.workspace;
     if (!fault) {
         SceneSettings settings = workspace.require_simulation("remove the fault").settings();
-        settings.planted.reset();
+        if (std::exchange(settings.planted, {}) == PlantedFault::zero_distance &&
+            settings.parameters["softening"] == 0) {
+            const SceneType& type = workspace.simulation()->type();
+            const Parameters healthy =
+                type.parameters_of(type.preset(info_of(PlantedFault::zero_distance).preset));
+            settings.parameters.set("softening", healthy["softening"]);
+        }
         viewer.restart(std::move(settings));
         return;
     }

@@ -70,7 +70,10 @@ struct Controls {
     std::unique_ptr<StepVideo> video;
     std::shared_ptr<const LoadedStep> step_before_video;
 
+    bool show_lab = false;
     bool show_stepper = false;
+    std::optional<std::size_t> replayed_step;  ///< The stepper's place in the recording, while it shows that.
+    bool has_stepper_chosen_gl = false;
     std::optional<KernelFile> kernel_file;
     std::optional<LessonRun> lesson_run;
     std::string typed_prediction;  ///< Digits that were typed without a click in the lesson's field.
@@ -134,6 +137,9 @@ struct Controls {
     void leave_lesson();
     /// Goes to the lesson's next page, and sets its scene up. It throws if that fails.
     void turn_page();
+    void turn_back();
+    /// Opens the panels that a page has asked for, and pauses if they need that.
+    void arrange_for(const LessonContext& context);
     void predict(std::string_view typed);
     /// Reloads a changed kernel, goes on with the sweep, and reports a planted misuse. Call it once a frame.
     void update_teaching();

@@ -3,6 +3,7 @@
 
 #include "common/standard_streams.hpp"
 #include "teaching/planted_faults.hpp"
+#include "teaching/stepper_trace.hpp"
 #include "ui/controls.hpp"
 
 namespace mote::app {
@@ -13,11 +14,22 @@ void Controls::toggle_stepper() {
         playback.set_paused(true);
         show_inspector = false;
     }
+    // The stepper is about OpenGL drawing from the buffers, which it does not under the splat renderer.
+    if (show_stepper && viewer.workspace.placement().splats() && !viewer.renderer_choice().named) {
+        attempt([&] {
+            viewer.set_renderer(Renderer::gl);
+            has_stepper_chosen_gl = true;
+        });
+    }
 }
 
 void Controls::run_phase() {
     playback.set_paused(true);
-    attempt([&] { stepper.run_phase(substeps, picture_size); });
+    if (replayed_step) {
+        replayed_step = (*replayed_step + 1) % StepperTrace::built_in().views.size();
+    } else {
+        attempt([&] { stepper.run_phase(substeps, picture_size); });
+    }
 }
 
 void Controls::toggle_sweep() {
@@ -38,7 +50,7 @@ void Controls::plant(std::optional<PlantedFault> fault) {
 void Controls::start_lesson(const Lesson& lesson) {
     attempt([&] {
         lesson_run = LessonRun(lesson, viewer.workspace.machine());
-        show_inspector = false;
+        show_inspector = show_lab = false;
         turn_page();
     });
     if (lesson_run && lesson_run->page() == nullptr) lesson_run.reset();
@@ -52,11 +64,25 @@ void Controls::leave_lesson() {
 void Controls::turn_page() {
     LessonContext context{viewer, stepper, kernel_file};
     typed_prediction.clear();
-    if (!lesson_run || !lesson_run->turn_page(context) || lesson_run->page()->actions.empty()) return;
+    if (lesson_run && lesson_run->turn_page(context) && !lesson_run->page()->actions.empty())
+        arrange_for(context);
+}
+
+void Controls::turn_back() {
+    attempt([&] {
+        LessonContext context{viewer, stepper, kernel_file};
+        typed_prediction.clear();
+        if (lesson_run) lesson_run->turn_back(context);
+        arrange_for(context);
+    });
+}
+
+void Controls::arrange_for(const LessonContext& context) {
     substeps = 1;
     stopped_by.clear();  // or its disappearance would look like a reset, which resumes the run
     notice = {};
     show_stepper = context.wants_stepper;
+    if (show_stepper && viewer.workspace.machine().interop_problem) replayed_step = 0;
     show_inspector = context.wants_inspector || (show_inspector && !show_stepper);
     playback.set_paused(show_stepper || planted_fault(viewer));  // or the fault would give the answer away
 }
@@ -82,6 +108,9 @@ void Controls::update_teaching() {
     if (const std::string refusal = stepper.refusal(); !refusal.empty())
         warn(fmt::format("The planted fault is refused: {}.", refusal));
     if (show_inspector || simulation() == nullptr) show_stepper = false;
+    if (!show_stepper && std::exchange(has_stepper_chosen_gl, false) && !lesson_run)
+        attempt([&] { viewer.set_renderer(std::nullopt); });
+    if (lesson_run || planted_fault(viewer)) drifts = false;  // a fault's symptom may be that nothing moves
 }
 
 }  // namespace mote::app

@@ -18,7 +18,8 @@ void set_colours(ImGuiStyle& style) {
     colours[ImGuiCol_Button] = white(0.11F);
     colours[ImGuiCol_FrameBgHovered] = colours[ImGuiCol_HeaderHovered] = white(0.15F);
     colours[ImGuiCol_FrameBgActive] = colours[ImGuiCol_Header] = accent(0.36F);
-    colours[ImGuiCol_ButtonHovered] = colours[ImGuiCol_HeaderActive] = accent(0.60F);
+    colours[ImGuiCol_ButtonHovered] = white(0.2F);
+    colours[ImGuiCol_HeaderActive] = accent(0.60F);
     colours[ImGuiCol_PlotHistogram] = accent(0.45F);
     colours[ImGuiCol_SliderGrab] = accent(0.75F);
     colours[ImGuiCol_ButtonActive] = colours[ImGuiCol_SliderGrabActive] = accent(1);

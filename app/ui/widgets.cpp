@@ -78,9 +78,8 @@ void tooltip(std::string_view words) {
     ImGui::EndTooltip();
 }
 
-bool section(const char* title, bool open_at_first, bool open_now) {
+bool section(const char* title, bool open_at_first) {
     ImGui::Separator();
-    if (open_now) ImGui::SetNextItemOpen(true);
     ImGui::PushStyleColor(ImGuiCol_Text, colour::accent);
     const bool open =
         ImGui::TreeNodeEx(title, ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth |
@@ -135,10 +134,14 @@ bool shared_button(const char* label, int index, int count, bool highlighted) {
 }
 
 bool lit_button(const char* label, float width, bool is_lit) {
-    ImGui::PushStyleColor(ImGuiCol_Button,
-                          ImGui::GetStyleColorVec4(is_lit ? ImGuiCol_ButtonHovered : ImGuiCol_Button));
+    // Only a lit button is blue. The pointer just brightens a button, so that hovering never looks like
+    // choosing.
+    ImVec4 blue = ImGui::GetStyleColorVec4(ImGuiCol_HeaderActive);
+    if (is_lit) ImGui::PushStyleColor(ImGuiCol_Button, blue);
+    blue.w += 0.15F;
+    if (is_lit) ImGui::PushStyleColor(ImGuiCol_ButtonHovered, blue);
     const bool pressed = button(label, {width, 0});
-    ImGui::PopStyleColor();
+    ImGui::PopStyleColor(is_lit ? 2 : 0);
     return pressed;
 }
 

@@ -30,7 +30,7 @@ void fitted_text(std::string_view name, float width);
 void tooltip(std::string_view words);
 
 /// Shows a heading that folds what follows, and returns whether it is open.
-bool section(const char* title, bool open_at_first, bool open_now = false);
+bool section(const char* title, bool open_at_first);
 
 /// Puts `label` in the left column, and has the next widget fill the rest of the row.
 void row_label(std::string_view label);

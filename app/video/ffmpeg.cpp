@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -15,6 +14,7 @@
 #include <mote/core/error.hpp>
 #include <mote/io/output_file.hpp>
 
+#include "common/child_process.hpp"
 #include "video/video.hpp"
 
 namespace mote::app {
@@ -63,25 +63,6 @@ public:
 private:
     int descriptor_ = memfd_create("ffmpeg's messages", MFD_CLOEXEC);
 };
-
-/// Starts a program that reads `input` and prints to `output`. Returns 0 or an errno.
-int spawn(std::vector<std::string> words, int input, int output, pid_t& child) {
-    std::vector<char*> arguments(words.size() + 1);
-    for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&files, output, STDERR_FILENO);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    // Give ffmpeg its own session, so that Ctrl+C reaches only mote, which then finishes the video.
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-    const int error = posix_spawnp(&child, arguments.front(), &files, &attributes, arguments.data(), environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&files);
-    return error;
-}
 
 /// Encodes a video by sending raw frames to an ffmpeg child process.
 class Ffmpeg final : public Video {

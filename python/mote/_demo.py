@@ -72,9 +72,14 @@ def demo(
     return _start("run", [*arguments, "--", scene], size)
 
 
-def lesson(number: int, *, size: tuple[int, int] = (1280, 720)) -> Demo | None:
-    """Opens a lesson on interop, as ``mote lesson`` does. It is shown in the same way as `demo`."""
-    return _start("lesson", ["--", str(operator.index(number))], size)
+def lesson(
+    number: int | str | os.PathLike[str], *, size: tuple[int, int] = (1280, 720)
+) -> Demo | None:
+    """Opens one of mote's lessons, or a teacher's file. It is shown in the same way as `demo`."""
+    name = (
+        os.fspath(number) if isinstance(number, (str, os.PathLike)) else str(operator.index(number))
+    )
+    return _start("lesson", ["--", name], size)
 
 
 def _start(command: str, arguments: list[str], size: tuple[int, int]) -> Demo | None:

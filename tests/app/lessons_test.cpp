@@ -17,7 +17,7 @@ protected:
         return Process(command).wait();
     }
 
-    /// Runs a lesson with the typed answers, and expects all to be right. They are those of docs/lab.md.
+    /// Runs a lesson with the typed answers, and expects all to be right. They are those of docs/teaching.md.
     static void expect_all_right(const char* number, const std::string& typed, int count) {
         const Outcome outcome = lesson_run(number, typed);
         EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
@@ -70,6 +70,19 @@ TEST_F(Lessons, TheSweepHasEveryModeThatWorksDrawnAndNot) {
         EXPECT_THAT(csv, HasSubstr(row));
     EXPECT_EQ(csv.find("\"pinned 500 drawn, blocks of 1024\",ms_per_frame,") != std::string::npos,
               machine().device.has_value());
+}
+
+TEST_F(Lessons, TheStepperShowsCudasCallsInEveryTerminalAndSaysIfTheyAreRecorded) {
+    for (const std::string& out : {Process(mote_command({"stepper"})).wait().out, lesson_run("1", "").out}) {
+        EXPECT_THAT(out, HasSubstr("ms  cudaGraphicsMapResources(2 resources"));
+        EXPECT_THAT(out, HasSubstr("[unregister]"));
+        EXPECT_EQ(out.find("This is a recording") != std::string::npos,
+                  machine().interop_problem.has_value());
+    }
+    EXPECT_THAT(Process(mote_command({"stepper", "--mode", "cpu"})).wait().out,
+                HasSubstr("glMapNamedBufferRange"));
+    EXPECT_THAT(Process(mote_command({"stepper", "--replay", "--json"})).wait().out,
+                HasSubstr("\"is_recording\": true"));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "support/scenes.hpp"
 #include "teaching/lesson_run.hpp"
 #include "teaching/planted_faults.hpp"
+#include "teaching/stepper_trace.hpp"
 
 namespace mote::test {
 namespace {
@@ -161,6 +162,67 @@ TEST_P(Teaching, ALessonAsksAboutItsOwnSceneWhateverTheStudentHasTried) {
         lesson_run.predict(context, result);
     }
     EXPECT_THAT(lesson_run.summary(), HasSubstr("3 of 3"));
+}
+
+TEST_P(Teaching, ATraceShowsTheWriteAndTheSwapAndLeavesTheRunAsItWas) {
+    using enum app::InteropStep;
+    Viewer viewer = flow();
+    FrameStepper stepper(viewer);
+    const std::vector<app::StepperView> views = app::StepperTrace::record(viewer, stepper).views;
+    const bool registers = GetParam() == Mode::interop;
+    ASSERT_EQ(views.size(), registers ? 12U : 10U);
+    if (registers) {
+        EXPECT_THAT(views.front().record_of(register_buffers)->work.calls.at(1).text,
+                    StartsWith("cudaGraphicsGLRegisterBuffer"));
+        EXPECT_THAT(views.back().record_of(unregister_buffers)->work.calls.at(1).text,
+                    StartsWith("cudaGraphicsUnregisterResource"));
+        EXPECT_EQ(views.back().next, register_buffers);
+        EXPECT_EQ(views[5].log.size(), 6U);
+        EXPECT_EQ(views[6].log.size(), 1U);
+    }
+    const auto frame = std::span(views).subspan(registers ? 1 : 0);
+    const std::size_t read = frame[0].buffers[0].is_read_side ? 0 : 1;
+    const auto xs = [&](std::size_t phase, std::size_t place) {
+        return frame[phase].buffers.at(place).first_xs;
+    };
+    EXPECT_EQ(xs(1, read), xs(0, read));
+    EXPECT_NE(xs(1, 1 - read), xs(0, 1 - read));
+    EXPECT_EQ(xs(3, 1 - read), xs(1, 1 - read));
+    EXPECT_TRUE(frame[3].buffers.at(1 - read).is_read_side);
+
+    advance(viewer, 1);  // which registers the VBOs again
+    Viewer whole = flow();
+    advance(whole, 4);
+    EXPECT_EQ(viewer.workspace.checksum(), whole.workspace.checksum());
+}
+
+TEST(StepperText, EachStepHasItsLinesOfTheRawProgramAndItsRecordedCalls) {
+    constexpr std::array raw_calls{"cudaGraphicsGLRegisterBuffer",
+                                   "cudaGraphicsMapResources",
+                                   "step<<<",
+                                   "cudaGraphicsUnmapResources",
+                                   "std::swap",
+                                   "draw_points",
+                                   "cudaGraphicsUnregisterResource"};
+    const app::StepperView& last = app::StepperTrace::built_in().views.back();
+    const app::StepperView& first_frame = app::StepperTrace::built_in().views.at(5);
+    for (std::size_t i = 0; i < raw_calls.size(); ++i) {
+        const auto step = static_cast<app::InteropStep>(i);
+        EXPECT_THAT(app::raw_lines_of(step).at(0), StartsWith(raw_calls.at(i)));
+        const app::StepRecord* record = (i == 0 ? first_frame : last).record_of(step);
+        ASSERT_NE(record, nullptr) << i;
+        if (std::string_view(raw_calls.at(i)).starts_with("cuda")) {
+            EXPECT_THAT(record->work.calls.at(0).text, StartsWith(raw_calls.at(i)));
+        }
+    }
+}
+
+TEST_P(Teaching, TakingAZeroDistanceAwayBringsTheSofteningBack) {
+    Viewer viewer = with(PlantedFault::zero_distance);
+    plant_fault(viewer, std::nullopt);
+    EXPECT_FLOAT_EQ(viewer.workspace.simulation()->parameters()["softening"], 0.05F);
+    advance(viewer, 200);
+    EXPECT_FALSE(viewer.workspace.blow_up());
 }
 
 }  // namespace

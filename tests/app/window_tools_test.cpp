@@ -102,7 +102,7 @@ TEST_F(InWindow, TheStepperTakesOnePhaseAtATimeAndThePictureWaitsForTheDraw) {
     const Image before = settled(scene_area);
     for (const std::string phase : {"map", "kernel", "unmap", "swap"}) {
         const Image diagram = settled(side_area);
-        click(phase);
+        click("next step");
         EXPECT_TRUE(changes_from(side_area, diagram)) << phase;
         EXPECT_TRUE(title_has(phase == "map" ? "at step 0\n" : "at step 1\n"));
         EXPECT_EQ(settled(scene_area).rgb, before.rgb) << phase;
@@ -111,9 +111,18 @@ TEST_F(InWindow, TheStepperTakesOnePhaseAtATimeAndThePictureWaitsForTheDraw) {
     EXPECT_TRUE(changes_from(scene_area, before));
 }
 
+TEST_F(InWindow, TheSolversButtonsChooseASolver) {
+    start_again_with({"galaxy", "-n", "300", "--size", "1280x900"});
+    click("tree");
+    click("Inspect");
+    ASSERT_TRUE(shows("Rows"));
+    EXPECT_FALSE(find_widget("notice"));  // which a refusal would have left
+}
+
 TEST_F(InWindow, TheLabButtonBringsTheLessonsIntoView) {
     click("Lab");
-    click("5");
+    EXPECT_TRUE(shows("pause"));
+    click("5. Finding a NaN");
     EXPECT_TRUE(title_has("galaxy, 300 particles"));
 }
 
@@ -124,6 +133,21 @@ TEST_F(InWindow, ALessonTakesAPredictionAndGoesOn) {
     click("they stand still");
     click("Next");
     EXPECT_TRUE(title_has("galaxy, 300 particles"));
+    click("Back");  // from an open question, to one that has its answer
+    EXPECT_TRUE(title_has("flow, 20k particles"));
+    EXPECT_TRUE(shows("Next"));
+    EXPECT_FALSE(find_widget("they move"));
+    EXPECT_EQ(quit(), 0);
+}
+
+TEST_F(InWindow, ALessonsButtonsStayOnTheScreenAtTwiceTheSize) {
+    start_again_with({"lesson", "5", "--size", "1280x720", "--ui-scale", "2"});
+    ASSERT_TRUE(title_has("galaxy, 300 particles"));
+    const Area leave = widget("Leave");
+    const Area back = widget("Back");
+    EXPECT_GE(leave.x, 0);
+    EXPECT_LE(leave.y + leave.height, 720);
+    EXPECT_LE(back.x + back.width, widget("Rows").x);
     EXPECT_EQ(quit(), 0);
 }
 

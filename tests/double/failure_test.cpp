@@ -27,6 +27,10 @@ public:
                               [](GLuint name, GLsizei levels, GLenum format, GLsizei width, GLsizei height) {
                                   if (!fake::failure_is_due()) image(name, levels, format, width, height);
                               });
+        volume = std::exchange(glTextureStorage3D, [](GLuint name, GLsizei levels, GLenum format,
+                                                      GLsizei width, GLsizei height, GLsizei depth) {
+            if (!fake::failure_is_due()) volume(name, levels, format, width, height, depth);
+        });
         map = std::exchange(glMapNamedBufferRange,
                             [](GLuint name, GLintptr offset, GLsizeiptr bytes, GLbitfield flags) {
                                 return fake::failure_is_due() ? nullptr : map(name, offset, bytes, flags);
@@ -46,6 +50,7 @@ public:
     ~GlFaults() {
         glNamedBufferStorage = storage;
         glTextureStorage2D = image;
+        glTextureStorage3D = volume;
         glMapNamedBufferRange = map;
         glCreateBuffers = create;
         glDeleteBuffers = remove;
@@ -56,6 +61,7 @@ public:
 private:
     static inline PFNGLNAMEDBUFFERSTORAGEPROC storage;
     static inline PFNGLTEXTURESTORAGE2DPROC image;
+    static inline PFNGLTEXTURESTORAGE3DPROC volume;
     static inline PFNGLMAPNAMEDBUFFERRANGEPROC map;
     static inline PFNGLCREATEBUFFERSPROC create;
     static inline PFNGLDELETEBUFFERSPROC remove;
@@ -194,6 +200,36 @@ TEST_F(FailingElsewhere, APictureCanBeTriedAgain) {
         Image picture;
         EXPECT_GE(fail_each_call([&] { picture = viewer.picture({64, 64}); }, [] {}), 3);
         EXPECT_EQ(picture.rgb, viewer.picture({64, 64}).rgb);
+    }
+}
+
+TEST_F(FailingElsewhere, ASurfaceCanBeTriedAgain) {
+    const SceneType& water = scene_type("water");
+    Viewer viewer(machine(), SceneRequest{&water, {200, 1, water.parameters}, {}}, {Mode::interop},
+                  {Renderer::gl});
+    viewer.display.settings().style = Style::surface;
+    Image picture;
+    EXPECT_GE(fail_each_call([&] { picture = viewer.picture({32, 32}); }, [] {}), 8);
+    EXPECT_EQ(picture.rgb, viewer.picture({32, 32}).rgb);
+}
+
+TEST_F(FailingElsewhere, TheSceneGoesOnAfterATreeOrDataHasFailedToOpen) {
+    const SceneType& galaxy = scene_type("galaxy");
+    Parameters with_tree = galaxy.parameters;
+    with_tree.assign("solver=tree");
+    const Scratch scratch;
+    for (const char* name : {"fluid_positions_0.npy", "wall_positions_0.npy"})
+        std::ignore =
+            scratch.write(name, npy_of("(4, 3)", std::vector<float>{1, 2, 3, 4, 5, 6, 7, 8, 9, 3, 2, 1}));
+    for (const Mode mode : {Mode::interop, Mode::external}) {
+        for (const LoadRequest& request :
+             {LoadRequest(SceneRequest{&galaxy, {100, 1, with_tree}, {}}), read_paths({scratch / ""})}) {
+            Viewer viewer(machine(), SceneRequest{&scene_types().front(), flow_with(50)}, {mode});
+            const std::string checksum = viewer.workspace.checksum();
+            EXPECT_GE(fail_each_call([&] { viewer.open(request); },
+                                     [&] { EXPECT_EQ(viewer.workspace.checksum(), checksum); }),
+                      4);
+        }
     }
 }
 

@@ -5,9 +5,11 @@
 #include <fmt/ranges.h>
 
 #include <mote/render/canvas.hpp>
+#include <mote/viewer/playback.hpp>
 #include <mote/viewer/saving.hpp>
 
 #include "support/scenes.hpp"
+#include "teaching/stepper_view.hpp"
 
 namespace mote::test {
 namespace {
@@ -30,7 +32,7 @@ void RandomUser::act() {
         const char* name;
         void (RandomUser::*take)();
     };
-    static constexpr std::array<Action, 18> actions{{
+    static constexpr std::array<Action, 19> actions{{
         {"mode", &RandomUser::switch_mode},
         {"mode", &RandomUser::switch_mode},
         {"renderer", &RandomUser::switch_renderer},
@@ -43,6 +45,7 @@ void RandomUser::act() {
         {"save", &RandomUser::save},
         {"load a recording", &RandomUser::load_recording},
         {"load a file", &RandomUser::load_file},
+        {"load sets", &RandomUser::load_sets},
         {"parameter", &RandomUser::change_parameter},
         {"look", &RandomUser::change_view_settings},
         {"inspect", &RandomUser::inspect},
@@ -86,6 +89,13 @@ void RandomUser::tour() {
     viewer_.set_write_combined(false);
     viewer_.workspace.set_block_size(default_block_size);
     viewer_.display.settings() = {};
+    // The driver keeps memory for a mode from its first use on: 128 MiB for managed memory.
+    open_scene(scene_types().front(), scene_types().front().presets.front(), 100);
+    for (const ModeInfo& info : modes) {
+        if (viewer_.workspace.machine().problem_with({info.mode})) continue;
+        viewer_.set_mode(info.mode);
+        viewer_.frame(1, canvas_.target());
+    }
     for (const Mode mode : {Mode::cpu, viewer_.workspace.machine().best_mode(true)}) {
         for (const SceneType& type : scene_types()) {
             open_scene(type, type.presets.front(), 100);
@@ -219,6 +229,31 @@ void RandomUser::load_file() {
     EXPECT_EQ(viewer_.workspace.source().point_count(), numbers.size() / 3);
 }
 
+/// Opens a folder with two sets of points, whose sizes change from step to step, and turns to another step.
+void RandomUser::load_sets() {
+    std::filesystem::create_directory(scratch_ / "sets");
+    std::size_t points = 0;
+    for (const int step : {0, 1}) {
+        points = 0;
+        for (const char* name : {"fluid", "wall"}) {
+            std::vector<float> numbers(3 * (4 + below(max_particles_)));
+            for (float& number : numbers) number = static_cast<float>(below(1000));
+            std::ignore = scratch_.write(fmt::format("sets/{}_positions_{}.npy", name, 1 - step),
+                                         npy_of(fmt::format("({}, 3)", numbers.size() / 3), numbers));
+            points += numbers.size() / 3;
+        }
+    }
+    viewer_.open(read_paths({scratch_ / "sets"}));
+    Playback playback(viewer_);
+    playback.update();
+    playback.seek(0);
+    for (const Stopwatch waited;
+         viewer_.workspace.source().step_number() != 0 && waited.milliseconds() < 20'000;)
+        playback.update();
+    EXPECT_EQ(viewer_.workspace.source().point_sets().size(), 2U);
+    EXPECT_EQ(viewer_.workspace.source().point_count(), points);
+}
+
 /// Sets a random parameter to any value in its range, so some scenes blow up.
 void RandomUser::change_parameter() {
     if (!is_simulating()) return;
@@ -263,13 +298,16 @@ void RandomUser::set_breakpoints() {
     });
 }
 
-/// Runs a random number of phases, so that the next command may meet a frame that is still open.
+/// Runs a random number of phases, so that the next command may meet a frame that is still open,
+/// or VBOs that are unregistered.
 void RandomUser::run_phases() {
     if (!is_simulating()) return;
     viewer_.drain();
     checksums_.erase(checksums_.upper_bound(viewer_.workspace.source().step_number()), checksums_.end());
     for (std::size_t phases = 1 + below(5); phases > 0; --phases)
         stepper_.run_phase(1, canvas_.target().size);
+    if (coin()) stepper_.unregister(canvas_.target().size);
+    std::ignore = app::view_of(viewer_, stepper_);
     stepper_.show_still(canvas_.target());
 }
 

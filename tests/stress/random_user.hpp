@@ -23,6 +23,7 @@ public:
     [[nodiscard]] std::string recent_actions() const;
     /// Discards the stored checksums, which are no longer valid after a command has failed halfway.
     void forget_checksums() { checksums_.clear(); }
+    [[nodiscard]] Viewer& viewer() { return viewer_; }
 
 private:
     void run_frame(unsigned steps);
@@ -43,6 +44,7 @@ private:
     void save();
     void load_recording();
     void load_file();
+    void load_sets();
     void change_parameter();
     void change_view_settings();
     void inspect();

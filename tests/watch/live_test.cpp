@@ -225,6 +225,12 @@ TEST_P(Live, AViewerThatNeverReadsOrTalksNonsenseDoesNoHarm) {
     expect_a_whole_step(viewer);
 }
 
+TEST_P(Live, ASecondViewerIsToldOfTheFirst) {
+    start();
+    const Viewer first = attach();
+    EXPECT_REFUSED(attach(), InputError, "another viewer is attached");
+}
+
 TEST_P(Live, AnotherUserCannotAttach) {
     if (geteuid() != 0) GTEST_SKIP() << "only root can become another user";
     start();

@@ -11,9 +11,8 @@
 namespace mote::app {
 namespace {
 
-/// Shows the title and the buttons at the top of the main panel. Returns true if the user clicked Lab, which
-/// opens the Teaching section.
-bool show_header(Controls& controls) {
+/// Shows the title and the buttons at the top of the main panel.
+void show_header(Controls& controls) {
     Viewer& viewer = controls.viewer;
     const float top = ImGui::GetCursorPosY();
     push_font(Font::title);
@@ -24,7 +23,7 @@ bool show_header(Controls& controls) {
     if (small_button("Gallery")) controls.show_gallery = true;
     ImGui::SameLine();
     ImGui::SetCursorPosY(top + em(0.4F));
-    const bool wants_lab = small_button("Lab");
+    if (small_button("Lab")) controls.show_lab = !controls.show_lab;
     tooltip("Lessons, the frame stepper and planted faults.");
     ImGui::SameLine();
     ImGui::SetCursorPosY(top + em(0.4F));
@@ -46,7 +45,6 @@ bool show_header(Controls& controls) {
         controls.show_inspector = !controls.show_inspector;
     tooltip("Look inside the buffers.");
     if (shared_button("Keys", 4, 5, controls.show_keys)) controls.show_keys = !controls.show_keys;
-    return wants_lab;
 }
 
 /// Shows the name of the data, and the buttons at the top of its panel.
@@ -80,9 +78,10 @@ bool is_about_data(const Controls& controls) {
 /// Shows a panel between `left` and `right` that grows upward from `bottom`. Returns its top.
 float show_above(const char* name, float left, float right, float bottom,
                  const std::function<void()>& contents) {
-    const float width = std::clamp(right - left, em(14), em(46));
+    const float width = std::clamp(right - left, em(8), em(46));
     ImGui::SetNextWindowPos({(left + right) / 2, bottom}, ImGuiCond_Always, {0.5F, 1});
-    ImGui::SetNextWindowSizeConstraints({width, 0}, {width, std::max(0.6F * bottom, em(4))});
+    ImGui::SetNextWindowSizeConstraints({width, 0},
+                                        {width, std::max((width < em(24) ? 0.8F : 0.6F) * bottom, em(4))});
     if (ImGui::Begin(name, nullptr,
                      fixed_panel | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing))
         contents();
@@ -100,19 +99,39 @@ float show_teaching_above(Controls& controls, float left, float right, float bot
     return bottom;
 }
 
-void show_notice(const Notice& notice, float centre, float bottom) {
+/// Shows the notice between `left` and `right`. It stands above `bottom`, as far as the window has room.
+void show_notice(const Notice& notice, float left, float right, float bottom) {
     const double lifetime = notice.is_warning ? 9000 : 4000;
     if (notice.text.empty() || notice.age.milliseconds() > lifetime) return;
-    ImGui::SetNextWindowPos({centre, bottom - em(0.9F)}, ImGuiCond_Always, {0.5F, 1});
+    const ImVec2 padding = ImGui::GetStyle().WindowPadding;
+    const float width = std::clamp(right - left - (2 * padding.x), em(7), em(23));
+    const float height = ImGui::CalcTextSize(notice.text.c_str(), nullptr, false, width).y + (2 * padding.y);
+    ImGui::SetNextWindowPos({(left + right) / 2, std::max(bottom - em(0.9F) - height, 0.0F)},
+                            ImGuiCond_Always, {0.5F, 0});
     if (ImGui::Begin("notice", nullptr,
                      fixed_panel | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoInputs |
                          ImGuiWindowFlags_NoFocusOnAppearing)) {
-        ImGui::PushTextWrapPos(em(23));
+        ImGui::PushTextWrapPos(padding.x + width);
         text(notice.is_warning ? colour::warning : ImGui::GetStyleColorVec4(ImGuiCol_Text), notice.text);
         list_widget("notice");
         ImGui::PopTextWrapPos();
     }
     ImGui::End();
+}
+
+/// Returns the widths of the main panel and of the side panel. A panel that is not shown has none.
+std::pair<float, float> panel_widths(const Controls& controls, ImVec2 screen) {
+    const bool has_side = controls.show_inspector || controls.show_stepper || controls.sweep;
+    // A lesson's card needs a column of its own, so the side panel may have to be narrower.
+    const float card_width = controls.lesson_run ? em(16) : 0;
+    const float side_width =
+        controls.show_panels && has_side ? std::clamp(screen.x - card_width, em(18), em(28)) : 0;
+    // If there is no room for all, the side panel or the card replaces the main panel.
+    const bool has_main =
+        controls.show_panels &&
+        (has_side ? screen.x > em(72) : screen.x > em(27) + card_width || !controls.lesson_run);
+    const float main_width = has_main ? em(is_about_data(controls) ? 21 : 25) : 0;
+    return {main_width, side_width};
 }
 
 }  // namespace
@@ -139,8 +158,14 @@ void Panels::show_main_panel(Controls& controls, float margin, float width) {
                                       fixed_panel | ImGuiWindowFlags_AlwaysAutoResize);
     if (is_open && is_about_data(controls)) {
         show_data_sections(controls);
+    } else if (is_open && controls.show_lab) {
+        show_header(controls);
+        ImGui::Separator();
+        show_teaching(controls);
+        ImGui::Separator();
+        if (button("Back to the settings", {-1, 0})) controls.show_lab = false;
     } else if (is_open) {
-        const bool wants_lab = show_header(controls);
+        show_header(controls);
         if (controls.simulation() == nullptr && button("Back to the data", {-1, 0}))
             controls.show_demo = false;
         if (controls.simulation() != nullptr && section("Memory mode", true)) {
@@ -156,8 +181,6 @@ void Panels::show_main_panel(Controls& controls, float margin, float width) {
             show_camera(controls);
             show_figure(controls);
         }
-        if (section("Teaching", false, wants_lab)) show_teaching(controls);
-        if (wants_lab) ImGui::SetScrollHereY(1);
     }
     ImGui::End();
 }
@@ -182,16 +205,12 @@ void Panels::show_side_panel(Controls& controls, float margin, float width) {
 void Panels::show(Controls& controls) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const float margin = em(0.6F);
-    const bool has_side = controls.show_inspector || controls.show_stepper || controls.sweep;
-    const float side_width = controls.show_panels && has_side ? em(28) : 0;
-    // If there is no room for both panels and the scene, the side panel replaces the main one.
-    const bool has_main = controls.show_panels && (!has_side || screen.x > em(72));
-    const float main_width = has_main ? em(is_about_data(controls) ? 21 : 25) : 0;
+    const auto [main_width, side_width] = panel_widths(controls, screen);
     const float left = main_width + (2 * margin);
     const float right = screen.x - side_width - (2 * margin);
 
     if (controls.tour) controls.tour->show(controls);
-    if (has_main) show_main_panel(controls, margin, main_width);
+    if (main_width > 0) show_main_panel(controls, margin, main_width);
     show_side_panel(controls, margin, side_width);
     if (controls.show_keys) {
         show_keys(controls);
@@ -203,13 +222,16 @@ void Panels::show(Controls& controls) {
     float top = 0;
     float bottom = screen.y - margin;
     if (controls.show_panels) {
-        top = show_time_panel(controls, left, right, margin);
-        bottom = show_readings(controls.viewer, left, right, bottom);
+        if (!controls.lesson_run || right - left > em(20))
+            top = show_time_panel(controls, left, right, margin);
+        // The plots would show a question's answer before it is given.
+        if (!controls.lesson_run || !controls.lesson_run->awaits_answer())
+            bottom = show_readings(controls.viewer, left, right, bottom);
         if (controls.show_plot && controls.playback.folder() != nullptr && controls.files())
             bottom = show_above("plot", left, right, bottom, [&] { plot_.show(controls); });
     }
     bottom = show_teaching_above(controls, left, right, bottom);
-    if (!controls.show_keys) show_notice(controls.notice, (left + right) / 2, bottom);
+    if (!controls.show_keys) show_notice(controls.notice, left, right, bottom);
     hint_.show(controls, (left + right) / 2, top);
     controls.free_area = {{main_width, controls.simulation() == nullptr ? top : 0},
                           {screen.x - side_width, bottom + margin}};

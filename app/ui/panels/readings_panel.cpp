@@ -34,26 +34,37 @@ void plot(const std::vector<Sample>& samples, const Reading& newest, std::size_t
     right_aligned_text(ink, number);
 
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const ImVec2 size{ImGui::GetContentRegionAvail().x, em(2.6F)};
+    const ImVec2 size{ImGui::GetContentRegionAvail().x, em(3.8F)};
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     canvas.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, ImGui::GetColorU32(ImGuiCol_FrameBg),
                          ImGui::GetStyle().FrameRounding);
 
+    const double span = std::max(high - low, newest.min_span);
+    const double middle = (high + low) / 2;
+    // The curve stays between two lines, each of which has its value beside it.
+    for (const float side : {-1.0F, 1.0F}) {
+        if (high < low) break;
+        const float y = std::floor(corner.y + (size.y * (0.5F - (0.22F * side))));
+        canvas.AddLine({corner.x, y}, {corner.x + size.x, y}, ImGui::GetColorU32(ImGuiCol_Separator));
+        canvas.AddText({corner.x + em(0.2F), side > 0 ? y - em(1.05F) : y}, ImGui::GetColorU32(dim_colour()),
+                       fmt::format("{:.5g}", middle + (side * span / 2)).c_str());
+    }
     for (const Sample& sample : samples) {
         const double value = sample.readings[which].value;
         if (!std::isfinite(value)) continue;
         const double across =
             static_cast<double>(sample.step - samples.front().step) /
             static_cast<double>(std::max<std::uint64_t>(samples.back().step - samples.front().step, 1));
-        const double span = std::max(high - low, newest.min_span);
-        const double down = span > 0 ? 0.5 + (0.8 * (((high + low) / 2) - value) / span) : 0.5;
+        const double down = span > 0 ? 0.5 + (0.44 * (middle - value) / span) : 0.5;
         canvas.PathLineTo({corner.x + (size.x * static_cast<float>(across)),
                            corner.y + (size.y * static_cast<float>(down))});
     }
     canvas.PathStroke(ImGui::GetColorU32(ink), 0, em(0.1F));
     ImGui::Dummy(size);
     if (high >= low) tooltip(fmt::format("Since the start: {:.7g} to {:.7g}.", low, high));
-    right_aligned_text(dim_colour(), high >= low ? fmt::format("spans {:.1e}", high - low) : "");
+    text(dim_colour(), samples.empty() ? "" : fmt::format("step {}", samples.front().step));
+    ImGui::SameLine();
+    right_aligned_text(dim_colour(), samples.empty() ? "" : std::to_string(samples.back().step));
 }
 
 }  // namespace

@@ -1,178 +1,46 @@
-// The frame stepper's panel shows a frame one phase at a time, with a diagram of the buffers and the calls
-// that really ran.
+// The frame stepper's panel shows a frame one step at a time: a diagram of the buffers, the lines of a raw
+// program that take each step, and the calls that really ran.
 #include <fmt/core.h>
 
-#include <mote/core/detail/sizes.hpp>
-
-#include "teaching/planted_faults.hpp"
+#include "teaching/stepper_trace.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/panels/stepper_diagram.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets.hpp"
 
 namespace mote::app {
 namespace {
 
-constexpr std::array phase_help{
-    "OpenGL hands its buffers over, and may not touch them until the unmap. The picture stands still.",
-    "Each step reads one side and writes the other. A mode that copies does it here.",
-    "The buffers are OpenGL's again, and every pointer into them has ended.",
-    "What was written becomes what is read. Two handles change places; no byte moves.",
-    "OpenGL draws the read side, and the frame is over."};
-
-/// In mode `external`, these take the place of the help for the map and the unmap.
-constexpr const char* external_map_help =
-    "Nothing is mapped: the memory is CUDA's own. The host waits until OpenGL has finished drawing from it.";
-constexpr const char* external_unmap_help =
-    "Nothing is unmapped. The host waits for the kernels, so that OpenGL sees what they wrote.";
-
-const char* help_for(std::size_t phase, const Viewer& viewer) {
-    if (viewer.workspace.placement().mode == Mode::external) {
-        if (phase == static_cast<std::size_t>(FramePhase::map)) return external_map_help;
-        if (phase == static_cast<std::size_t>(FramePhase::unmap)) return external_unmap_help;
-    }
-    return phase_help.at(phase);
+void show_source_choice(Controls& controls) {
+    if (!controls.viewer.workspace.machine().interop_problem) return;
+    const bool replays = controls.replayed_step.has_value();
+    if (shared_button("This machine", 0, 2, !replays)) controls.replayed_step.reset();
+    if (shared_button("A recording", 1, 2, replays) && !replays) controls.replayed_step = 0;
+    tooltip("Interop does not work on this machine. The recording shows its CUDA calls.");
+    if (replays) wrapped_text(colour::warning, StepperTrace::built_in().recording_label());
 }
 
-const ImVec4& ink_of(std::size_t phase) {
-    constexpr std::array phases{Phase::map, Phase::kernel, Phase::unmap, Phase::copy, Phase::draw};
-    return colour::phases.at(index_of(phases.at(phase)));
-}
-
-bool is_last(const FrameStepper& stepper, FramePhase phase) {
-    return stepper.phases().size() == static_cast<std::size_t>(phase) + 1;
-}
-
-void show_phase_buttons(Controls& controls) {
-    const FrameStepper& stepper = controls.stepper;
-    const std::size_t next = stepper.is_open() ? stepper.phases().size() : 0;
-    const auto count = static_cast<int>(frame_phase_names.size());
-    for (std::size_t i = 0; i < frame_phase_names.size(); ++i) {
-        ImGui::BeginDisabled(i != next);
-        if (shared_button(frame_phase_names.at(i), static_cast<int>(i), count, i == next))
-            controls.run_phase();
-        ImGui::EndDisabled();
+/// Says what has just run, and offers what can run next.
+void show_step_controls(Controls& controls, const StepperView& view) {
+    const std::string next = fmt::format("Run the next step, {} (N)###next step", name_of(view.next));
+    if (shared_button(next.c_str(), 0, 1)) controls.run_phase();
+    // The text keeps one height, so that the diagram under it stands still.
+    const float top = ImGui::GetCursorPosY();
+    if (view.log.empty()) {
+        wrapped_text(
+            dim_colour(),
+            fmt::format(
+                "Each step is listed with the lines that take it in {}, a raw program of the tutorial.",
+                raw_program_name));
+    } else {
+        wrapped_text(colour_of(view.log.back().step), view.explanation);
     }
-    if (stepper.phases().empty()) {
-        wrapped_text(dim_colour(), "The lit phase is next. Click it, or press N, to run it.");
-        return;
-    }
-    const std::size_t last = stepper.phases().size() - 1;
-    const bool is_skipped =
-        is_last(stepper, FramePhase::swap) && planted_fault(controls.viewer) == PlantedFault::forgotten_swap;
-    wrapped_text(dim_colour(), fmt::format("Just run: {}. {} Next: {}.", frame_phase_names.at(last),
-                                           is_skipped ? "The planted fault leaves the handles as they were."
-                                                      : help_for(last, controls.viewer),
-                                           frame_phase_names.at(next)));
-}
-
-/// Draws boxes and arrows on a grid of 100 by 100.
-class Diagram {
-public:
-    Diagram() : corner_(ImGui::GetCursorScreenPos()), size_(ImGui::GetContentRegionAvail().x, em(12.5F)) {
-        ImGui::Dummy(size_);
-    }
-
-    void box(float x, float y, float width, const ImVec4& ink, bool is_lit, const std::string& title,
-             const std::string& detail) const {
-        const ImVec2 low = at(x - (width / 2), y - 12);
-        const ImVec2 high = at(x + (width / 2), y + 12);
-        canvas().AddRectFilled(low, high, ImGui::GetColorU32({ink.x, ink.y, ink.z, is_lit ? 0.25F : 0.05F}),
-                               em(0.3F));
-        canvas().AddRect(low, high, ImGui::GetColorU32({ink.x, ink.y, ink.z, is_lit ? 1 : 0.35F}), em(0.3F));
-        label(x, y - 5, ImGui::GetStyleColorVec4(ImGuiCol_Text), title);
-        label(x, y + 5, is_lit ? ink : dim_colour(), detail);
-    }
-
-    /// Draws a frame around the middle row of boxes, with words in the gap above them.
-    void enclose_middle(const ImVec4& ink, const std::string& words) const {
-        canvas().AddRect(at(-1, 35), at(101, 65), ImGui::GetColorU32(ink), em(0.4F), 0, em(0.1F));
-        label(50, 30, ink, words);
-    }
-
-    void arrow(float x, float from_y, float to_y, const ImVec4& ink, bool is_lit,
-               const std::string& words) const {
-        const ImVec2 tip = at(x, to_y);
-        const float back = to_y > from_y ? -em(0.5F) : em(0.5F);
-        const ImU32 line = ImGui::GetColorU32(is_lit ? ink : dim_colour());
-        canvas().AddLine(at(x, from_y), {tip.x, tip.y + back}, line, em(is_lit ? 0.16F : 0.07F));
-        canvas().AddTriangleFilled(tip, {tip.x - em(0.3F), tip.y + back}, {tip.x + em(0.3F), tip.y + back},
-                                   line);
-        const ImVec2 middle = at(x, (from_y + to_y) / 2);
-        canvas().AddText({middle.x + em(0.5F), middle.y - em(0.5F)}, line, words.c_str());
-    }
-
-private:
-    static ImDrawList& canvas() { return *ImGui::GetWindowDrawList(); }
-    [[nodiscard]] ImVec2 at(float x, float y) const {
-        return {corner_.x + (size_.x * x / 100), corner_.y + (size_.y * y / 100)};
-    }
-    void label(float x, float y, const ImVec4& ink, const std::string& words) const {
-        const ImVec2 extent = ImGui::CalcTextSize(words.c_str());
-        canvas().AddText({at(x, y).x - (extent.x / 2), at(x, y).y - (extent.y / 2)}, ImGui::GetColorU32(ink),
-                         words.c_str());
-    }
-
-    ImVec2 corner_;
-    ImVec2 size_;
-};
-
-/// Describes how the particles get to OpenGL, and how many bytes cross the bus on the way.
-std::string way_to_opengl(const Viewer& viewer, const FrameStepper& stepper) {
-    const Placement& placement = viewer.workspace.placement();
-    const bool copies = !shares_vbos_with_cuda(placement.mode) && placement.mode != Mode::cpu;
-    const char* way = placement.mode == Mode::device ? "a copy on the card" : "a copy through the host";
-    if (!copies) way = "no copy";
-    if (placement.mode == Mode::external) way = "imported memory, no copy";
-    if (placement.splats()) way = "only an image";
-    if (!stepper.has_run(FramePhase::kernel)) return way;
-    return fmt::format("{}; {} across the bus", way, detail::format_bytes(viewer.timings().bus_bytes()));
-}
-
-void show_side(const Diagram& diagram, const Viewer& viewer, const FrameStepper& stepper, Side side,
-               const Memory& memory) {
-    const ImVec4& kernel_ink = colour::phases.at(index_of(Phase::kernel));
-    const ImVec4& gl_ink = colour::phases.at(index_of(Phase::draw));
-    const bool is_read = side == Side::read;
-    const SideState read = side_state(viewer, Side::read);
-    const SideState write = side_state(viewer, Side::write);
-    const bool is_first =
-        is_read == (memory.is_vbo() ? read.vbo < write.vbo : std::less()(read.identity, write.identity));
-    const bool is_workers = side_state(viewer, side).is_mapped || !memory.is_vbo();
-    const char* worker = memory.uses_cuda() ? "CUDA" : "the CPU";
-    const float x = is_first ? 24 : 76;
-    const std::string name = memory.is_vbo() ? fmt::format("VBO {}", side_state(viewer, side).vbo)
-                                             : fmt::format("buffer {}", is_first ? 'A' : 'B');
-    diagram.box(x, 50, 48, is_workers ? kernel_ink : gl_ink, true,
-                fmt::format("{}: {} side", name, is_read ? "read" : "write"),
-                memory.kind() == MemoryKind::external
-                    ? fmt::format("shared; {}'s turn", is_workers ? worker : "OpenGL")
-                    : fmt::format("owned by {}", is_workers ? worker : "OpenGL"));
-    diagram.arrow(x, is_read ? 38 : 24, is_read ? 24 : 38, kernel_ink, is_last(stepper, FramePhase::kernel),
-                  is_read ? "reads" : "writes");
-    // A copy for OpenGL is made in the kernel phase, from the side that has just been written.
-    if (!memory.is_vbo() || viewer.workspace.placement().splats()) {
-        if (is_read == stepper.has_run(FramePhase::swap))
-            diagram.arrow(x, 62, 76, gl_ink, is_last(stepper, FramePhase::kernel), "goes to");
-    } else if (is_read) {
-        diagram.arrow(x, 62, 76, gl_ink, is_last(stepper, FramePhase::draw), "is drawn by");
-    }
-}
-
-void show_diagram(const Viewer& viewer, const FrameStepper& stepper) {
-    const Memory memory = viewer.workspace.source().memory();
-    const Diagram diagram;
-    diagram.box(50, 12, 100, colour::phases.at(index_of(Phase::kernel)), is_last(stepper, FramePhase::kernel),
-                memory.uses_cuda() ? "CUDA kernels" : "CPU threads",
-                fmt::format("mode {}", to_string(viewer.workspace.placement().mode)));
-    if (memory.kind() == MemoryKind::external) diagram.enclose_middle(colour::accent, "exported");
-    for (const Side side : {Side::read, Side::write}) show_side(diagram, viewer, stepper, side, memory);
-    diagram.box(50, 88, 100, colour::phases.at(index_of(Phase::draw)), is_last(stepper, FramePhase::draw),
-                "OpenGL", way_to_opengl(viewer, stepper));
+    ImGui::SetCursorPosY(std::max(ImGui::GetCursorPosY(), top + em(2.5F)));
 }
 
 void show_calls(const FrameStepper::PhaseRecord& record) {
     constexpr std::size_t max_calls = 40;
-    if (record.calls.empty()) text(dim_colour(), "no calls");
+    text(dim_colour(), record.calls.empty() ? "mote made no calls." : "mote called:");
     push_font(Font::numbers);
     for (std::size_t i = 0; i < std::min(record.calls.size(), max_calls); ++i) {
         text(dim_colour(), fmt::format("{:7.3f}", record.calls[i].milliseconds));
@@ -185,23 +53,66 @@ void show_calls(const FrameStepper::PhaseRecord& record) {
         text(dim_colour(), fmt::format("and {} more", record.calls.size() - max_calls));
 }
 
+/// Shows one step with its raw lines. The step that has just run is lit, and has its calls too.
+void show_step(Controls& controls, const StepperView& view, InteropStep step) {
+    const bool is_lit = view.has_just_run(step);
+    const StepRecord* record = view.record_of(step);
+    const ImVec4& ink = colour_of(step);
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    canvas.ChannelsSplit(2);
+    canvas.ChannelsSetCurrent(1);
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float width = ImGui::GetContentRegionAvail().x;
+    ImGui::Indent(em(0.5F));
+    text(ink, name_of(step));
+    if (step == InteropStep::unregister_buffers && view.can_unregister) {
+        ImGui::SameLine();
+        if (small_button("Run it now"))
+            controls.attempt([&] { controls.stepper.unregister(controls.picture_size); });
+    } else if (record != nullptr) {
+        ImGui::SameLine();
+        right_aligned_text(dim_colour(), fmt::format("took {:.3f} ms ", record->work.milliseconds));
+    }
+    push_font(Font::numbers);
+    for (const std::string& line : raw_lines_of(step))
+        wrapped_text(is_lit ? ImGui::GetStyleColorVec4(ImGuiCol_Text) : dim_colour(), line);
+    ImGui::PopFont();
+    if (is_lit && record != nullptr) show_calls(record->work);
+    ImGui::Unindent(em(0.5F));
+    canvas.ChannelsSetCurrent(0);
+    if (is_lit)
+        canvas.AddRectFilled(corner, {corner.x + width, ImGui::GetCursorScreenPos().y},
+                             ImGui::GetColorU32({ink.x, ink.y, ink.z, 0.16F}), em(0.3F));
+    canvas.ChannelsMerge();
+    ImGui::Spacing();
+}
+
+void show_steps(Controls& controls, const StepperView& view) {
+    // The list scrolls to a step once, when it is lit, and is the user's to scroll after that.
+    int& scrolled_to = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("scrolled to"), -1);
+    const int lit = view.log.empty() ? -1 : static_cast<int>(view.log.back().step);
+    const bool scrolls = std::exchange(scrolled_to, lit) != lit;
+    for (int step = 0; step < std::ssize(interop_step_names); ++step) {
+        if (scrolls && step == lit)
+            ImGui::SetScrollFromPosY(ImGui::GetCursorPosY() - ImGui::GetScrollY() - em(1.5F), 0);
+        show_step(controls, view, static_cast<InteropStep>(step));
+    }
+}
+
 }  // namespace
 
 void show_stepper(Controls& controls) {
     if (ImGui::Begin("stepper", nullptr, fixed_panel)) {
-        show_phase_buttons(controls);
-        show_diagram(controls.viewer, controls.stepper);
-        const FrameStepper& stepper = controls.stepper;
-        if (ImGui::BeginChild("calls")) {
-            for (std::size_t phase = stepper.phases().size(); phase-- > 0;) {  // the newest first
-                ImGui::Separator();
-                text(ink_of(phase), frame_phase_names.at(phase));
-                ImGui::SameLine();
-                right_aligned_text(dim_colour(),
-                                   fmt::format("took {:.3f} ms", stepper.phases()[phase].milliseconds));
-                show_calls(stepper.phases()[phase]);
-            }
-        }
+        StepperView view;
+        controls.attempt([&] {
+            view = controls.replayed_step ? StepperTrace::built_in().views.at(*controls.replayed_step)
+                                          : view_of(controls.viewer, controls.stepper);
+        });
+        show_source_choice(controls);
+        show_step_controls(controls, view);
+        show_stepper_diagram(view);
+        if (ImGui::BeginChild("steps", {0, std::max(ImGui::GetContentRegionAvail().y, em(12))}))
+            show_steps(controls, view);
         ImGui::EndChild();
     }
     ImGui::End();

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "teaching/planted_faults.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets.hpp"
@@ -8,14 +10,20 @@ void show_teaching(Controls& controls) {
     if (shared_button("Frame stepper", 0, 2, controls.show_stepper)) controls.toggle_stepper();
     if (shared_button("Sweep", 1, 2, controls.sweep != nullptr)) controls.toggle_sweep();
     tooltip("Times the frame by count, mode and block size, with and without drawing, and plots it.");
-    row_label("lesson");
-    const std::vector<Lesson>& all = lessons();
-    for (std::size_t i = 0; i < all.size(); ++i) {
-        if (shared_button(std::to_string(i + 1).c_str(), static_cast<int>(i), static_cast<int>(all.size()),
-                          controls.lesson_run && &controls.lesson_run->lesson() == &all[i]))
-            controls.start_lesson(all[i]);
-        tooltip(all[i].title);
+    text(dim_colour(), "Take a lesson");
+    std::size_t number = 0;
+    for (const Lesson& lesson : lessons()) {
+        const bool is_impossible = lesson.needs_gpu && !controls.viewer.workspace.machine().device;
+        const bool is_running = controls.lesson_run && controls.lesson_run->lesson().title == lesson.title;
+        ++number;
+        ImGui::BeginDisabled(is_impossible);
+        if (choice(fmt::format("{}. {}", number, lesson.title), number, is_running))
+            controls.start_lesson(lesson);
+        ImGui::EndDisabled();
+        if (is_impossible) tooltip("This lesson needs an NVIDIA GPU.");
     }
+    wrapped_text(dim_colour(), "To write interop yourself, run `mote exercise` in a terminal.");
+    ImGui::Separator();
     text(dim_colour(), "Plant a fault, in a scene that shows it");
     const std::optional<PlantedFault> planted = planted_fault(controls.viewer);
     for (std::size_t i = 0; i < planted_faults.size(); ++i) {

@@ -7,8 +7,7 @@
 #include <mote/check/wrap.hpp>
 
 // Toolkits older than 12.1 lack this function.
-// NOLINTNEXTLINE(readability-redundant-declaration, readability-identifier-naming,
-// readability-inconsistent-*)
+// NOLINTNEXTLINE(readability-*)
 extern "C" [[gnu::weak]] cudaError_t cudaGetKernel(cudaKernel_t* kernel, const void* function);
 
 namespace mote::check {

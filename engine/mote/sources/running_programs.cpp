@@ -273,6 +273,9 @@ std::shared_ptr<const Series> with_present_step(std::shared_ptr<const Series> se
         if (const auto live = programs.wait_for_step_after(nullptr, 200))
             return Series::with_live_step(series, live);
         const RunningPrograms::Status status = programs.status();
+        if (status.attached == 0 && !status.problem.empty() && series->steps().empty())
+            throw InputError(fmt::format("attach to the program of '{}'", series->path().string()),
+                             status.problem);
         const bool has_waited_enough =
             !series->steps().empty() && (status.is_paused || waited.milliseconds() > 2000);
         if (status.attached == 0 || has_waited_enough) return series;

@@ -15,6 +15,8 @@ Registration::Registration(unsigned name, Caller caller, Kind kind)
     state_->name = name;
     const bool is_vbo = kind == Kind::vbo;
     try {
+        const Traced traced(
+            is_vbo ? "cudaGraphicsGLRegisterBuffer(VBO " : "cudaGraphicsGLRegisterImage(texture ", name, ')');
         checked<InteropError>(
             [&] { return text(is_vbo ? "register VBO " : "register texture ", name, " with CUDA"); }, caller,
             [&] {
@@ -32,6 +34,8 @@ Registration::Registration(unsigned name, Caller caller, Kind kind)
     }
     context_.on_release([state = state_] {
         if (state->mapped) ignore(cudaGraphicsUnmapResources(1, &state->resource, state->mapped_in.handle()));
+        const Traced traced("cudaGraphicsUnregisterResource(", state->kind == Kind::vbo ? "VBO " : "texture ",
+                            state->name, ')');
         ignore(cudaGraphicsUnregisterResource(state->resource));
         *state = {};
     });

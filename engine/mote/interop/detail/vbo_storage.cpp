@@ -8,8 +8,13 @@
 
 namespace mote::detail {
 
-VboStorage::VboStorage(GlBuffer buffer, MemoryKind kind, Caller caller) : buffer_(std::move(buffer)) {
-    if (kind == MemoryKind::vbo && buffer_.size_bytes() != 0) registration_.emplace(buffer_.name(), caller);
+VboStorage::VboStorage(GlBuffer buffer, MemoryKind kind, Caller caller)
+    : buffer_(std::move(buffer)), is_for_cuda_(kind == MemoryKind::vbo && buffer_.size_bytes() != 0) {
+    ensure_registered(caller);
+}
+
+void VboStorage::ensure_registered(Caller caller) {
+    if (lacks_registration()) registration_.emplace(buffer_.name(), caller);
 }
 
 VboStorage::VboStorage(ExternalBuffer external)
@@ -45,6 +50,7 @@ void VboStorage::map_all(const std::vector<VboStorage*>& group, StreamRef stream
                          Registration* texture) {
     for (VboStorage* member : group) {
         member->require_usable(caller);
+        member->ensure_registered(caller);
         if (member->mapped_) throw InteropError("map a VBO", "it is already mapped", caller);
         if (std::ranges::count(group, member) > 1)
             throw InteropError("map a VBO", "it is listed twice", caller);

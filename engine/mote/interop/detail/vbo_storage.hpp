@@ -23,6 +23,13 @@ public:
     void require_usable(Caller caller) override;
     void wait_for_mapping(Caller caller) const override;
 
+    /// Whether it is a VBO for CUDA whose registration `unregister` has ended.
+    [[nodiscard]] bool lacks_registration() const { return is_for_cuda_ && !registration_; }
+    /// Ends the registration of an unmapped VBO, for the frame stepper to show. The next map registers it
+    /// again.
+    void unregister() { registration_.reset(); }
+    void ensure_registered(Caller caller);
+
     void map(StreamRef stream, Caller caller) override { map_all({this}, stream, caller); }
     void unmap(Caller caller) override { unmap_all({this}, caller); }
     void abandon_mapping() noexcept override { abandon_all({this}); }
@@ -50,6 +57,7 @@ private:
     GlBuffer buffer_;
     std::optional<Registration> registration_;
     std::byte* host_address_ = nullptr;
+    bool is_for_cuda_ = false;
     bool mapped_ = false;
     bool abandoned_ = false;
 };
