@@ -136,7 +136,8 @@ void print_fields(const Statistics& statistics, const Table& table) {
         };
         fmt::print(line, excerpt(label_of(each.field)), width, to_string(each.field.type),
                    shown(each.summary.least), shown(each.summary.greatest),
-                   fmt::format("{:.7g}", each.mean()), each.nans(), each.infinities(),
+                   each.summary.finite == 0 ? "-" : fmt::format("{:.7g}", each.mean()), each.nans(),
+                   each.infinities(),
                    each.first_bad() == no_index ? "-" : index_text(each.first_bad(), shape));
     }
 }

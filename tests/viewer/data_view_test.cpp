@@ -320,5 +320,19 @@ TEST(TimeSeries, HasAGapWhereABufferWasNotSaved) {
                 ElementsAre(13, ::testing::IsNan(), 13));
 }
 
+TEST_P(ShownData, ARunInTwoDimensionsIsFlatAlthoughItsCellIsNot) {
+    const Scratch scratch;
+    const auto is_flat = [&](const std::string& cell_z, const std::string& second_z) {
+        const std::string dump =
+            "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n2\nITEM: BOX BOUNDS pp pp pp\n0 20\n0 10\n" + cell_z +
+            "\nITEM: ATOMS id x y z\n1 1 1 0\n2 15 8 " + second_z + '\n';
+        const Viewer opened(machine(), read_paths({scratch.write("run.dump", dump)}), {GetParam()});
+        return opened.display.fit().framing.is_flat();
+    };
+    EXPECT_TRUE(is_flat("-0.5 0.5", "0"));
+    EXPECT_FALSE(is_flat("-0.5 0.5", "0.25"));
+    EXPECT_FALSE(is_flat("0 10", "0"));  // a layer on the floor of a tall box
+}
+
 }  // namespace
 }  // namespace mote::test

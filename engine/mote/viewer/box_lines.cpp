@@ -25,8 +25,13 @@ std::vector<Line> box_lines(const Source& source, const DataView& view, const Fr
     const Vec3 ink = on_light_background ? Vec3{0.1F, 0.1F, 0.12F} : Vec3{0.8F, 0.85F, 0.95F};
     std::vector<Line> lines;
     if (view.shows_axes) add_edges(lines, SimulationCell::of(framing.box), framing, with_w(ink, 0.35F), 1);
-    if (const auto cell = source.cell(); cell && view.shows_cell)
+    if (auto cell = source.cell(); cell && view.shows_cell) {
+        if (framing.is_flat()) {  // a run in two dimensions has only the outline of its cell
+            cell->origin.z = framing.box.low.z;
+            cell->edges[2] = {};
+        }
         add_edges(lines, *cell, framing, with_w(ink, 0.95F), 1.6F);
+    }
     if (view.slab && view.shows_axes)
         add_edges(lines, SimulationCell::of(clipped_to(framing.box, *view.slab)), framing,
                   {0.25F, 0.55F, 0.95F, 0.8F}, 1.2F);

@@ -78,6 +78,15 @@ struct StepExtent {
     void add(const DataBox& other) { box = box ? box->joined(other) : other; }
 };
 
+/// Takes the thickness out of a thin cell whose points all lie in one plane. Codes such as LAMMPS give even a
+/// run in two dimensions a cell in three.
+DataBox flattened_for(DataBox cell, const std::optional<DataBox>& points) {
+    const bool is_thin = cell.half_size().z < 0.1 * cell.half_diagonal();
+    if (is_thin && (!points || points->low.z == points->high.z))
+        cell.low.z = cell.high.z = points ? points->low.z : (cell.low.z / 2) + (cell.high.z / 2);
+    return cell;
+}
+
 StepExtent extent_of(const MappedState& mapped, const DataView& view) {
     StepExtent extent{.point_count = mapped.source.point_count()};
     bool is_filtered = false;
@@ -94,7 +103,7 @@ StepExtent extent_of(const MappedState& mapped, const DataView& view) {
                                   survey_values(mapped.runner, operands.front(), radius, filter).greatest);
                  });
     if (const auto cell = mapped.source.cell(); cell && view.shows_cell && !is_filtered)
-        extent.add(cell->bounds());
+        extent.add(flattened_for(cell->bounds(), extent.box));
     return extent;
 }
 
