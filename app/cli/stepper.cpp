@@ -31,7 +31,7 @@ void print_step(const StepperView& view, std::FILE* to) {
 }  // namespace
 
 void print_trace(const StepperTrace& trace, std::FILE* to) {
-    if (&trace == &StepperTrace::built_in()) {
+    if (trace.is_recording) {
         fmt::print(to, "{}\n", trace.recording_label());
     } else {
         fmt::print(to, "These steps have just run on this machine, in mode {}.\n", trace.views.front().mode);

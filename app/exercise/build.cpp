@@ -104,6 +104,10 @@ ExerciseBuild::Findings ExerciseBuild::link(std::vector<std::string> options) co
         throw Error(
             "check an exercise",
             "a library is missing (apt install libglfw3-dev libegl-dev). The linker said:\n" + ending.output);
+    if (ending.output.find(".a(") != std::string::npos &&
+        ending.output.find("undefined reference to `std::") != std::string::npos)
+        throw Error("check an exercise",
+                    "this machine's C++ library is too old for mote's. The linker said:\n" + ending.output);
     return errors_in(ending);
 }
 
@@ -126,7 +130,8 @@ ExerciseBuild::Findings ExerciseBuild::build_simulated() const {
     });
     if (lacking != errors.end())
         return {{"not-simulated", lacking->line,
-                 "The program uses something that the check cannot simulate, such as shared memory, cuRAND "
+                 "The program uses something that the check cannot simulate, such as a rare call of GLFW, "
+                 "shared memory, cuRAND "
                  "or Thrust. "
                  "The compiler said: " +
                      lacking->message}};

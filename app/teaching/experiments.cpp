@@ -202,7 +202,8 @@ Result rows_where(const Experiment& it, bool wants_first) {
     Result result;
     it.viewer.workspace.with_mapped_state([&](const MappedState& mapped) {
         const Matches found(mapped.runner, compile_filter(it.argument, mapped.joined(0)));
-        result = {std::to_string(wants_first ? found.first() : found.count()),
+        const std::string first = found.count() > 0 ? std::to_string(found.first()) : "none";
+        result = {wants_first ? first : std::to_string(found.count()),
                   fmt::format("{} holds in {} of {} rows", it.argument, found.count(),
                               mapped.source.point_count())};
     });

@@ -43,9 +43,8 @@ std::vector<std::string> split(std::string_view text, char separator) {
     return parts;
 }
 
-bool is_number(std::string_view text) {
-    double value = 0;
-    return detail::parses(text, value) && std::isfinite(value);
+bool has_digit(std::string_view text) {
+    return text.find_first_of("0123456789") != std::string_view::npos;
 }
 
 /// One `key: text`, with the lines that continue it.
@@ -91,23 +90,29 @@ private:
             end_page();
             return;
         }
+        const std::size_t indent = whole.find_first_not_of(" \t");
+        if (!entries_.empty() && indent > indent_) {
+            entries_.back().value.append(entries_.back().value.empty() ? "" : " ").append(line);
+            if (key)
+                fail(
+                    "this line begins with a key, and is also indented to continue the one before. Line it "
+                    "up, or break the text elsewhere");
+            return;
+        }
         if (line.starts_with('#')) return;
+        indent_ = indent;
         if (lesson_.title.empty()) {
             if (key)
                 fail("the first line must be the lesson's title, and a line that begins with # is a comment");
             lesson_.title = detail::same_name(line.substr(0, 6), "title:") ? trimmed(line.substr(6)) : line;
         } else if (key) {
             entries_.push_back({line_, *key, std::string(trimmed(line.substr(line.find(':') + 1)))});
-        } else if (!entries_.empty() && whole.find_first_not_of(" \t") > indent_) {
-            entries_.back().value.append(entries_.back().value.empty() ? "" : " ").append(line);
-            return;
         } else {
             fail(
                 fmt::format("a line must begin with a key and a colon, or be indented to continue the one "
                             "before. The keys are {}",
                             fmt::join(lesson_keys, ", ")));
         }
-        indent_ = whole.find_first_not_of(" \t");
     }
 
     void end_page() {
@@ -121,12 +126,9 @@ private:
             lesson_.needs_gpu = true;
             return;
         }
-        const bool has_gpu = page.needs_gpu || lesson_.needs_gpu;
-        for (const LessonEntry& entry : entries) {
-            line_ = entry.line;
-            if (entry.key == LessonKey::action) check_action(entry.value, has_gpu, scene_);
-        }
-        check_question(page, has_gpu);
+        check_question(page);
+        check_in_scene(page, entries, true, scene_);
+        if (!page.needs_gpu && !lesson_.needs_gpu) check_in_scene(page, entries, false, scene_without_gpu_);
         lesson_.pages.push_back(std::move(page));
     }
 
@@ -182,7 +184,7 @@ private:
         return found != lines_.end();
     }
 
-    void check_question(Lesson::Page& page, bool has_gpu) {
+    void check_question(Lesson::Page& page) {
         using enum LessonKey;
         if (!at(ask)) {
             for (const LessonKey key : {choices, measure, answer, within, why}) {
@@ -197,8 +199,18 @@ private:
             fail("a question needs either 'measure' or 'answer', and not both");
         if (!page.choices.empty() && at(within))
             fail("'within' is for a number, and this question has choices");
-        if (at(answer)) page.answer = page.answer_meant_by(page.answer);
-        if (at(measure)) check_measure(page, has_gpu, scene_);
+        // The teacher's answer is read without the question, so that it can have no unit.
+        if (at(answer)) page.answer = Lesson::Page{.choices = page.choices}.answer_meant_by(page.answer);
+    }
+
+    /// Checks a page's actions and experiment, as a machine with or without a GPU would come to them.
+    void check_in_scene(const Lesson::Page& page, const std::vector<LessonEntry>& entries, bool has_gpu,
+                        std::string& scene) {
+        for (const LessonEntry& entry : entries) {
+            line_ = entry.line;
+            if (entry.key == LessonKey::action) check_action(entry.value, has_gpu, scene);
+        }
+        if (at(LessonKey::measure)) check_measure(page, has_gpu, scene);
     }
 
     Lesson lesson_;
@@ -207,6 +219,7 @@ private:
     std::vector<LessonEntry> entries_;
     std::map<LessonKey, std::size_t> lines_;
     std::string scene_ = "flow";
+    std::string scene_without_gpu_ = "flow";
 };
 
 bool has_word(std::string text, std::string_view word) {
@@ -234,8 +247,8 @@ std::optional<std::size_t> place_marked_by(std::string_view typed, const std::ve
     if (typed.size() == 2 && (typed.back() == ')' || typed.back() == '.')) typed.remove_suffix(1);
     if (typed.size() != 1) return std::nullopt;
     const int mark = std::tolower(static_cast<unsigned char>(typed.front()));
-    // A digit counts the choices, unless they are numbers themselves.
-    const bool counts = std::isdigit(mark) != 0 && std::ranges::none_of(choices, is_number);
+    // A digit counts the choices, unless they have digits themselves.
+    const bool counts = std::isdigit(mark) != 0 && std::ranges::none_of(choices, has_digit);
     const auto place = static_cast<std::size_t>(mark - (counts ? '1' : 'a'));
     return place < choices.size() ? std::optional(place) : std::nullopt;
 }

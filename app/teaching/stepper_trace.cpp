@@ -74,7 +74,7 @@ StepperTrace StepperTrace::record(Viewer& viewer, FrameStepper& stepper) {
 const StepperTrace& StepperTrace::built_in() {
     static const StepperTrace trace = [] {
         const Json json = Json::parse(embedded_file("assets/stepper_trace.json"));
-        StepperTrace read{json.at("card")};
+        StepperTrace read{.card = json.at("card"), .is_recording = true};
         for (const Json& step : json.at("steps"))
             read.views.push_back(
                 recorded_view(step, read.views.empty() ? std::vector<StepRecord>() : read.views.back().log));
@@ -90,7 +90,7 @@ std::string StepperTrace::json() const {
     for (const StepperView& view : views) steps.push_back(json_of_step(view));
     return json_text({{"card", card.empty() ? Json() : Json(card)},
                       {"mode", views.front().mode},
-                      {"is_recording", this == &built_in()},
+                      {"is_recording", is_recording},
                       {"steps", steps}});
 }
 

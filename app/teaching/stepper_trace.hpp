@@ -17,6 +17,7 @@ struct StepperTrace {
 
     std::string card;  ///< It is empty for a trace without CUDA.
     std::vector<StepperView> views;
+    bool is_recording = false;
 };
 
 }  // namespace mote::app

@@ -47,7 +47,7 @@ std::string way_to_opengl(const Viewer& viewer, const FrameStepper& stepper) {
     const bool copies = !shares_vbos_with_cuda(placement.mode) && placement.mode != Mode::cpu;
     const char* way = placement.mode == Mode::device ? "a copy on the card" : "a copy through the host";
     if (!copies) way = "no copy";
-    if (placement.mode == Mode::external) way = "imported memory, no copy";
+    if (placement.mode == Mode::external) way = "imported, no copy";
     if (placement.splats()) way = "only an image, from splat";
     // In mode cpu, only OpenGL's driver knows what it moves.
     if (!stepper.has_run(FramePhase::kernel) || placement.mode == Mode::cpu) return way;

@@ -35,11 +35,11 @@ measure: slowest-block
 
 TEST(LessonFile, ReadsTheSameHoweverItWasTyped) {
     const Lesson lesson = Lesson::parse(
-        "\r\n# a comment\r\nTitle: Grids\r\nDO : Scene\tFLOW 1k \r\n  Say: A block has\r\n      256 "
+        "\r\n# a comment\r\nTitle: Grids\r\nDO : Scene\tFLOW 1k \r\nSay: A block has\r\n      256 "
         "threads.\r\n"
         "ask:How many blocks?\r\nmeasure: Blocks\r\n \t\r\n\r\nask: Which call is slow?\rchoices: "
         "map|register\ranswer: B)\r\r"
-        "ask: How many MB is that?\nanswer: 16.50 MB\nwithin: 10 %",
+        "ask: How many MB is that?\nanswer: 16.50\nwithin: 10 %",
         "typed");
     const Lesson clean = Lesson::parse(clean_lesson, "clean");
     EXPECT_EQ(lesson.title, "Grids");
@@ -54,6 +54,11 @@ TEST(LessonFile, ReadsTheSameHoweverItWasTyped) {
     }
 }
 
+TEST(LessonFile, AnIndentedLineIsTextWhateverItBeginsWith) {
+    EXPECT_EQ(Lesson::parse("T\n\nsay: Write\n    #include <a.h>", "l").pages.at(0).text,
+              "Write #include <a.h>");
+}
+
 TEST(LessonFile, EachMistakeIsReportedAtItsLine) {
     struct Mistake {
         const char* text;
@@ -65,6 +70,11 @@ TEST(LessonFile, EachMistakeIsReportedAtItsLine) {
              {"# Title\n\nsay: a", 3, "title"},
              {"T\n\nsay: a\nshow: b", 4, "The keys are needs, do"},
              {"T\n\nsay: a\nand more", 4, "indented"},
+             {"T\n\nsay: look at the\n  window: it turns", 4, "also indented"},
+             {"T\n\nask: q\nchoices: 2 ms | 3 ms | 5 ms\nanswer: 3", 5, "the choices are"},
+             {"T\n\nask: A million?\nanswer: 2 million", 4, "number"},
+             {"T\n\nneeds: gpu\ndo: scene galaxy 9\nsay: a\n\nask: q\nchoices: y | n\nmeasure: momentum", 9,
+              "galaxy"},
              {"T\n\nsay:", 3, "nothing follows"},
              {"T\n\nneeds: cpu\nsay: a", 3, "gpu"},
              {"T\n\ndo: scene flow 1k", 3, "nothing to read"},

@@ -102,7 +102,7 @@ TEST_F(InWindow, TheStepperTakesOnePhaseAtATimeAndThePictureWaitsForTheDraw) {
     const Image before = settled(scene_area);
     for (const std::string phase : {"map", "kernel", "unmap", "swap"}) {
         const Image diagram = settled(side_area);
-        click("next step");
+        click("Run the next step, " + phase + " (N)");
         EXPECT_TRUE(changes_from(side_area, diagram)) << phase;
         EXPECT_TRUE(title_has(phase == "map" ? "at step 0\n" : "at step 1\n"));
         EXPECT_EQ(settled(scene_area).rgb, before.rgb) << phase;
@@ -117,11 +117,12 @@ TEST_F(InWindow, TheSolversButtonsChooseASolver) {
     click("Inspect");
     ASSERT_TRUE(shows("Rows"));
     EXPECT_FALSE(find_widget("notice"));  // which a refusal would have left
+    EXPECT_EQ(quit(), 0);
 }
 
 TEST_F(InWindow, TheLabButtonBringsTheLessonsIntoView) {
     click("Lab");
-    EXPECT_TRUE(shows("pause"));
+    EXPECT_TRUE(shows("Pause"));
     click("5. Finding a NaN");
     EXPECT_TRUE(title_has("galaxy, 300 particles"));
 }

@@ -71,6 +71,11 @@ TEST_P(Exercises, MappingAVbo) {
          {unregister_line + std::string("\n    glDeleteBuffers(1, &vbo);"), "", "leak", "never unregistered"},
          {"CHECK(cudaGraphicsMapResources(1, &resource));", "", "not-mapped", "not mapped"},
          {"(point_count + 255) / 256", "point_count / 256", "wrong-result", "The first is point 49920"},
+         {"place<<<(point_count + 255) / 256, 256>>>(points, point_count, frame);",
+          "std::vector<float4> host; for (int i = 0; i < point_count; ++i) host.push_back(place_of(i, "
+          "point_count, frame));"
+          "cudaMemcpy(points, host.data(), size, cudaMemcpyHostToDevice);",
+          "not-shared", "ever wrote"},
          {"place<<<", "points[0].x = 1; place<<<", "crash", "The host reads or writes"},
          {"place<<<(point_count + 255) / 256, 256>>>(points, point_count, frame);\n        " +
               std::string(unmap_line),
@@ -78,7 +83,7 @@ TEST_P(Exercises, MappingAVbo) {
               "std::vector<float4> host;"
               "for (int i = 0; i < point_count; ++i) host.push_back(place_of(i, point_count, frame));"
               "glBufferSubData(GL_ARRAY_BUFFER, 0, point_count * 16, host.data());",
-          "not-shared", "never wrote"}});
+          "not-shared", "ever wrote"}});
 }
 
 TEST_P(Exercises, ThreeBugs) {
@@ -118,7 +123,9 @@ TEST_P(Exercises, TwoBuffers) {
 TEST_P(Exercises, Streams) {
     expect_caught(
         5, "unordered-stream",
-        {{"CHECK(cudaStreamWaitEvent(outer, event));", "", "unordered-stream", "does not wait for the map"},
+        {{"CHECK(cudaStreamWaitEvent(inner, event));", "cudaStreamQuery(outer);", "unordered-stream",
+          "the unmap at line"},
+         {"CHECK(cudaStreamWaitEvent(outer, event));", "", "unordered-stream", "does not wait for the map"},
          {"cudaStreamWaitEvent(inner, event)", "cudaStreamWaitEvent(outer, event)", "unordered-stream",
           "the unmap at line"},
          {"UnmapResources(1, &resource, inner)", "UnmapResources(1, &resource)", "unordered-stream",
@@ -186,7 +193,7 @@ TEST_P(Exercises, AFileIsCheckedHoweverItWasSavedAndNamed) {
     const Outcome outcome = run_mote({"exercise", "--check", path, "--runtime", "simulated"});
     EXPECT_EQ(outcome.exit_code, 1) << outcome.err;
     EXPECT_THAT(outcome.out, HasSubstr("on a simulated CUDA runtime"));
-    EXPECT_THAT(outcome.out, HasSubstr(path + ":13: Buffer 1 is registered here"));
+    EXPECT_THAT(outcome.out, HasSubstr(path + ":13: This registers buffer 1"));
 }
 
 TEST_P(Exercises, TheMachinesFaultIsNotTheStudents) {

@@ -27,6 +27,8 @@ struct GLFWwindow {  // NOLINT(readability-identifier-naming)
     bool should_close = false;
     int polls_in_frame = 0;
     GLFWframebuffersizefun on_resize = nullptr;
+    GLFWwindowsizefun on_window_resize = nullptr;
+    void* user_pointer = nullptr;
     std::optional<mote::exercise::Reference> reference;
 };
 
@@ -55,6 +57,7 @@ EGLDisplay open_device(bool is_on_gpu) {
         for (std::size_t i = 0; i < static_cast<std::size_t>(count); ++i) {
             EGLAttrib index = 0;
             if ((ask(devices.at(i), EGL_CUDA_DEVICE_NV, &index) == EGL_TRUE) != wants_cuda) continue;
+            if (is_on_gpu && index != 0) continue;  // the program will use CUDA's first device
             EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices.at(i), nullptr);
             if (eglInitialize(display, nullptr, nullptr) == EGL_TRUE) return display;
         }
@@ -157,7 +160,7 @@ GLFWwindow* glfwCreateWindow(int width, int height, const char* /*title*/, GLFWm
     bool is_on_gpu = false;
     std::ifstream(run_files::task) >> expected >> is_on_gpu;
     the_window = {.display = open_device(is_on_gpu), .width = width, .height = height};
-    the_window.reference.emplace(static_cast<Expected>(expected));
+    the_window.reference.emplace(static_cast<Expected>(expected), is_on_gpu);
     create_context(the_window);
     return &the_window;
 }
@@ -213,7 +216,9 @@ void glfwSwapBuffers(GLFWwindow* window) {
         return;
     eglQuerySurface(window->display, window->surface, EGL_WIDTH, &window->width);
     if (reference.frame() == frame_count / 3) window->width /= 2;
-    if (window->on_resize != nullptr) window->on_resize(window, window->width, window->height);
+    for (const auto callback : {window->on_window_resize, window->on_resize}) {
+        if (callback != nullptr) callback(window, window->width, window->height);
+    }
 }
 
 void glfwPollEvents() {
@@ -243,6 +248,18 @@ void glfwGetWindowSize(GLFWwindow* window, int* width, int* height) {
 
 GLFWframebuffersizefun glfwSetFramebufferSizeCallback(GLFWwindow* window, GLFWframebuffersizefun callback) {
     return std::exchange(checked(window).on_resize, callback);
+}
+
+GLFWwindowsizefun glfwSetWindowSizeCallback(GLFWwindow* window, GLFWwindowsizefun callback) {
+    return std::exchange(checked(window).on_window_resize, callback);
+}
+
+void glfwSetWindowUserPointer(GLFWwindow* window, void* pointer) {
+    checked(window).user_pointer = pointer;
+}
+
+void* glfwGetWindowUserPointer(GLFWwindow* window) {
+    return checked(window).user_pointer;
 }
 
 double glfwGetTime() {

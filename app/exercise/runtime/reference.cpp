@@ -172,14 +172,14 @@ void Reference::before_draw(int first, int count, int window_pixels) {
     if (const std::string fault = fault_in_points(expected_, frame_, positions, first, count, wanted);
         !fault.empty())
         fail("wrong-result", fault);
-    if (std::ranges::count(check::locked_tracker()->used_by_cuda(), positions.name()) == 0)
-        fail("not-shared", "draws the right points, but CUDA never wrote them into the VBO itself.");
+    if (!is_on_gpu_ && std::ranges::count(check::locked_tracker()->used_by_cuda(), positions.name()) == 0)
+        fail("not-shared", "draws the right points, but no kernel ever wrote them into the VBO itself.");
 }
 
 void Reference::judge_ripples(const std::vector<std::uint8_t>& rgb, int width) const {
     if (const std::string fault = fault_in_ripples(frame_, rgb, width); !fault.empty())
         fail("wrong-result", fault);
-    if (check::locked_tracker()->used_by_cuda().empty())
+    if (!is_on_gpu_ && check::locked_tracker()->used_by_cuda().empty())
         fail("not-shared",
              "shows the right picture, but CUDA never wrote it into a shared texture or buffer.");
 }

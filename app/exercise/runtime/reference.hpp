@@ -12,7 +12,7 @@ namespace mote::exercise {
 /// difference, since the later ones mostly follow from it.
 class Reference {
 public:
-    explicit Reference(Expected expected) : expected_(expected) {}
+    Reference(Expected expected, bool is_on_gpu) : expected_(expected), is_on_gpu_(is_on_gpu) {}
 
     /// Judges the vertices that glDrawArrays is about to read, in a window of that many pixels.
     void before_draw(int first, int count, int window_pixels);
@@ -31,6 +31,7 @@ private:
     void fail(const char* rule, const std::string& message) const;
 
     Expected expected_;
+    bool is_on_gpu_;  // where an old driver may hide from the checking layer what a kernel is given
     int frame_ = 0;
     bool has_drawn_ = false;
 };

@@ -42,6 +42,8 @@ struct Device {
     /// Whether a kernel has used a surface since the host last waited. On a GPU, it could still be running.
     bool is_surface_in_use = false;
     int surface_count = 0;
+    /// How many more queries say "not ready", so that a program must really wait for their answer.
+    int unready_queries = 0;
 };
 
 Device& device();

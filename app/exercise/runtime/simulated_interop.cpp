@@ -112,6 +112,7 @@ cudaError_t set_mapped(int count, Resource** resources, bool is_mapped) {
         if (resource->is_mapped == is_mapped)
             return fail(is_mapped ? cudaErrorAlreadyMapped : cudaErrorNotMapped);
         resource->is_mapped = is_mapped;
+        device().unready_queries = 3;
         if (is_mapped) ++resource->map_count;
         if (is_mapped || !resource->is_read_only) {
             transfer(*resource, !is_mapped);

@@ -143,6 +143,7 @@ cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpy
     if (error == cudaSuccess) error = check_side(from, bytes, goes_down || is_between_devices, goes_up);
     const DeviceMemory::Access access;
     if (error == cudaSuccess) std::memmove(to, from, bytes);
+    if (goes_down) device().is_surface_in_use = false;  // the host waits for such a copy
     return error;
 }
 

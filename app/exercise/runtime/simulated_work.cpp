@@ -31,7 +31,12 @@ uint3 place_in(dim3 size, std::size_t index) {
 
 cudaError_t host_waits() {
     device().is_surface_in_use = false;
+    device().unready_queries = 0;
     return cudaSuccess;
+}
+
+cudaError_t host_asks() {
+    return device().unready_queries-- > 0 ? cudaErrorNotReady : host_waits();
 }
 
 /// Ends the program if a kernel is given a pointer that a GPU could not follow. A null pointer may be meant,
@@ -40,6 +45,9 @@ void check_pointers(const Kernel& kernel, void** arguments) {
     for (std::size_t i = 0; i < kernel.is_pointer.size(); ++i) {
         const void* pointer = kernel.is_pointer[i] ? *static_cast<const void**>(arguments[i]) : nullptr;
         if (pointer != nullptr && device().memory.bytes_from(pointer) == 0 &&
+            device().memory.bytes_from(static_cast<const char*>(pointer) - 1) ==
+                0 &&  // it may mark the end of a buffer
+
             !device().host_allocations.contains(pointer))
             exercise::end_with_fault(
                 "cuda-error",
@@ -78,6 +86,7 @@ cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void**
         }
     }
     device().is_in_kernel = false;
+    device().unready_queries = 3;
     return cudaSuccess;
 }
 
@@ -148,7 +157,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) {
     return host_waits();
 }
 cudaError_t cudaStreamQuery(cudaStream_t /*stream*/) {
-    return host_waits();
+    return host_asks();
 }
 cudaError_t cudaStreamDestroy(cudaStream_t /*stream*/) {
     return cudaSuccess;
@@ -157,7 +166,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t /*event*/) {
     return host_waits();
 }
 cudaError_t cudaEventQuery(cudaEvent_t /*event*/) {
-    return host_waits();
+    return host_asks();
 }
 cudaError_t cudaEventDestroy(cudaEvent_t /*event*/) {
     return cudaSuccess;

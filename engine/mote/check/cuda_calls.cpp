@@ -27,6 +27,11 @@ void before_work(const Call& call, const std::vector<const void*>& addresses, cu
     if (!is_captured(stream)) locked_tracker()->before_cuda_work(call, addresses, stream);
 }
 
+void before_copy(Call call, const void* to, const void* from, cudaMemcpyKind kind, cudaStream_t stream) {
+    call.involves_host = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToHost;
+    before_work(call, {to, from}, stream);
+}
+
 /// Returns every word of a kernel's arguments as if it were an address, so that pointers in structs count
 /// too. An argument that is a surface object stands for its array.
 std::vector<const void*> addresses_in(cudaKernel_t kernel, void** arguments) {
@@ -77,7 +82,8 @@ MOTE_WRAP_OPTIONAL(cudaError_t, __cudaLaunchKernel, cudaKernel_t kernel, dim3 gr
 MOTE_WRAP(cudaError_t, cudaLaunchKernel, const void* function, dim3 grid, dim3 block, void** arguments,
           std::size_t shared, cudaStream_t stream) {
     cudaKernel_t kernel = nullptr;
-    // `function` may be a kernel's handle already. The error for that must not reach the program.
+    // The lookup can fail, and its error must then be cleared. That would also clear an error that the
+    // program has yet to fetch, so there is no lookup while one is pending.
     if (&cudaGetKernel != nullptr && cudaPeekAtLastError() == cudaSuccess &&
         cudaGetKernel(&kernel, function) != cudaSuccess)
         cudaGetLastError();
@@ -92,14 +98,14 @@ MOTE_WRAP(cudaError_t, cudaMalloc, void** pointer, std::size_t bytes) {
 }
 
 MOTE_WRAP(cudaError_t, cudaMemcpy, void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
-    before_work(MOTE_CALL, {to, from}, nullptr);
+    before_copy(MOTE_CALL, to, from, kind, nullptr);
     const cudaError_t error = __real_cudaMemcpy(to, from, bytes, kind);
     return kind == cudaMemcpyDeviceToDevice ? error : waited_for(cudaStream_t{}, error);
 }
 
 MOTE_WRAP(cudaError_t, cudaMemcpyAsync, void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
           cudaStream_t stream) {
-    before_work(MOTE_CALL, {to, from}, stream);
+    before_copy(MOTE_CALL, to, from, kind, stream);
     return __real_cudaMemcpyAsync(to, from, bytes, kind, stream);
 }
 
@@ -115,14 +121,14 @@ MOTE_WRAP(cudaError_t, cudaMemsetAsync, void* to, int value, std::size_t bytes, 
 
 MOTE_WRAP(cudaError_t, cudaMemcpy2DToArray, cudaArray_t to, std::size_t left, std::size_t top,
           const void* from, std::size_t pitch, std::size_t width, std::size_t height, cudaMemcpyKind kind) {
-    before_work(MOTE_CALL, {to, from}, nullptr);
+    before_copy(MOTE_CALL, to, from, kind, nullptr);
     return __real_cudaMemcpy2DToArray(to, left, top, from, pitch, width, height, kind);
 }
 
 MOTE_WRAP(cudaError_t, cudaMemcpy2DToArrayAsync, cudaArray_t to, std::size_t left, std::size_t top,
           const void* from, std::size_t pitch, std::size_t width, std::size_t height, cudaMemcpyKind kind,
           cudaStream_t stream) {
-    before_work(MOTE_CALL, {to, from}, stream);
+    before_copy(MOTE_CALL, to, from, kind, stream);
     return __real_cudaMemcpy2DToArrayAsync(to, left, top, from, pitch, width, height, kind, stream);
 }
 
@@ -172,6 +178,11 @@ MOTE_WRAP(cudaError_t, cudaEventQuery, cudaEvent_t event) {
 MOTE_WRAP(cudaError_t, cudaDeviceSynchronize, void) {
     locked_tracker()->order.host_waits_for_device();
     return __real_cudaDeviceSynchronize();
+}
+
+MOTE_WRAP(cudaError_t, cudaDeviceReset, void) {
+    locked_tracker()->device_was_reset();
+    return __real_cudaDeviceReset();
 }
 
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -27,6 +27,12 @@ GlNames used_by_draw_with(GLenum target) {
     return used;
 }
 
+/// Leaves the buffers out, for glBegin, which reads no vertex array.
+GlNames only_images(GlNames used) {
+    std::erase_if(used, [](const GlName& each) { return each.kind == GlName::Kind::buffer; });
+    return used;
+}
+
 }  // namespace
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming, bugprone-macro-parentheses)

@@ -4,6 +4,8 @@
 
 #include <vector>
 
+using cudaKernel_t = struct CUkern_st*;  // NOLINT(readability-identifier-naming): CUDA 12.0 lacks this name
+
 namespace mote::check {
 
 /// Returns the size in bytes of each of a kernel's parameters. It is empty with a driver older than

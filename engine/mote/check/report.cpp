@@ -6,6 +6,10 @@
 #include <mote/check/report.hpp>
 #include <mote/core/detail/text.hpp>
 
+// The layer may be linked with an older libstdc++ than it was compiled with, as it is from a wheel. That
+// lacks some helpers of std::string, so the layer brings its own.
+template class std::basic_string<char>;  // NOLINT(bugprone-std-namespace-modification)
+
 namespace mote::check {
 namespace {
 
@@ -43,8 +47,6 @@ void report(const Rule& rule, const CallSite& site, std::string message, const C
     if (!is_new && !place.file.empty()) return;
     if (const std::size_t gap = message.find("{}"); earlier != nullptr && gap != std::string::npos)
         message.replace(gap, 2, earlier->source_line().text());
-    if (message.starts_with("buffer") || message.starts_with("texture") || message.starts_with("render"))
-        message.front() = static_cast<char>(std::toupper(message.front()));
     ++reports().count;
     reports().listener({rule, place, std::move(message)});
     if (const char* stop = std::getenv("MOTE_CHECK_ABORT"); stop != nullptr && std::string_view(stop) == "1")

@@ -86,9 +86,11 @@ void Tracker::before_unregister(const Call& call, cudaGraphicsResource_t handle)
     const std::string name = resource->object.text();
     if (!has_current_context()) {
         report(tear_down_order, call.site,
-               text(name, " is unregistered after its OpenGL context was destroyed or released."));
+               text("The registration of ", name,
+                    " is ended after its OpenGL context was destroyed or released."));
     } else if (resource->is_mapped) {
-        report(tear_down_order, call.site, text(name, " is unregistered while it is still mapped from {}."),
+        report(tear_down_order, call.site,
+               text("The registration of ", name, " is ended while it is still mapped from {}."),
                &resource->last_map_or_unmap);
     }
     if (resource->map_count <= 1) {
@@ -104,10 +106,12 @@ void Tracker::before_map(const Call& call, Resources handles) {
         const Resource* resource = find(call, handle);
         if (resource == nullptr) continue;
         if (resource->is_mapped) {
-            report(mapped_twice, call.site, text(resource->object.text(), " is still mapped from {}."),
+            report(mapped_twice, call.site,
+                   text(call.name, " is given ", resource->object.text(), ", which is still mapped from {}."),
                    &resource->last_map_or_unmap);
         } else if (std::ranges::count(handles, handle) > 1) {
-            report(mapped_twice, call.site, text(resource->object.text(), " is listed twice."));
+            report(mapped_twice, call.site,
+                   text(call.name, " is given ", resource->object.text(), " twice."));
         }
     }
 }
@@ -132,7 +136,7 @@ void Tracker::before_unmap(const Call& call, Resources handles, cudaStream_t str
         if (resource == nullptr) continue;
         const std::string name = resource->object.text();
         if (!resource->is_mapped)
-            report(not_mapped, call.site, text(name, " is unmapped, but is not mapped."));
+            report(not_mapped, call.site, text(call.name, " is given ", name, ", which is not mapped."));
         for (const auto& [used_in, use] : resource->uses) {
             if (!order.comes_after(stream, use.work))
                 report(unordered_stream, use.call.site,
@@ -179,7 +183,7 @@ void Tracker::judge_use(const Call& call, Resource& resource, std::uintptr_t add
     if (address >= begin + resource.reach()) return;
 
     const std::string name = resource.object.text();
-    resource.was_used = true;
+    resource.was_used = resource.was_used || !call.involves_host;
     if (!resource.is_mapped) {
         report(stale_pointer, call.site, text(call.name, " uses ", name, " after its unmap at {}."),
                &resource.last_map_or_unmap);
@@ -238,7 +242,7 @@ void Tracker::before_gl_delete(const Call& call, GlName object) {
 void Tracker::report_leaks() {
     for (const auto& [handle, resource] : resources_)
         report(leak, resource.registered_at,
-               text(resource.object.text(), " is registered here, and is never unregistered."));
+               text("This registers ", resource.object.text(), ", which is never unregistered."));
     resources_.clear();
 }
 

@@ -13,6 +13,7 @@ namespace mote::check {
 struct Call {
     const char* name;
     CallSite site;
+    bool involves_host = false;  ///< Whether it is a copy from or to the host.
 };
 
 /// Follows the state of every registered buffer and texture, and reports the calls that break a rule. A
@@ -40,11 +41,13 @@ public:
     void before_gl_resize(const Call& call, GlName object);
     void before_gl_delete(const Call& call, GlName object);
 
+    /// Forgets all registrations, since cudaDeviceReset ends them.
+    void device_was_reset() { resources_.clear(); }
     void report_leaks();
 
     [[nodiscard]] bool has_registered() const { return !resources_.empty(); }
     [[nodiscard]] bool has_mapped() const;
-    /// Returns the registered objects that a kernel or a copy has used through a mapping.
+    /// Returns the registered objects that a kernel, or a copy within the card, has used through a mapping.
     [[nodiscard]] GlNames used_by_cuda() const;
 
     StreamOrder order;
