@@ -24,7 +24,7 @@ protected:
 
     [[nodiscard]] Footprint measure(const char* when) const {
         const Footprint footprint = Footprint::measure(machine());
-        std::cout << when << ": " << footprint << '\n';
+        std::cout << when << ": " << footprint << '\n' << std::flush;
         return footprint;
     }
 };

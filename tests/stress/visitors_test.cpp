@@ -64,7 +64,7 @@ protected:
         std::this_thread::sleep_for(
             std::chrono::milliseconds(300));  // for the server to close the tab's socket
         const Footprint footprint = Footprint::measure(machine);
-        std::cout << when << ": " << footprint << '\n';
+        std::cout << when << ": " << footprint << '\n' << std::flush;
         return footprint;
     }
 
