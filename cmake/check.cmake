@@ -22,7 +22,7 @@ mote_sources(mote_check
     mote/check/interop_calls.cpp mote/check/kernel_parameters.cpp mote/check/report.cpp mote/check/stream_order.cpp
     mote/check/tracker.cpp)
 target_include_directories(mote_check PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/engine>")
-target_include_directories(mote_check SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_include_directories(mote_check SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS} ${OPENGL_INCLUDE_DIR})
 target_compile_options(mote_check PRIVATE -g0)  # so that no finding names a line of the layer itself
 target_link_libraries(mote_check INTERFACE OpenGL::GL ${CMAKE_DL_LIBS})
 string(REPLACE "," "$<COMMA>" escaped "${mote_check_wraps}")
