@@ -84,11 +84,13 @@ Display::DrawnSets Display::allocate(const Source& source, const DataView& view,
             std::max<std::size_t>(is_same_kind && count > old->capacity ? count + (count / 4) : count, 1);
         const std::size_t bytes = capacity * sizeof(Vec4);
         if (has_copy) require_room(placement, bytes, 0, bytes);
-        drawn[i].storage = std::make_shared<SetStorage>(SetStorage{
-            capacity,
+        // These are made first, because g++ 11 leaks a struct's earlier members if a later one throws.
+        PingPong<Vec4> copy =
             has_copy ? PingPong<Vec4>(capacity, memory_for(placement), Buffering::single, uninitialized)
-                     : PingPong<Vec4>(),
-            make_route(placement, capacity, workspace_.machine().shared_staging)});
+                     : PingPong<Vec4>();
+        auto route = make_route(placement, capacity, workspace_.machine().shared_staging);
+        drawn[i].storage =
+            std::make_shared<SetStorage>(SetStorage{capacity, std::move(copy), std::move(route)});
     }
     return drawn;
 }
