@@ -81,7 +81,7 @@ float show_above(const char* name, float left, float right, float bottom,
     const float width = std::clamp(right - left, em(8), em(46));
     ImGui::SetNextWindowPos({(left + right) / 2, bottom}, ImGuiCond_Always, {0.5F, 1});
     ImGui::SetNextWindowSizeConstraints({width, 0},
-                                        {width, std::max((width < em(24) ? 0.8F : 0.6F) * bottom, em(4))});
+                                        {width, std::max((width <= em(20) ? 0.98F : 0.6F) * bottom, em(4))});
     if (ImGui::Begin(name, nullptr,
                      fixed_panel | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing))
         contents();
@@ -90,10 +90,27 @@ float show_above(const char* name, float left, float right, float bottom,
     return top;
 }
 
+bool is_showing(const Notice& notice) {
+    return !notice.text.empty() && notice.age.milliseconds() <= (notice.is_warning ? 9000 : 4000);
+}
+
+const ImVec4& colour_of_notice(const Notice& notice) {
+    return notice.is_warning ? colour::warning : ImGui::GetStyleColorVec4(ImGuiCol_Text);
+}
+
+/// Whether a lesson's card is so narrow that it may need its whole column. It then shows the notice itself.
+bool card_fills_column(const Controls& controls, float left, float right) {
+    return controls.lesson_run && right - left <= em(20);
+}
+
 /// Shows the lesson and the compiler's errors, if any, stacked above `bottom`. Returns the top of the stack.
 float show_teaching_above(Controls& controls, float left, float right, float bottom) {
     if (const std::optional<LessonRun> lesson_run = controls.lesson_run)
-        bottom = show_above("lesson", left, right, bottom, [&] { show_lesson(controls, *lesson_run); });
+        bottom = show_above("lesson", left, right, bottom, [&] {
+            show_lesson(controls, *lesson_run);
+            if (card_fills_column(controls, left, right) && is_showing(controls.notice))
+                wrapped_text(colour_of_notice(controls.notice), controls.notice.text);
+        });
     if (const auto& file = controls.kernel_file; file && !file->errors().empty())
         bottom = show_above("errors", left, right, bottom, [&] { show_compiler_errors(*file); });
     return bottom;
@@ -101,8 +118,7 @@ float show_teaching_above(Controls& controls, float left, float right, float bot
 
 /// Shows the notice between `left` and `right`. It stands above `bottom`, as far as the window has room.
 void show_notice(const Notice& notice, float left, float right, float bottom) {
-    const double lifetime = notice.is_warning ? 9000 : 4000;
-    if (notice.text.empty() || notice.age.milliseconds() > lifetime) return;
+    if (!is_showing(notice)) return;
     const ImVec2 padding = ImGui::GetStyle().WindowPadding;
     const float width = std::clamp(right - left - (2 * padding.x), em(7), em(23));
     const float height = ImGui::CalcTextSize(notice.text.c_str(), nullptr, false, width).y + (2 * padding.y);
@@ -112,7 +128,7 @@ void show_notice(const Notice& notice, float left, float right, float bottom) {
                      fixed_panel | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoInputs |
                          ImGuiWindowFlags_NoFocusOnAppearing)) {
         ImGui::PushTextWrapPos(padding.x + width);
-        text(notice.is_warning ? colour::warning : ImGui::GetStyleColorVec4(ImGuiCol_Text), notice.text);
+        text(colour_of_notice(notice), notice.text);
         list_widget("notice");
         ImGui::PopTextWrapPos();
     }
@@ -222,8 +238,7 @@ void Panels::show(Controls& controls) {
     float top = 0;
     float bottom = screen.y - margin;
     if (controls.show_panels) {
-        if (!controls.lesson_run || right - left > em(20))
-            top = show_time_panel(controls, left, right, margin);
+        if (!card_fills_column(controls, left, right)) top = show_time_panel(controls, left, right, margin);
         // The plots would show a question's answer before it is given.
         if (!controls.lesson_run || !controls.lesson_run->awaits_answer())
             bottom = show_readings(controls.viewer, left, right, bottom);
@@ -231,7 +246,8 @@ void Panels::show(Controls& controls) {
             bottom = show_above("plot", left, right, bottom, [&] { plot_.show(controls); });
     }
     bottom = show_teaching_above(controls, left, right, bottom);
-    if (!controls.show_keys) show_notice(controls.notice, left, right, bottom);
+    if (!controls.show_keys && !card_fills_column(controls, left, right))
+        show_notice(controls.notice, left, right, bottom);
     hint_.show(controls, (left + right) / 2, top);
     controls.free_area = {{main_width, controls.simulation() == nullptr ? top : 0},
                           {screen.x - side_width, bottom + margin}};
