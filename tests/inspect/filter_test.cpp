@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <random>
+#include <span>
 
 #include <mote/inspect/statistics.hpp>
 
@@ -127,6 +128,27 @@ TEST_P(Filters, LengthsAndMeansOfHugeDoublesDoNotOverflow) {
     EXPECT_EQ(rows.passing("length(b, a) == 1.7e308"), (Indices{2}));
     EXPECT_EQ(rows.passing("isnan(length(a, b))"), (Indices{3}));
     EXPECT_NEAR(statistics_of(rows.runner, rows.elements).front().mean(), 0.85e308 + 0x3p998, 1e295);
+}
+
+// Such a comparison is compiled without its square root. Adding zero keeps the root.
+TEST_P(Filters, ALengthComparesWithAConstantAsItsRootDoes) {
+    std::minstd_rand random(1);
+    std::uniform_real_distribution<float> component(-9, 9);
+    std::vector<Vec3> values{{0, 0, 0}, {NAN, 0, 0}, {INFINITY, 0, 0}, {3, 4, 12}};
+    while (values.size() < 40) values.push_back({component(random), component(random), component(random)});
+    Specimen rows(values, "f32x3", memory());
+    for (const Vec3& v : std::span(values).subspan(3)) {
+        const double exact = std::sqrt((double{v.x} * v.x) + (double{v.y} * v.y) + (double{v.z} * v.z));
+        for (const double limit : {std::nextafter(exact, 0), exact, std::nextafter(exact, 99), -exact, 0.0}) {
+            for (const char* relation : {"<", "<=", ">", ">="}) {
+                EXPECT_EQ(rows.passing(fmt::format("length(*) {} {}", relation, limit)),
+                          rows.passing(fmt::format("length(*) + 0 {} {}", relation, limit)))
+                    << relation << ' ' << limit;
+            }
+        }
+    }
+    EXPECT_EQ(rows.passing("length(*) <= 0"), Indices{0});
+    EXPECT_EQ(rows.passing("length(*) >= 13 && 13 >= length(*)"), Indices{3});
 }
 
 TEST_P(Filters, AStarReachesEachOf1024Fields) {

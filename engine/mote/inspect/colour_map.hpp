@@ -2,6 +2,8 @@
 
 // Maps numbers to colours, and packs a colour and a radius into the fourth component of a drawn point.
 
+#include <cfloat>
+
 #include <mote/core/detail/maths.hpp>
 #include <mote/core/detail/number.hpp>
 
@@ -20,16 +22,16 @@ inline constexpr int max_categories = 20;
 
 /// Returns the colour of a category, in linear light. The second ten are paler shades of the first ten.
 MOTE_HOST_DEVICE inline Vec3 category_colour(int category) {
-    const FixedArray<Vec3, 10> hues{{{0.04F, 0.30F, 0.90F},
-                                     {1.00F, 0.33F, 0.02F},
-                                     {0.03F, 0.55F, 0.16F},
-                                     {0.75F, 0.03F, 0.04F},
-                                     {0.40F, 0.14F, 0.78F},
-                                     {0.92F, 0.78F, 0.03F},
-                                     {0.03F, 0.68F, 0.74F},
-                                     {0.92F, 0.26F, 0.60F},
-                                     {0.28F, 0.11F, 0.04F},
-                                     {0.42F, 0.80F, 0.05F}}};
+    static constexpr FixedArray<Vec3, 10> hues{{{0.04F, 0.30F, 0.90F},
+                                                {1.00F, 0.33F, 0.02F},
+                                                {0.03F, 0.55F, 0.16F},
+                                                {0.75F, 0.03F, 0.04F},
+                                                {0.40F, 0.14F, 0.78F},
+                                                {0.92F, 0.78F, 0.03F},
+                                                {0.03F, 0.68F, 0.74F},
+                                                {0.92F, 0.26F, 0.60F},
+                                                {0.28F, 0.11F, 0.04F},
+                                                {0.42F, 0.80F, 0.05F}}};
     return mix(hues[category % 10], {1, 1, 1}, category % max_categories < 10 ? 0 : 0.42F);
 }
 
@@ -47,12 +49,21 @@ struct ColourMap {
     /// The colour of a value that the scale has no place for, such as zero on a logarithmic scale.
     MOTE_HOST_DEVICE static Vec3 off_scale() { return {0.3F, 0.3F, 0.3F}; }
 
-    /// Returns where a value lies in the range: 0 at `low`, and 1 at `high`.
-    [[nodiscard]] MOTE_HOST_DEVICE double place_of(double value) const {
-        if (high <= low) return value == low ? 0.5 : static_cast<double>(value > low);
-        if (scale == Scale::log) return (log(value) - log(low)) / (log(high) - log(low));
-        return (value / 2 - low / 2) / (high / 2 - low / 2);  // halved, so that it cannot overflow
+    /// The part of `place_of` that is the same for all values.
+    struct Placing {
+        double start;
+        double inverse_span;
+    };
+    [[nodiscard]] MOTE_HOST_DEVICE Placing placing() const {
+        return {along_scale(low), min_of(1 / (along_scale(high) - along_scale(low)), DBL_MAX)};
     }
+
+    /// Returns where a value lies in the range: 0 at `low`, and 1 at `high`.
+    [[nodiscard]] MOTE_HOST_DEVICE double place_of(double value, const Placing& known) const {
+        if (high <= low) return value == low ? 0.5 : static_cast<double>(value > low);
+        return (along_scale(value) - known.start) * known.inverse_span;
+    }
+    [[nodiscard]] double place_of(double value) const { return place_of(value, placing()); }
 
     [[nodiscard]] MOTE_HOST_DEVICE Vec3 at_place(double place) const {
         const auto steps = static_cast<float>(4 * min_of(max_of(place, 0.0), 1.0));
@@ -60,16 +71,23 @@ struct ColourMap {
         return mix(stops[stop], stops[stop + 1], steps - static_cast<float>(stop));
     }
 
-    [[nodiscard]] MOTE_HOST_DEVICE Vec3 of(double value) const {
+    [[nodiscard]] MOTE_HOST_DEVICE Vec3 of(double value, const Placing& known) const {
         if (const bool is_number = fabs(value) < HUGE_VAL; !is_number) return not_finite();
         if (scale == Scale::log && value <= 0) return off_scale();
-        if (scale != Scale::categories) return at_place(place_of(value));
+        if (scale != Scale::categories) return at_place(place_of(value, known));
         if (category_count == 0)
             return category_colour(static_cast<int>(fmod(fabs(value), double{max_categories})));
         for (int category = 0; category < category_count; ++category) {
             if (categories[category] == value) return category_colour(category);
         }
         return off_scale();
+    }
+    [[nodiscard]] Vec3 of(double value) const { return of(value, placing()); }
+
+    /// Returns a value's logarithm on a logarithmic scale. Otherwise it halves the value, so that the
+    /// difference of two cannot overflow.
+    [[nodiscard]] MOTE_HOST_DEVICE double along_scale(double value) const {
+        return scale == Scale::log ? log(value) : value / 2;
     }
 };
 

@@ -77,6 +77,19 @@ void convert_to_field_type(Node& constant, const Node& field) {
     }
 }
 
+/// Turns a comparison of a length with a constant into one of their squares, which saves a square root for
+/// each element. Several doubles have the same rounded root, so the limit becomes the first or the last of
+/// those. That keeps every result exactly as it was.
+void compare_squares(Node& length, Node& constant, bool takes_last) {
+    const auto limit = bit_cast<double>(constant.instruction.operand);
+    if (!length.is_length || !is_constant(constant) || limit < 0x1p-500 || limit > 0x1p500) return;
+    const double direction = takes_last ? HUGE_VAL : 0;
+    double square = limit * limit;
+    while (std::sqrt(std::nextafter(square, direction)) == limit) square = std::nextafter(square, direction);
+    constant = Node::real(square);
+    length = Node(std::move(length.operands.front()));
+}
+
 /// Replaces each "load a float, apply a function, combine" subtree with one fused instruction. Expressions
 /// such as `isnan(*)` and `length(x, y, z)` repeat that pattern for each field, and once fused need only the
 /// top of the stack.
@@ -216,6 +229,11 @@ Node comparison(std::string_view symbol, Node left, Node right) {
     std::size_t which = symbol.size() - 1;
     if (symbol == "==") which = 2;
     if (symbol == "!=") which = 3;
+    if (kind == Kind::real && which < 2) {
+        const bool allows_equal = which == 1;
+        compare_squares(left, right, allows_equal);
+        compare_squares(right, left, !allows_equal);
+    }
     return Node::apply(ops.at(which), Kind::boolean, std::move(left), std::move(right));
 }
 
@@ -263,9 +281,12 @@ Node length_of(std::vector<Node> components) {
         return node.kind != Kind::real ||
                (node.instruction.op == Op::load && node.instruction.type != Scalar::f64);
     };
-    if (std::ranges::all_of(components, has_small_square))
-        return Node::apply(Op::square_root, Kind::real,
-                           fold(std::move(components), Op::square, Op::add, Kind::real));
+    if (std::ranges::all_of(components, has_small_square)) {
+        Node length = Node::apply(Op::square_root, Kind::real,
+                                  fold(std::move(components), Op::square, Op::add, Kind::real));
+        length.is_length = true;
+        return length;
+    }
     components.insert(components.begin(), Node::real(0));
     return Node::apply(Op::root_of_large_sum, Kind::real,
                        fold(std::move(components), {}, Op::add_large_square, Kind::real));

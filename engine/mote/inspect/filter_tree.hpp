@@ -18,8 +18,10 @@ struct Node {
     Kind kind = Kind::real;
     std::vector<Node> operands;
     bool is_hex = false;  ///< true for a constant that was written in hexadecimal
-    const Categories* categories =
-        nullptr;  ///< for a load, the names of the field's values, if they have any
+    /// True for the square root of a sum of squares, whose operand cannot be negative.
+    bool is_length = false;
+    /// For a load, the names of the field's values, if they have any.
+    const Categories* categories = nullptr;
     /// If its operand is not zero, this `repeat` instruction makes the node stand for several fields.
     Instruction repeat{};
 

@@ -164,28 +164,58 @@ struct PaintPoints {
     Vec4* points;
 
     [[nodiscard]] MOTE_HOST_DEVICE PaintTotals run(const IndexRange& range) const {
+        // A thread loads several points before it paints any, which keeps the memory busy.
+        constexpr int batch = 4;
+        const Factors factors{1 / reach, map.placing()};
         PaintTotals totals;
-        for (std::size_t index = range.first; index < range.end; index += range.step) {
-            const Coordinates point = position.at(index);
-            const bool passes = holds(filters[0], index) && holds(filters[1], index);
-            const bool is_kept = passes && are_finite(point) && !is_clipped(point);
-            totals.merge({is_kept ? 1U : 0U, passes && !are_finite(point) ? 1U : 0U});
-            if (is_kept && colouring == Colouring::mapped) {
-                const double number = value.real(index);
-                const bool is_number = fabs(number) < HUGE_VAL;
-                totals.merge({0, 0, is_number ? 0U : 1U,
-                              is_number && (number < map.low || number > map.high) ? 1U : 0U});
+        for (std::size_t first = range.first; first < range.end; first += batch * range.step) {
+            FixedArray<std::size_t, batch> indices;
+            MOTE_UNROLL
+            for (int k = 0; k < batch; ++k)
+                indices[k] = min_of(first + static_cast<std::size_t>(k) * range.step, range.end - 1);
+            const auto x = position.axes[0].reals(indices);
+            const auto y = position.axes[1].reals(indices);
+            const auto z = position.axes[2].reals(indices);
+            const auto values = value.reals(indices);
+            MOTE_UNROLL
+            for (int k = 0; k < batch; ++k) {
+                const std::size_t index = first + static_cast<std::size_t>(k) * range.step;
+                if (index < range.end)
+                    points[index] = painted(index, {{x[k], y[k], z[k]}}, values[k], factors, totals);
             }
-            const auto scaled = [&](int axis) {
-                return static_cast<float>((point[axis] - origin[axis]) / reach);
-            };
-            points[index] = is_kept ? Vec4{scaled(0), scaled(1), scaled(2), fourth_component(index)}
-                                    : Vec4{NAN, NAN, NAN, 0};
         }
         return totals;
     }
 
 private:
+    /// What is worked out once for all points, since divisions and logarithms of doubles are slow.
+    struct Factors {
+        double inverse_reach;
+        ColourMap::Placing placing;
+    };
+
+    /// Returns one point as it is drawn, and counts it in `totals`.
+    MOTE_HOST_DEVICE Vec4 painted(std::size_t index, const Coordinates& point, double number,
+                                  const Factors& factors, PaintTotals& totals) const {
+        const Vec4 left_out{NAN, NAN, NAN, 0};
+        if (!holds(filters[0], index) || !holds(filters[1], index)) return left_out;
+        if (!are_finite(point)) {
+            ++totals.not_finite;
+            return left_out;
+        }
+        if (is_clipped(point)) return left_out;
+        ++totals.kept;
+        if (colouring == Colouring::mapped) {
+            const bool is_number = fabs(number) < HUGE_VAL;
+            totals.without_value += is_number ? 0 : 1;
+            totals.beyond_range += is_number && (number < map.low || number > map.high) ? 1 : 0;
+        }
+        const auto scaled = [&](int axis) {
+            return static_cast<float>((point[axis] - origin[axis]) * factors.inverse_reach);
+        };
+        return {scaled(0), scaled(1), scaled(2), fourth_component(index, number, factors.placing)};
+    }
+
     [[nodiscard]] MOTE_HOST_DEVICE bool is_clipped(const Coordinates& point) const {
         for (int axis = 0; axis < 3; ++axis) {
             if (point[axis] < clip_low[axis] || point[axis] > clip_high[axis]) return true;
@@ -194,7 +224,8 @@ private:
     }
 
     /// Returns the square root of each channel of a point's colour.
-    [[nodiscard]] MOTE_HOST_DEVICE Vec3 colour_roots(std::size_t index) const {
+    [[nodiscard]] MOTE_HOST_DEVICE Vec3 colour_roots(std::size_t index, double number,
+                                                     const ColourMap::Placing& placing) const {
         if (colouring == Colouring::channels) {
             const Coordinates stored = channels.at(index);
             const auto share = [&](int i) {
@@ -202,14 +233,16 @@ private:
             };
             return {share(0), share(1), share(2)};
         }
-        const Vec3 light = colouring == Colouring::plain ? map.stops[0] : map.of(value.real(index));
+        const Vec3 light = colouring == Colouring::plain ? map.stops[0] : map.of(number, placing);
         return {sqrtf(light.x), sqrtf(light.y), sqrtf(light.z)};
     }
 
-    [[nodiscard]] MOTE_HOST_DEVICE float fourth_component(std::size_t index) const {
-        if (colouring == Colouring::unchanged) return static_cast<float>(value.real(index));
-        if (!radius.exists()) return point_packing::colour(colour_roots(index));
-        return point_packing::colour_and_radius(colour_roots(index),
+    [[nodiscard]] MOTE_HOST_DEVICE float fourth_component(std::size_t index, double number,
+                                                          const ColourMap::Placing& placing) const {
+        if (colouring == Colouring::unchanged) return static_cast<float>(number);
+        const Vec3 roots = colour_roots(index, number, placing);
+        if (!radius.exists()) return point_packing::colour(roots);
+        return point_packing::colour_and_radius(roots,
                                                 static_cast<float>(radius.real(index) / largest_radius));
     }
 };
