@@ -62,6 +62,10 @@ std::vector<SetSettings> arrow_settings(const Viewer& viewer) {
     return all;
 }
 
+std::string arrow_label(const Viewer& viewer, const SetSettings& settings) {
+    return fmt::format("{:.3g}", longest_vector(viewer.display, settings));
+}
+
 std::vector<Tick> ticks_of(const ColourMap& map, int most) {
     return map.scale == Scale::log ? log_ticks(map.low, map.high, most)
                                    : linear_ticks(map.low, map.high, most);
@@ -118,7 +122,10 @@ float legend_width(const Viewer& viewer) {
         for (const Tick& tick : ticks_of(legend.map, 9)) make_room_for(tick.label, em(1.5F));
     }
     for (const auto& [label, colour] : key_of_sets(viewer)) make_room_for(label, em(1.3F));
-    for (const SetSettings& settings : arrow_settings(viewer)) make_room_for(settings.arrows, 0);
+    for (const SetSettings& settings : arrow_settings(viewer)) {
+        make_room_for(settings.arrows, 0);
+        make_room_for(arrow_label(viewer, settings), longest_arrow(settings) + em(0.4F));
+    }
     return width > 0 ? std::clamp(width, em(5), em(11)) + em(0.2F) : 0;
 }
 
@@ -164,8 +171,7 @@ void draw_legends(const Pen& pen, const Viewer& viewer, ScreenArea area) {
         draw_title(pen, settings.arrows, area.size().x, at);
         const glm::vec2 tip = at + glm::vec2(longest_arrow(settings), em(0.5F));
         pen.arrow({at.x, tip.y}, tip);
-        pen.text({tip.x + em(0.4F), tip.y}, {0, 0.5F},
-                 fmt::format("{:.3g}", longest_vector(viewer.display, settings)));
+        pen.text({tip.x + em(0.4F), tip.y}, {0, 0.5F}, arrow_label(viewer, settings));
         at.y += em(1.3F);
     }
 }

@@ -61,7 +61,7 @@ void show_selection(Controls& controls, const Selection& selection, bool& follow
     text(colour::warning, selection.index == no_index
                               ? fmt::format("id {} is nowhere", selection.id)
                               : fmt::format("id {}, in row {}", selection.id, selection.index));
-    ImGui::SameLine(em(16));
+    ImGui::SameLine(std::min(em(16), ImGui::GetWindowWidth() - em(10)));
     checkbox("Follow", &follows);
     tooltip("Keep its row in the table.");
     ImGui::SameLine();
