@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 if(SKBUILD)
   include(cmake/missing_packages.cmake)  # it comes first, since even the compiler may be missing
 endif()
-project(mote VERSION 0.1.0 DESCRIPTION "An OpenGL-CUDA interop particle visualizer" LANGUAGES CXX)
+project(mote VERSION 0.2.0 DESCRIPTION "An OpenGL-CUDA interop particle visualizer" LANGUAGES CXX)
 
 include(CMakeDependentOption)
 set(MOTE_CUDA AUTO CACHE STRING "Build with CUDA: ON, OFF, or AUTO for wherever a usable toolkit is found")

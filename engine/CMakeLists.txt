@@ -130,7 +130,7 @@ mote_precompile(mote_engine glm/mat4x4.hpp)
 mote_sources(mote_engine
   ALWAYS
     mote/gl/framebuffer.cpp mote/gl/info.cpp mote/gl/sync.cpp mote/gl/texture.cpp mote/gl/vertex_array.cpp
-    mote/gl/volume.cpp
+    mote/gl/texture_3d.cpp
     mote/interop/diagnosis.cpp mote/interop/mode.cpp mote/interop/phase_timer.cpp mote/interop/probe.cpp
     mote/interop/route.cpp mote/interop/shared_staging.cpp
     mote/inspect/checksum.cpp mote/inspect/difference.cpp mote/inspect/heat_map.cpp mote/inspect/matches.cpp

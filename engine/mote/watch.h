@@ -27,10 +27,9 @@ enum {
 /* What happens after a finding. */
 enum {
     MOTE_THEN_CONTINUE = 0,
-    MOTE_THEN_FLUSH =
-        1, /* all is written before the call returns MOTE_FOUND, so that the program may stop there */
-    MOTE_THEN_TRAP = 2,
-    MOTE_THEN_PAUSE = 3 /* the program finishes its step, and waits until a viewer lets it go on */
+    MOTE_THEN_FLUSH = 1, /* all is written before the call returns, so that the program may stop there */
+    MOTE_THEN_TRAP = 2,  /* all is written, and the process gets SIGTRAP, at which a debugger stops */
+    MOTE_THEN_PAUSE = 3  /* the program finishes its step, and waits until a viewer lets it go on */
 };
 
 /* Checks and records `count` elements at `data`, which may be device, managed, pinned or host memory.
@@ -43,18 +42,17 @@ int mote_watch(const char* name, const void* data, size_t count, const char* lay
 typedef struct mote_watch_options {
     size_t size; /* sizeof(mote_watch_options) */
     const char* layout;
-    const size_t* shape; /* the length of each axis, the slowest first */
-    const ptrdiff_t*
-        strides; /* the bytes between neighbours on each axis, of any sign; NULL if they are packed */
+    const size_t* shape;      /* the length of each axis, the slowest first */
+    const ptrdiff_t* strides; /* the bytes between neighbours on each axis, or NULL if they are packed */
     void* stream;
     const char* condition; /* a filter, or "" for none; NULL finds NaN and infinity */
     uint64_t step;         /* the step's number, if `has_step` is set; otherwise the calls are counted */
     int has_step;
-    int rank;     /* the number of axes, up to 8; with none there is one element */
-    int then;     /* one of the MOTE_THEN constants */
-    int blocking; /* waits for the check, so that the call at fault is the one that reports */
-    int keep_all; /* waits for a slow disk, instead of dropping snapshots */
-    int reserved; /* must be 0 */
+    int axis_count; /* the length of `shape` and `strides`, up to 8; with 0 there is one element */
+    int then;       /* one of the MOTE_THEN constants */
+    int blocking;   /* waits for the check, so that the call at fault is the one that reports */
+    int keep_all;   /* waits for a slow disk, instead of dropping snapshots */
+    int reserved;   /* must be 0 */
 } mote_watch_options;
 
 #define MOTE_WATCH_DEFAULTS {sizeof(mote_watch_options), NULL, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 0, 0, 0}

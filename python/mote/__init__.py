@@ -5,12 +5,16 @@ first holds a NaN, and records it. ``open`` reads files and recordings into NumP
 ``demo`` and ``lesson`` show mote's own scenes and lessons. docs/python.md is the manual.
 """
 
+import importlib.metadata
+
 from mote._demo import Demo, demo, lesson
 from mote._frames import Frame
 from mote._reading import Frames
 from mote._reading import open as open
 from mote._view import Video, View, show
 from mote._watching import Finding, FindingError, flush, recording_folder, watch
+
+__version__ = importlib.metadata.version("mote-viewer")
 
 # `open` is left out, so that `from mote import *` does not hide Python's own.
 __all__ = [

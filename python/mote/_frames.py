@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 # A buffer as app/python/reader.cpp describes it.
 Buffer = Mapping[str, Any]
+# The fields of a complex number, as they are called when it comes from NumPy and from C++.
+_COMPLEX_PARTS = (["real", "imag"], ["re", "im"])
 
 
 class Frame(Mapping[str, NDArray[Any]]):
@@ -96,7 +98,7 @@ class _Table:
         self.name: str = buffer["name"]
         self._fields: list[Mapping[str, Any]] = buffer["fields"]
         self._names: list[str] = [field["name"] for field in self._fields]
-        is_one_number = self._names in ([""], ["real", "imag"])
+        is_one_number = self._names in ([""], *_COMPLEX_PARTS)
         self.has_own_names = not buffer["are_fields_an_axis"] and not is_one_number
         stored = np.dtype(
             {
@@ -115,7 +117,7 @@ class _Table:
             return self._column(0)
         if len({field["type"] for field in self._fields}) > 1:
             return None
-        if self._names == ["real", "imag"]:
+        if self._names in _COMPLEX_PARTS:
             return self._complex(0, 1)
         is_positions = self.buffer["position"] == [field["offset"] for field in self._fields]
         if (
@@ -136,7 +138,7 @@ class _Table:
             endings = [self._names[i].rpartition(".")[2] for i in members]
             if _are_components(endings):
                 columns[stem] = self._vector(members)
-            elif endings == ["real", "imag"]:
+            elif endings in _COMPLEX_PARTS:
                 columns[stem] = self._complex(*members)
             else:
                 columns |= {self._names[i]: self._column(i) for i in members}

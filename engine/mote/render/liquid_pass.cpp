@@ -125,7 +125,7 @@ void dispatch(glm::ivec3 threads, glm::ivec3 block) {
 
 }  // namespace
 
-LiquidPass::Images::Images(GlVolume::Sides sides, Extent size)
+LiquidPass::Images::Images(GlTexture3D::Sides sides, Extent size)
     : constants("liquid's constants", sizeof(LiquidConstants), GlBuffer::Use::gpu),
       sums("liquid's sums", bytes_of_words(sides[0], sides[1], sides[2]), GlBuffer::Use::gpu),
       measured("liquid's density", bytes_of_words(2, 1, 1), GlBuffer::Use::gpu),
@@ -139,7 +139,7 @@ LiquidPass::Images::Images(GlVolume::Sides sides, Extent size)
 void LiquidPass::finish(const DrawParams& params, const Target& target) {
     const std::vector<PointRange> sets = std::exchange(sets_, {});
     const LiquidConstants constants = constants_for(params);
-    const GlVolume::Sides sides{constants.sides.x, constants.sides.y, constants.sides.z};
+    const GlTexture3D::Sides sides{constants.sides.x, constants.sides.y, constants.sides.z};
     if (!images_ || images_->fine.sides() != sides || images_->picture.target().size != params.size) {
         images_.reset();
         images_ = std::make_unique<Images>(sides, params.size);
@@ -185,7 +185,7 @@ void LiquidPass::visit_particles(const std::vector<PointRange>& sets, const char
 }
 
 void LiquidPass::smooth(const Images& images) {
-    const auto make = [&](const GlVolume& result, const char* task, const GlVolume& from,
+    const auto make = [&](const GlTexture3D& result, const char* task, const GlTexture3D& from,
                           std::optional<glm::ivec3> axis) {
         shaders_.use_compute("liquid_smooth", {task});
         if (axis) glUniform3iv(0, 1, glm::value_ptr(*axis));

@@ -5,7 +5,7 @@
 
 #include <mote/gl/buffer.hpp>
 #include <mote/gl/framebuffer.hpp>
-#include <mote/gl/volume.hpp>
+#include <mote/gl/texture_3d.hpp>
 #include <mote/render/draw_params.hpp>
 #include <mote/render/shaders.hpp>
 
@@ -31,16 +31,16 @@ private:
     };
 
     struct Images {
-        Images(GlVolume::Sides sides, Extent size);
+        Images(GlTexture3D::Sides sides, Extent size);
 
         GlBuffer constants;
         GlBuffer sums;
         GlBuffer measured;
         GlBuffer spray;
         GlBuffer caustics;
-        GlVolume fine;
-        GlVolume half_smoothed;
-        GlVolume coarse;
+        GlTexture3D fine;
+        GlTexture3D half_smoothed;
+        GlTexture3D coarse;
         GlFramebuffer picture;
     };
 

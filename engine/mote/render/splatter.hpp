@@ -28,7 +28,6 @@ public:
 
     /// Whether the texture was drawn with another view than that of the last `begin`.
     [[nodiscard]] bool is_stale() const { return shown_ != wanted_; }
-    void invalidate() { shown_.reset(); }
 
     /// The texture's registration, which must be in the frame's mapping. It is null if the image is uploaded.
     [[nodiscard]] detail::Registration* registration() { return registration_ ? &*registration_ : nullptr; }

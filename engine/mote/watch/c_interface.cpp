@@ -29,16 +29,16 @@ Call call_from(const void* data, const mote_watch_options* given) {
     const mote_watch_options options = known_part_of(given, call.mistake);
     if (call.mistake != nullptr) return call;
     if (options.layout == nullptr) call.mistake = "the layout is null; write it as \"x:f32,y:f32,z:f32\"";
-    if (options.rank < 0 || options.rank > StridedArray::max_rank)
-        call.mistake = "the rank must be from 0 to 8";
-    if (options.rank > 0 && options.shape == nullptr) call.mistake = "the shape is null";
+    if (options.axis_count < 0 || options.axis_count > StridedArray::max_rank)
+        call.mistake = "axis_count must be from 0 to 8";
+    if (options.axis_count > 0 && options.shape == nullptr) call.mistake = "the shape is null";
     if (options.then < MOTE_THEN_CONTINUE || options.then > MOTE_THEN_PAUSE)
         call.mistake = "'then' is none of the MOTE_THEN constants";
     if (call.mistake != nullptr) return call;
 
     call.what.data = data;
     call.layout_text = options.layout;
-    call.shape = {options.shape, static_cast<std::size_t>(options.rank)};
+    call.shape = {options.shape, static_cast<std::size_t>(options.axis_count)};
     call.strides = options.strides;
     if (options.stream != nullptr) call.stream = static_cast<CUstream_st*>(options.stream);
     if (options.has_step != 0) call.options.step = options.step;
@@ -64,7 +64,7 @@ extern "C" int mote_watch_array(const char* name, const void* data, const mote_w
 extern "C" int mote_watch(const char* name, const void* data, size_t count, const char* layout,
                           void* stream) {
     const mote_watch_options options{
-        .size = sizeof options, .layout = layout, .shape = &count, .stream = stream, .rank = 1};
+        .size = sizeof options, .layout = layout, .shape = &count, .stream = stream, .axis_count = 1};
     return mote_watch_array(name, data, &options);
 }
 

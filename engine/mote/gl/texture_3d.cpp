@@ -1,12 +1,12 @@
 #include <GL/glew.h>
 
 #include <mote/core/detail/text.hpp>
-#include <mote/gl/volume.hpp>
+#include <mote/gl/texture_3d.hpp>
 
 namespace mote {
 namespace {
 
-GLuint create_volume() {
+GLuint create_texture_3d() {
     GLuint name = 0;
     glCreateTextures(GL_TEXTURE_3D, 1, &name);
     return name;
@@ -14,9 +14,9 @@ GLuint create_volume() {
 
 }  // namespace
 
-GlVolume::GlVolume(const char* label, Sides sides, unsigned format, Caller caller)
+GlTexture3D::GlTexture3D(const char* label, Sides sides, unsigned format, Caller caller)
     : GlObject(
-          GL_TEXTURE, label, create_volume, [](GLuint name) { glDeleteTextures(1, &name); }, caller),
+          GL_TEXTURE, label, create_texture_3d, [](GLuint name) { glDeleteTextures(1, &name); }, caller),
       sides_(sides) {
     glTextureStorage3D(name(), 1, format, sides[0], sides[1], sides[2]);
     GLint width = 0;

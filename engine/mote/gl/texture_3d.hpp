@@ -7,12 +7,12 @@
 namespace mote {
 
 /// A 3D OpenGL texture, filtered linearly and clamped at its edges.
-class GlVolume : public detail::GlObject {
+class GlTexture3D : public detail::GlObject {
 public:
     using Sides = std::array<int, 3>;
 
     /// Allocates the texture. `format` is a sized internal format, such as GL_RG16F.
-    GlVolume(const char* label, Sides sides, unsigned format, Caller caller = Caller::here());
+    GlTexture3D(const char* label, Sides sides, unsigned format, Caller caller = Caller::here());
 
     [[nodiscard]] Sides sides() const { return sides_; }
 
