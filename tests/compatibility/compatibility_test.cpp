@@ -48,9 +48,10 @@ protected:
     }
     [[nodiscard]] static fs::path folder() { return fs::path(MOTE_RELEASES) / GetParam(); }
 };
-INSTANTIATE_TEST_SUITE_P(, Release, ::testing::Values("0.1"));
+INSTANTIATE_TEST_SUITE_P(, Release, ::testing::Values("0.1", "0.2"));
 
-// A line of calls.jsonl has the arguments, the exit code, and what was printed: `exactly`, or `alike`.
+// A line of calls.jsonl has the arguments, the exit code, and what was printed: `exactly`, or `alike`. One
+// that `needs` something, such as nvcc, may also say that this machine cannot do it.
 TEST_P(Release, CommandsStillWorkOnItsFiles) {
     if (!can_use(Mode::cpu)) return;
     const Scratch scratch;
@@ -63,6 +64,7 @@ TEST_P(Release, CommandsStillWorkOnItsFiles) {
         Words command = mote_command(call.at("mote").get<Words>());
         command.insert(command.begin(), {"env", "-C", scratch / ""});
         const Outcome outcome = Process(command).wait();
+        if (call.contains("needs") && outcome.exit_code == 3) continue;
         ASSERT_EQ(outcome.exit_code, call.at("exit")) << outcome.err;
         const Json printed = outcome.out.starts_with('{') ? Json::parse(outcome.out) : Json(outcome.out);
         const bool exactly = call.contains("exactly");

@@ -2,6 +2,7 @@
 
 import importlib.metadata
 import re
+import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -40,9 +41,16 @@ def test_it_is_typed_and_needs_only_numpy():
     assert [re.split("[<>=]", each)[0] for each in required] == ["numpy"]
 
 
+@pytest.mark.parametrize("release", ["0.2"])
+def test_a_program_for_a_release_still_runs(release, root, run):
+    shutil.copytree(root / "tests/compatibility" / release, ".", dirs_exist_ok=True)
+    run(Path("python_client.py").read_text())
+
+
 def test_the_command_runs_the_demo():
-    version = importlib.metadata.version("mote-viewer")
-    assert subprocess.check_output([COMMAND, "--version"], text=True) == f"mote {version}\n"
+    assert (
+        subprocess.check_output([COMMAND, "--version"], text=True) == f"mote {mote.__version__}\n"
+    )
     subprocess.run([COMMAND, "--headless", "-n", "1000", "--screenshot", "a.png"], check=True)
     assert Path("a.png").stat().st_size > 5000
     assert subprocess.run([COMMAND, "info", "missing"], check=False).returncode == 2
