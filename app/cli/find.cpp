@@ -27,7 +27,7 @@ LoadedStep open_first_step(const OpenedData& data, const FindOptions& options, S
 
 void print_result_as_json(const SearchResult& result, const Series& series) {
     Json json{{"found", result.finding.has_value()}};
-    for (const char* key : {"step", "buffer", "index", "at", "field", "count"}) json[key] = nullptr;
+    for (const char* key : {"step", "buffer", "index", "at", "field", "count", "rank"}) json[key] = nullptr;
     if (const std::optional<Manifest::Finding>& found = result.finding)
         json.update({{"step", found->step},
                      {"buffer", found->buffer},
