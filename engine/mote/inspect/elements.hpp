@@ -6,7 +6,6 @@
 #include <vector>
 
 #include <mote/core/detail/fields.hpp>
-#include <mote/core/detail/maths.hpp>
 #include <mote/core/detail/number.hpp>
 #include <mote/inspect/categories.hpp>
 
@@ -23,27 +22,9 @@ struct Column {
         return detail::load_word(type, first + index * stride, aligned);
     }
     [[nodiscard]] MOTE_HOST_DEVICE double real(std::size_t index) const {
+        // Nearly all fields are aligned floats, and this is quicker than the switch over the types.
+        if (aligned && type == Scalar::f32) return detail::load<float>(first + index * stride, true);
         return detail::real_of(type, word(index));
-    }
-    /// Returns the values at several indices. It looks at the type once, so that the loads can overlap.
-    template <int Count>
-    [[nodiscard]] MOTE_HOST_DEVICE FixedArray<double, Count> reals(
-        const FixedArray<std::size_t, Count>& indices) const {
-        FixedArray<double, Count> values{};
-        const auto load_as = [&](auto stored, bool is_aligned) {
-            MOTE_UNROLL
-            for (int k = 0; k < Count; ++k) {
-                values[k] = static_cast<double>(
-                    detail::load<decltype(stored)>(first + indices[k] * stride, is_aligned));
-            }
-        };
-        if (!exists()) return values;
-        if (aligned && type == Scalar::f32) {  // this is the usual case, and quicker than the switch
-            load_as(float{}, true);
-        } else {
-            detail::with_type(type, [&](auto stored) { load_as(stored, aligned); });
-        }
-        return values;
     }
     /// Whether there is a field at all. A column with a stride of zero stands for none.
     [[nodiscard]] MOTE_HOST_DEVICE bool exists() const { return stride != 0; }

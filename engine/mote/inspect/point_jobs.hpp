@@ -164,26 +164,10 @@ struct PaintPoints {
     Vec4* points;
 
     [[nodiscard]] MOTE_HOST_DEVICE PaintTotals run(const IndexRange& range) const {
-        // A thread loads several points before it paints any, which keeps the memory busy.
-        constexpr int batch = 4;
         const Factors factors{1 / reach, map.placing()};
         PaintTotals totals;
-        for (std::size_t first = range.first; first < range.end; first += batch * range.step) {
-            FixedArray<std::size_t, batch> indices;
-            MOTE_UNROLL
-            for (int k = 0; k < batch; ++k)
-                indices[k] = min_of(first + static_cast<std::size_t>(k) * range.step, range.end - 1);
-            const auto x = position.axes[0].reals(indices);
-            const auto y = position.axes[1].reals(indices);
-            const auto z = position.axes[2].reals(indices);
-            const auto values = value.reals(indices);
-            MOTE_UNROLL
-            for (int k = 0; k < batch; ++k) {
-                const std::size_t index = first + static_cast<std::size_t>(k) * range.step;
-                if (index < range.end)
-                    points[index] = painted(index, {{x[k], y[k], z[k]}}, values[k], factors, totals);
-            }
-        }
+        for (std::size_t index = range.first; index < range.end; index += range.step)
+            points[index] = painted(index, factors, totals);
         return totals;
     }
 
@@ -195,8 +179,9 @@ private:
     };
 
     /// Returns one point as it is drawn, and counts it in `totals`.
-    MOTE_HOST_DEVICE Vec4 painted(std::size_t index, const Coordinates& point, double number,
-                                  const Factors& factors, PaintTotals& totals) const {
+    MOTE_HOST_DEVICE Vec4 painted(std::size_t index, const Factors& factors, PaintTotals& totals) const {
+        const Coordinates point = position.at(index);
+        const double number = value.exists() ? value.real(index) : 0;
         const Vec4 left_out{NAN, NAN, NAN, 0};
         if (!holds(filters[0], index) || !holds(filters[1], index)) return left_out;
         if (!are_finite(point)) {
