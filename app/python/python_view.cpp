@@ -145,7 +145,6 @@ private:
             }
         } else if (shown_update_ != sets_.update_number()) {
             viewer_->show_step(newest);
-            viewer_->display.widen_ranges();
         }
         shown_update_ = sets_.update_number();
         shown_version_ = viewer_->workspace.source().layout_version();

@@ -123,6 +123,24 @@ TEST_P(Live, ShowsOnlyWholeSteps) {
     }
 }
 
+TEST_P(Live, TheRangeOfColoursWidensAsTheValuesGrow) {
+    start({"MOTE_WATCH_PAUSE=1"});
+    Viewer viewer = attach();
+    Playback playback(viewer);
+    ASSERT_TRUE(comes_to_rest(playback, viewer));
+    DataView view = viewer.display.view();
+    view.sets.at("positions").colour.expression = "z";
+    viewer.display.set_view(view);
+    const std::uint64_t first = viewer.workspace.source().step_number();
+    for (std::uint64_t step = first + 1; step <= first + 3; ++step) {
+        playback.step_program();
+        ASSERT_TRUE(plays_until(playback, [&] { return viewer.workspace.source().step_number() == step; }));
+        ASSERT_TRUE(comes_to_rest(playback, viewer));
+        EXPECT_EQ(viewer.display.fit().values.at("z").least, static_cast<double>(first));
+        EXPECT_EQ(viewer.display.fit().values.at("z").greatest, static_cast<double>(step));
+    }
+}
+
 TEST_P(Live, TheCommandSaysWhichWayTheDataComesAndAllItsOptionsWork) {
     start();
     const Words view{"view",  folder(),  "--headless", "--size",   "200x150", "--colour",

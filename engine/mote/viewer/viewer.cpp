@@ -150,6 +150,8 @@ void Viewer::show_step(const std::shared_ptr<const LoadedStep>& loaded) {
     if (draws_other_buffers || (!had_points && files->point_count() > 0)) {
         display.fit_to(display.fit().steps);
         display.reset_camera();
+    } else if (files->origin() != FileSource::Origin::files) {
+        display.widen_ranges();  // a running program's later steps could not be fitted beforehand
     }
     debugger.show_finding();
 }
