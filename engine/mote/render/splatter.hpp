@@ -12,8 +12,9 @@
 
 namespace mote {
 
-/// Owns the rasteriser's image for one mode, size and style, and brings it to OpenGL. `interop` and `device`
-/// write a registered texture. The other modes upload the finished image, which needs no interop.
+/// Owns the rasteriser's image for one mode, size and style, and brings it to OpenGL. `interop`, `external`
+/// and `device` write a registered texture. The other modes upload the finished image, which needs no
+/// interop.
 class Splatter {
 public:
     /// Allocates the image. `shared_staging` says whether CUDA can page-lock an OpenGL staging buffer.
