@@ -21,14 +21,14 @@ struct TimedTabCallback {
             if (lws_is_final_fragment(connection) != 0 && lws_remaining_packet_payload(connection) == 0)
                 tab.take_update(Update::from_bytes(std::exchange(tab.incoming_, {})));
         }
-        const std::scoped_lock lock(tab.mutex_);
-        if (reason == LWS_CALLBACK_CLIENT_WRITEABLE && !tab.outgoing_.empty()) {
-            std::string bytes = std::string(LWS_PRE, '\0') + tab.outgoing_.front();
-            tab.outgoing_.pop_front();
-            lws_write(connection, reinterpret_cast<unsigned char*>(bytes.data()) + LWS_PRE,
-                      bytes.size() - LWS_PRE, LWS_WRITE_TEXT);
-        }
-        if (tab.connection_ != nullptr && !tab.outgoing_.empty()) lws_callback_on_writable(tab.connection_);
+        if (reason == LWS_CALLBACK_CLIENT_WRITEABLE) tab.write_next_message();
+        // A request to write may call this function again, so it is made for few reasons and without the
+        // lock.
+        const bool may_have_more = reason == LWS_CALLBACK_CLIENT_ESTABLISHED ||
+                                   reason == LWS_CALLBACK_CLIENT_WRITEABLE ||
+                                   reason == LWS_CALLBACK_EVENT_WAIT_CANCELLED;
+        if (may_have_more && tab.connection_ != nullptr && tab.has_outgoing())
+            lws_callback_on_writable(tab.connection_);
         return 0;
     } catch (const std::exception&) {
         return -1;
@@ -85,6 +85,21 @@ void TimedTab::send(const Json& message) {
     const std::scoped_lock lock(mutex_);
     outgoing_.push_back(message.dump());
     lws_cancel_service(context_.get());
+}
+
+bool TimedTab::has_outgoing() const {
+    const std::scoped_lock lock(mutex_);
+    return !outgoing_.empty();
+}
+
+void TimedTab::write_next_message() {
+    std::unique_lock lock(mutex_);
+    if (outgoing_.empty()) return;
+    std::string bytes = std::string(LWS_PRE, '\0') + outgoing_.front();
+    outgoing_.pop_front();
+    lock.unlock();
+    lws_write(connection_, reinterpret_cast<unsigned char*>(bytes.data()) + LWS_PRE, bytes.size() - LWS_PRE,
+              LWS_WRITE_TEXT);
 }
 
 void TimedTab::take_update(const Update& update) {

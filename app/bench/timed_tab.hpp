@@ -35,6 +35,8 @@ private:
     friend struct TimedTabCallback;
 
     void send(const Json& message);
+    [[nodiscard]] bool has_outgoing() const;
+    void write_next_message();
     void take_update(const Update& update);
 
     mutable std::mutex mutex_;  // for this group of members
