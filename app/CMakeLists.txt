@@ -22,7 +22,7 @@ target_compile_options(mote_app PRIVATE "$<$<AND:$<CONFIG:Release>,$<COMPILE_LAN
 mote_sources(mote_app
   ALWAYS
     common/headless.cpp common/interrupt.cpp common/quantities.cpp common/restart.cpp common/standard_streams.cpp
-    common/timed_run.cpp common/child_process.cpp common/typed_file.cpp
+    common/timed_run.cpp common/child_process.cpp common/small_text_file.cpp
     config/config_file.cpp config/file_options.cpp config/opened_data.cpp config/gallery.cpp config/run_plan.cpp
     config/live_status.cpp config/saved_view.cpp config/serve_address.cpp config/view_options.cpp
     video/ffmpeg.cpp video/picture_sequence.cpp video/video_recorder.cpp

@@ -41,7 +41,7 @@ if(MOTE_BUILD_WATCH)
   mote_sources(mote_watch
     ALWAYS
       mote/inspect/categories.cpp mote/inspect/filter.cpp mote/inspect/filter_tokens.cpp mote/inspect/filter_tree.cpp
-      mote/inspect/layout_text.cpp
+      mote/inspect/index_text.cpp mote/inspect/layout_text.cpp
       mote/io/buffer_names.cpp mote/io/byte_source.cpp mote/io/call_log.cpp mote/io/input_file.cpp mote/io/manifest.cpp
       mote/io/npy_header.cpp mote/io/output_file.cpp mote/io/quantities.cpp
       mote/watch/c_interface.cpp mote/watch/call.cpp mote/watch/channel.cpp mote/watch/channel_results.cpp
@@ -135,7 +135,7 @@ mote_sources(mote_engine
     mote/interop/route.cpp mote/interop/shared_staging.cpp
     mote/inspect/checksum.cpp mote/inspect/difference.cpp mote/inspect/heat_map.cpp mote/inspect/matches.cpp
     mote/inspect/row_fetcher.cpp mote/inspect/run_on_cpu.cpp mote/inspect/statistics.cpp mote/inspect/job_runner.cpp
-    mote/inspect/evaluate.cpp mote/inspect/index_text.cpp
+    mote/inspect/evaluate.cpp
     mote/io/columns.cpp mote/io/data_file.cpp mote/io/data_files.cpp mote/io/export.cpp
     mote/io/export_vtp.cpp mote/io/file_listing.cpp mote/io/gzip.cpp mote/io/numbered_names.cpp mote/io/png.cpp
     mote/io/read_table.cpp mote/io/recording.cpp mote/io/roles.cpp mote/io/series.cpp mote/io/table.cpp

@@ -2,6 +2,7 @@
 
 #include <mote/inspect/layout_text.hpp>
 #include <mote/io/export.hpp>
+#include <mote/io/output_file.hpp>
 #include <mote/render/canvas.hpp>
 #include <mote/sim/random.hpp>
 #include <mote/viewer/playback.hpp>

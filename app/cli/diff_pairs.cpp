@@ -211,7 +211,7 @@ DiffPairs::DiffPairs(const OpenedData& a, const OpenedData& b, const DiffOptions
     const Step other_asked =
         options.other_step ? FileOptions{.step = options.other_step}.step_number() : step_of(b, first);
     const FileOptions::Text& only = options.file.buffer;
-    const auto is_recorded = [](const Series& series) { return series.kind() <= Series::Kind::npy_folder; };
+    const auto is_recorded = [](const Series& series) { return series.is_like_a_recording(); };
     names_buffers = only || first.tracks().size() > 1 || second.tracks().size() > 1;
 
     if (options.first) {

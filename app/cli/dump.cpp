@@ -16,16 +16,17 @@ namespace {
 std::vector<Elements> operands_in(const LoadedStep& loaded, const std::string& name) {
     const auto buffer = std::ranges::find(loaded.buffers, name, &LoadedBuffer::name);
     if (buffer == loaded.buffers.end()) throw InputError("dump " + name, "mote " + loaded.problems.at(0));
-    const auto number = static_cast<std::size_t>(buffer - loaded.buffers.begin());
-    const auto set =
-        std::ranges::find_if(loaded.sets, [&](const PointSet& each) { return each.has_buffer(number); });
-    std::vector<Elements> operands{buffer->elements()};
-    for (std::size_t i = 0; i < loaded.buffers.size(); ++i) {
-        const LoadedBuffer& other = loaded.buffers[i];
-        const bool belongs =
-            (set != loaded.sets.end() && set->has_buffer(i)) || are_of_one_grid(*buffer, other);
-        if (i != number && belongs && loaded.is_up_to_date(other)) operands.push_back(other.elements());
+    std::vector<const LoadedBuffer*> group =
+        loaded.group_of(static_cast<std::size_t>(buffer - loaded.buffers.begin()));
+    // Those of other sets come last, so that a name such as vx means the buffer's own set.
+    for (const LoadedBuffer& other : loaded.buffers) {
+        if (std::ranges::count(group, &other) == 0 && are_of_one_grid(*buffer, other) &&
+            loaded.is_up_to_date(other))
+            group.push_back(&other);
     }
+    std::vector<Elements> operands(group.size());
+    std::ranges::transform(group, operands.begin(),
+                           [](const LoadedBuffer* each) { return each->elements(); });
     return operands;
 }
 
@@ -100,7 +101,7 @@ void add_one_step(const OpenedData& data, const DumpOptions& options, RowOutput&
     const Series::Track& track = data.track();
     if (!data.asked_step() && (listed->steps().size() > 1 || listed->share_indexed() < 1))
         print_message("mote: this is step {} of {}; --step chooses another.\n", step, track.name);
-    if (!file.buffer && listed->tracks().size() > 1 && listed->kind() > Series::Kind::npy_folder)
+    if (!file.buffer && listed->tracks().size() > 1 && !listed->is_like_a_recording())
         print_message("mote: these are the rows of {}; --buffer chooses others.\n", track.name);
     if (!options.where || listed->tracks().size() == 1) {
         add_table(data, options, output);

@@ -10,8 +10,8 @@
 #include "common/interrupt.hpp"
 #include "common/json.hpp"
 #include "common/quantities.hpp"
+#include "common/small_text_file.hpp"
 #include "common/standard_streams.hpp"
-#include "common/typed_file.hpp"
 #include "exercise/catalogue.hpp"
 #include "exercise/check.hpp"
 
@@ -124,7 +124,7 @@ void print_check_as_text(const std::string& file, const Exercise* chosen, const 
 }
 
 bool check_exercise(const ExerciseOptions& options, const std::string& file) {
-    CheckRequest request{read_typed_file(file, "the program")};
+    CheckRequest request{read_small_text_file(file, "the program")};
     const Exercise* chosen = exercise_to_check(options, request.source);
     if (chosen != nullptr) {
         request.expected = chosen->expected;
@@ -140,7 +140,7 @@ bool check_exercise(const ExerciseOptions& options, const std::string& file) {
             interrupt;  // so that Ctrl+C ends the student's program too, and the folder is removed
         result = check_program(request);
     } catch (const Error&) {
-        Interrupt::pass_on();
+        Interrupt::reraise();
         throw;
     }
     // The check's own copy is called exercise.cu.

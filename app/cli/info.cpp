@@ -47,7 +47,7 @@ std::vector<std::string> buffers_of(const Series& series) {
 
 Json recording_of(const OpenedData& data) {
     const Series& series = data.series();
-    if (series.kind() > Series::Kind::folder) return nullptr;
+    if (!series.is_a_folder()) return nullptr;
     const auto& run = series.run();
     Json found{{"scene", run ? Json(run->scene) : Json()},
                {"step", data.step()},
@@ -175,26 +175,23 @@ void print_frames(const OpenedData& data) {
 }
 
 void print_recording(const Json& recording, const Table& table) {
-    const auto text = [](const Json& value) {
-        return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-    };
     const Json& steps = recording["steps"];
     fmt::print("{}, with {} and the buffers {}\n",
-               recording["scene"].is_null() ? "a folder" : "a recording of " + text(recording["scene"]),
-               steps.size() <= 8 ? "the steps " + text(steps)
-                                 : fmt::format("{} steps from {} to {}", steps.size(), text(steps.front()),
-                                               text(steps.back())),
-               text(recording["buffers"]));
+               recording["scene"].is_null() ? "a folder" : "a recording of " + json_line(recording["scene"]),
+               steps.size() <= 8 ? "the steps " + json_line(steps)
+                                 : fmt::format("{} steps from {} to {}", steps.size(),
+                                               json_line(steps.front()), json_line(steps.back())),
+               json_line(recording["buffers"]));
     for (const Json& found : recording["findings"]) {
         if (found["count"] == 0) {
-            fmt::print("{} first held in {} at step {}\n", text(found["condition"]), text(found["buffer"]),
-                       text(found["step"]));
+            fmt::print("{} first held in {} at step {}\n", json_line(found["condition"]),
+                       json_line(found["buffer"]), json_line(found["step"]));
             continue;
         }
-        fmt::print("{} first held in {} at step {}, element {}\n", text(found["condition"]),
-                   text(found["buffer"]), text(found["step"]),
+        fmt::print("{} first held in {} at step {}, element {}\n", json_line(found["condition"]),
+                   json_line(found["buffer"]), json_line(found["step"]),
                    found["buffer"] == recording["buffer"] ? index_text(found["index"], table.shape)
-                                                          : text(found["index"]));
+                                                          : json_line(found["index"]));
     }
 }
 

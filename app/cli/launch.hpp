@@ -10,8 +10,7 @@
 
 namespace mote::app {
 
-/// Creates the viewer for a request. It chooses the mode and the count if the user did not, and prints what
-/// it chose.
+/// Creates the viewer for a request. If the user named no mode, it chooses one and says why.
 std::unique_ptr<Viewer> launch(const LoadRequest& request, const RunPlan& plan, const RunOptions& options,
                                const Machine& machine);
 

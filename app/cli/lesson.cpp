@@ -12,8 +12,8 @@
 #include "common/interrupt.hpp"
 #include "common/json.hpp"
 #include "common/quantities.hpp"
+#include "common/small_text_file.hpp"
 #include "common/standard_streams.hpp"
-#include "common/typed_file.hpp"
 #include "teaching/lesson_run.hpp"
 #include "window/window_loop.hpp"
 
@@ -94,7 +94,7 @@ void list_lessons(bool as_json) {
 Lesson lesson_named(const std::string& name) {
     if (double number = 0; detail::parses(name, number) || name.empty())
         return lessons()[parse_whole("a lesson's number", name, 1, lessons().size()) - 1];
-    return Lesson::parse(read_typed_file(name, "the lesson"), name);
+    return Lesson::parse(read_small_text_file(name, "the lesson"), name);
 }
 
 }  // namespace
@@ -122,7 +122,7 @@ void lesson(const LessonOptions& options) {
             "open a window",
             "there is no display; add --serve for the lesson in a browser, or --headless for this terminal");
     run_in_its_window(chosen, plan, options.run, options.json);
-    Interrupt::pass_on();
+    Interrupt::reraise();
 }
 
 }  // namespace mote::app

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <mote/io/output_file.hpp>
 #include <mote/render/canvas.hpp>
 #include <mote/viewer/saving.hpp>
 
@@ -68,7 +69,7 @@ void write_results(Viewer& viewer, const RunPlan& plan, Extent size, VideoRecord
         }
     };
     attempt(report);
-    if (Interrupt::has_come())
+    if (Interrupt::was_received())
         print_message("\nmote: interrupted at step {}\n", viewer.workspace.source().step_number());
     attempt([&] { save_screenshot(viewer, plan, size); });
     attempt(save);
@@ -183,7 +184,7 @@ bool run(RunOptions options) {
     // A server ends in good order too, so that its page does not wait for it to come back.
     if (options.save || options.screenshot || options.video || options.serve) interrupt.emplace();
     const bool found_nothing = (options.headless ? run_headless : run_in_window)(plan, options);
-    Interrupt::pass_on();
+    Interrupt::reraise();
     return found_nothing;
 }
 

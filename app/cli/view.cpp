@@ -125,8 +125,7 @@ bool has_y_up(const Source& source) {
 
 void print_what_was_loaded(const FileSource& files) {
     const LoadedStep& loaded = *files.loaded();
-    if (loaded.series && loaded.series->kind() > Series::Kind::npy_folder)
-        print_remarks(loaded.buffers.front().table());
+    if (loaded.series && !loaded.series->is_like_a_recording()) print_remarks(loaded.buffers.front().table());
     for (const auto* list : {&loaded.problems, &loaded.remarks}) {
         for (const std::string& remark : *list) print_message("mote: {}.\n", remark);
     }
@@ -192,10 +191,10 @@ void view_headless(Viewer& viewer, const RunPlan& plan, const ViewOptions& optio
     StepVideo video(
         viewer, plan.video, plan.size, frames_per_second,
         options.run.file.step || options.run.file.frame ? viewer.workspace.source().step_number() : 0);
-    while (!Interrupt::has_come() && video.add_next_step(viewer)) {
+    while (!Interrupt::was_received() && video.add_next_step(viewer)) {
     }
     video.finish();
-    Interrupt::pass_on();
+    Interrupt::reraise();
 }
 
 void view_in_window(WindowHost& window, Viewer& viewer, const RunPlan& plan, const ViewOptions& options) {
@@ -253,7 +252,7 @@ void view(ViewOptions options) {
         window->announce();
         view_in_window(*window, *viewer, plan, options);
     }
-    Interrupt::pass_on();
+    Interrupt::reraise();
 }
 
 }  // namespace mote::app

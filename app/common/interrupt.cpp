@@ -50,16 +50,16 @@ Interrupt::~Interrupt() {
     for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals.at(i), &usual_actions_.at(i), nullptr);
 }
 
-bool Interrupt::is_awaited() {
+bool Interrupt::is_installed() {
     return awaited;
 }
 
-bool Interrupt::has_come() {
+bool Interrupt::was_received() {
     return received != 0;
 }
 
-void Interrupt::pass_on() {
-    if (!has_come()) return;
+void Interrupt::reraise() {
+    if (!was_received()) return;
     std::fflush(nullptr);
     die_of(received);
 }

@@ -15,11 +15,11 @@ public:
     Interrupt& operator=(const Interrupt&) = delete;
     ~Interrupt();
 
-    [[nodiscard]] static bool is_awaited();
-    [[nodiscard]] static bool has_come();
+    [[nodiscard]] static bool is_installed();
+    [[nodiscard]] static bool was_received();
     /// Ends the process with the signal that was caught, if any, so that a script does not mistake an
     /// interrupted run for a complete one.
-    static void pass_on();
+    static void reraise();
 
 private:
     static constexpr std::array signals{SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGUSR1, SIGUSR2};

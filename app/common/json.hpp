@@ -13,6 +13,11 @@ inline std::string json_text(const Json& object) {
     return object.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+/// Formats a JSON value in the same way, but on one line and without a line end.
+inline std::string json_line(const Json& value) {
+    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 inline void print_object(const Json& object) {
     fmt::print("{}", json_text(object));
 }

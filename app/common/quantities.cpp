@@ -8,15 +8,6 @@
 
 namespace mote::app {
 
-std::filesystem::path unused_path(const std::string& stem, const std::string& ending) {
-    std::filesystem::path path = stem + ending;
-    // An error is ignored here, since the write will then fail and say why.
-    std::error_code unreadable;
-    for (int copy = 2; std::filesystem::exists(path, unreadable); ++copy)
-        path = fmt::format("{}-{}{}", stem, copy, ending);
-    return path;
-}
-
 float parse_trails(std::string_view text) {
     return static_cast<float>(Parameter::number("trails", 0, 0, max_trail_half_life, "").parse(text));
 }

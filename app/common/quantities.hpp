@@ -4,7 +4,6 @@
 // is accepted.
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -18,9 +17,6 @@ inline constexpr std::uint64_t max_particles = 1'000'000'000'000;
 inline std::size_t parse_count(std::string_view text) {
     return parse_whole("the count", text, 1, max_particles);
 }
-
-/// Returns the first path that does not exist among STEM + ENDING, STEM-2 + ENDING and so on.
-std::filesystem::path unused_path(const std::string& stem, const std::string& ending);
 
 /// Parses the half-life of trails, in steps.
 float parse_trails(std::string_view text);

@@ -13,7 +13,7 @@ void warm_up(Viewer& viewer, const Target& target) {
 }
 
 bool must_end(const Viewer& viewer) {
-    return viewer.workspace.blow_up() || viewer.debugger.stop() || Interrupt::has_come();
+    return viewer.workspace.blow_up() || viewer.debugger.stop() || Interrupt::was_received();
 }
 
 double time_frames(Viewer& viewer, std::uint64_t frames, const std::function<void()>& run_frame) {
@@ -22,7 +22,7 @@ double time_frames(Viewer& viewer, std::uint64_t frames, const std::function<voi
     std::uint64_t done = 0;
     // A signal has to wait for all the work that is queued. If one is expected, queue only about a tenth of a
     // second at a time.
-    std::uint64_t batch = Interrupt::is_awaited() ? 1 : frames;
+    std::uint64_t batch = Interrupt::is_installed() ? 1 : frames;
     do {
         const Stopwatch of_batch;
         for (const std::uint64_t end = std::min(done + batch, frames); done < end && !must_end(viewer);

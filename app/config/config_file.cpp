@@ -13,7 +13,7 @@
 #include <mote/sim/scene.hpp>
 
 #include "common/quantities.hpp"
-#include "common/typed_file.hpp"
+#include "common/small_text_file.hpp"
 
 namespace mote::app {
 namespace {
@@ -115,6 +115,8 @@ void require_readable(std::string_view name, std::string_view value) {
 /// Parses a config file line by line, into options and scene parameters.
 class Reader {
 public:
+    explicit Reader(bool has_kernel) : has_kernel_(has_kernel) {}
+
     void read_line(std::string_view line, std::string place) {
         place_ = std::move(place);
         if (line == "---") return;
@@ -163,38 +165,58 @@ private:
         seen_.emplace(key, value);
 
         // `field` is both an option, which names a file, and one of flow's parameters.
-        const bool is_parameter = same_name(key, "field") && value.find_first_of("./") == npos;
+        const bool is_flows_field = same_name(key, "field") && value.find_first_of("./") == npos;
+        // Release 0.1 lacked these options, and so a live kernel's sliders may have their names.
+        const bool is_slider = has_kernel_ && (same_name(key, "frame") || same_name(key, "time-axis") ||
+                                               same_name(key, "transpose"));
+        if (is_flows_field || is_slider || !read_option(key, value, stands_alone))
+            parameters.push_back({fmt::format("{}={}", key, value), place_});
+    }
+
+    /// Returns false if the key names no option.
+    bool read_option(std::string_view key, std::string_view value, bool stands_alone) {
         for (const auto& [name, member] : text_options) {
-            if (is_parameter || !same_name(key, name)) continue;
+            if (!same_name(key, name)) continue;
             require_readable(name, value);
             options.*member = value;
-            return;
+            return true;
         }
         for (const auto& [name, member] : file_options) {
-            // A live kernel may have a parameter that is called frame.
-            if (!same_name(key, name) || (is_parameter && name == "frame")) continue;
+            if (!same_name(key, name)) continue;
             options.file.*member = value;
-            return;
+            return true;
         }
         for (const auto& [name, member] : switches) {
             if (!same_name(key, name)) continue;
             options.*member =
                 stands_alone || Parameter::toggle(std::string(name), false, "").parse(value) != 0;
-            return;
+            return true;
         }
-        if (same_name(key, "transpose") && !is_parameter) {
+        if (same_name(key, "transpose")) {
             options.file.transpose =
                 stands_alone || Parameter::toggle("transpose", false, "").parse(value) != 0;
         } else if (same_name(key, "ui-scale")) {
             options.ui_scale = static_cast<float>(Parameter::number("ui-scale", 1, 0.5, 4, "").parse(value));
         } else {
-            parameters.push_back({fmt::format("{}={}", key, value), place_});
+            return false;
         }
+        return true;
     }
 
+    bool has_kernel_;
     std::string place_;
     std::map<std::string, std::string> seen_;
 };
+
+std::vector<std::string_view> lines_without_comments(std::string_view text) {
+    std::vector<std::string_view> lines;
+    while (!text.empty()) {
+        const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+        lines.push_back(without_comment(text.substr(0, end)));
+        text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
+    }
+    return lines;
+}
 
 void fill_gaps(RunOptions& options, RunOptions& stored) {
     for (const auto& [name, member] : text_options) {
@@ -211,22 +233,24 @@ void fill_gaps(RunOptions& options, RunOptions& stored) {
 }  // namespace
 
 std::vector<ConfigParameter> read_config(const std::filesystem::path& path, RunOptions& options) {
-    return read_config(path, read_typed_file(path, "the config file"), options);
+    return read_config(path, read_small_text_file(path, "the config file"), options);
 }
 
 std::vector<ConfigParameter> read_config(const std::filesystem::path& path, std::string_view text,
                                          RunOptions& options) {
-    Reader reader;
-    for (int number = 1; !text.empty(); ++number) {
-        const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-        const std::string place = fmt::format("line {} of '{}'", number, path.string());
+    const std::vector<std::string_view> lines = lines_without_comments(text);
+    const auto names_a_kernel = [](std::string_view line) {
+        const auto [key, value] = key_and_value(line);
+        return same_name(key, "kernel");
+    };
+    Reader reader(options.kernel || std::ranges::any_of(lines, names_a_kernel));
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        const std::string place = fmt::format("line {} of '{}'", i + 1, path.string());
         try {
-            if (const auto line = without_comment(text.substr(0, end)); !line.empty())
-                reader.read_line(line, place);
+            if (!lines[i].empty()) reader.read_line(lines[i], place);
         } catch (const InputError& error) {
             throw InputError(fmt::format("{} in {}", error.action(), place), error.cause());
         }
-        text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
     }
 
     RunOptions& stored = reader.options;

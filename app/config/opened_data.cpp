@@ -73,8 +73,7 @@ Table OpenedData::read() const {
 }
 
 Table OpenedData::read_points() const {
-    const bool is_of_one_buffer =
-        series_->tracks().size() == 1 || series_->kind() <= Series::Kind::npy_folder;
+    const bool is_of_one_buffer = series_->tracks().size() == 1 || series_->is_like_a_recording();
     if (is_of_one_buffer || options_.position) return read();
     StepRequest request{.step = step(), .with_step_before = false};
     if (options_.buffer) request.drawn = {*options_.buffer};

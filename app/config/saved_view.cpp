@@ -1,13 +1,12 @@
 #include "config/saved_view.hpp"
 
-#include <fstream>
-
 #include <mote/core/detail/names.hpp>
 #include <mote/io/output_file.hpp>
 #include <mote/sources/file_source.hpp>
 
 #include "common/json.hpp"
 #include "common/quantities.hpp"
+#include "common/small_text_file.hpp"
 
 namespace mote::app {
 namespace {
@@ -239,15 +238,12 @@ SavedView SavedView::of(const Viewer& viewer, Extent size) {
 
 SavedView SavedView::read(const std::filesystem::path& path) {
     const std::string action = fmt::format("read the view '{}'", path.string());
-    std::error_code unknown;
-    const std::uintmax_t bytes = std::filesystem::file_size(path, unknown);
-    if (unknown || bytes > (1U << 20))
-        throw InputError(action, unknown ? unknown.message() : "it is larger than 1 MiB");
+    const std::string text = read_small_text_file(path, "the view");
     try {
         const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
             return depth < 16;
         };
-        Json json = Json::parse(std::ifstream(path), limit_depth);
+        Json json = Json::parse(text, limit_depth);
         if (!json.is_object() || json.value("format", "") != format_name)
             throw InputError(action, "it is not a view that mote saved");
         if (json.value("version", 0) != format_version)

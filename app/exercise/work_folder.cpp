@@ -76,13 +76,13 @@ WorkFolder::Ending WorkFolder::run(const std::vector<std::string>& command, unsi
 
     // The child is left unreaped until its group has been killed, so that its number cannot be another's.
     siginfo_t end{};
-    while (end.si_pid == 0 && !Interrupt::has_come()) {
+    while (end.si_pid == 0 && !Interrupt::was_received()) {
         usleep(5000);
         if (waitid(P_PID, static_cast<id_t>(child), &end, WEXITED | WNOHANG | WNOWAIT) != 0) break;
     }
     kill(-child, SIGKILL);
     waitpid(child, nullptr, 0);
-    if (Interrupt::has_come()) throw Error("finish the check", "it was interrupted");
+    if (Interrupt::was_received()) throw Error("finish the check", "it was interrupted");
     const int code = end.si_code == CLD_EXITED ? end.si_status : 128 + end.si_status;
     return {code, code != 0 && stopwatch.milliseconds() >= 1000.0 * seconds, read("output.txt", 1 << 16)};
 }

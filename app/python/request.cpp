@@ -30,16 +30,12 @@ bool Request::is_abandoned() const {
 }
 
 void Request::answer(const Json& object) const {
-    const std::string line = object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+    const std::string line = json_line(object) + '\n';
     append(std::as_bytes(std::span(line)));
 }
 
 void Request::append(std::span<const std::byte> bytes) const {
-    while (!bytes.empty()) {
-        const ssize_t count = send(socket_.number(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
-        if (count < 0 && errno != EINTR) return;
-        if (count > 0) bytes = bytes.subspan(static_cast<std::size_t>(count));
-    }
+    watching::send_all(socket_, bytes);
 }
 
 void Request::refuse(const std::exception& failure) const {

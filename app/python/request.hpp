@@ -27,7 +27,7 @@ public:
     /// Whether Python has stopped waiting for the answer.
     [[nodiscard]] bool is_abandoned() const;
 
-    // These ignore a failure to write, which means the same.
+    // These ignore a failure to write, since it means that Python has stopped waiting.
 
     void answer(const Json& object) const;
     void append(std::span<const std::byte> bytes) const;

@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 
 #include <mote/core/error.hpp>
+#include <mote/watch/link_protocol.hpp>
 
 namespace mote::app {
 
@@ -39,12 +40,12 @@ void NotebookHost::read_lines() {
          (count = TEMP_FAILURE_RETRY(read(socket_.number(), piece.data(), piece.size()))) > 0;) {
         unread.append(piece.data(), static_cast<std::size_t>(count));
         for (std::size_t end = 0; (end = unread.find('\n')) != std::string::npos; unread.erase(0, end + 1))
-            obey(unread.substr(0, end), tab);
+            handle_message(unread.substr(0, end), tab);
     }
     has_ended_ = true;
 }
 
-void NotebookHost::obey(const std::string& line, std::optional<Tabs::Tab>& tab) try {
+void NotebookHost::handle_message(const std::string& line, std::optional<Tabs::Tab>& tab) try {
     if (line == "open") {
         tab.emplace(tabs(), Tabs::Role::controls, Json::object(),
                     [this](const std::string& update) { send(update); });
@@ -62,12 +63,7 @@ void NotebookHost::obey(const std::string& line, std::optional<Tabs::Tab>& tab) 
 void NotebookHost::send(const std::string& update) {
     const std::string bytes = with_length(update);
     const std::scoped_lock lock(sending_);
-    for (std::string_view rest = bytes; !rest.empty();) {
-        const ssize_t count =
-            TEMP_FAILURE_RETRY(::send(socket_.number(), rest.data(), rest.size(), MSG_NOSIGNAL));
-        if (count < 0) return;
-        rest.remove_prefix(static_cast<std::size_t>(count));
-    }
+    watching::send_all(socket_, std::as_bytes(std::span(bytes)));
 }
 
 }  // namespace mote::app

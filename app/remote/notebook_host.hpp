@@ -26,7 +26,7 @@ public:
 private:
     [[nodiscard]] bool wants_frame() const override { return frames_until_still_ > 0 || has_ended_; }
     void read_lines();
-    void obey(const std::string& line, std::optional<Tabs::Tab>& tab);
+    void handle_message(const std::string& line, std::optional<Tabs::Tab>& tab);
     void send(const std::string& update);
 
     watching::Descriptor socket_;

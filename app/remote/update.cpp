@@ -21,7 +21,7 @@ std::string Update::to_bytes() const {
                                     {"bytes", bytes.size()}});
     }
     // The title may hold a name from the user's data, which need not be UTF-8.
-    std::string bytes = with_length(whole.dump(-1, ' ', false, Json::error_handler_t::replace));
+    std::string bytes = with_length(json_line(whole));
     for (const Patch& patch : patches) bytes += patch.bytes;
     return bytes;
 }

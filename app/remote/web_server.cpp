@@ -10,13 +10,13 @@ namespace mote::app {
 
 /// The state of one WebSocket.
 struct WebServer::Socket {
-    struct Farewell {
+    struct CloseFrame {
         lws_close_status status;
         std::string reason;
     };
 
     std::string incoming;  // the pieces of a message so far
-    std::optional<Farewell> farewell;
+    std::optional<CloseFrame> close_frame;
 
     std::mutex mutex;
     std::deque<std::string> outgoing;  // each with the room that libwebsockets needs in front
@@ -33,7 +33,7 @@ struct WebServer::Socket {
 
     void end(lws* connection, lws_close_status status, const std::string& reason) {
         tab.reset();
-        if (!farewell) farewell = Farewell{status, reason};
+        if (!close_frame) close_frame = CloseFrame{status, reason};
         lws_callback_on_writable(connection);
         lws_set_timeout(connection, PENDING_TIMEOUT_USER_OK, 1);  // in case it takes no more bytes
     }
@@ -111,9 +111,9 @@ void WebServer::serve(const std::stop_token& stop) {
     }
     for (const auto& [connection, socket] : sockets_)
         socket->end(connection, LWS_CLOSE_STATUS_NORMAL, "mote has ended.");
-    while (
-        std::ranges::any_of(sockets_, [](const auto& each) { return each.second->farewell.has_value(); }) &&
-        lws_service(context_.get(), 0) >= 0) {
+    while (std::ranges::any_of(sockets_,
+                               [](const auto& each) { return each.second->close_frame.has_value(); }) &&
+           lws_service(context_.get(), 0) >= 0) {
     }
     sockets_.clear();
 }
@@ -156,10 +156,10 @@ bool WebServer::receive(lws* connection, std::string_view piece) {
 
 bool WebServer::write_next(lws* connection) {
     Socket& socket = *sockets_.at(connection);
-    if (std::optional<Socket::Farewell> farewell = std::exchange(socket.farewell, std::nullopt)) {
-        lws_close_reason(connection, farewell->status,
-                         reinterpret_cast<unsigned char*>(farewell->reason.data()),
-                         std::min<std::size_t>(farewell->reason.size(), 120));
+    if (std::optional<Socket::CloseFrame> close_frame = std::exchange(socket.close_frame, std::nullopt)) {
+        lws_close_reason(connection, close_frame->status,
+                         reinterpret_cast<unsigned char*>(close_frame->reason.data()),
+                         std::min<std::size_t>(close_frame->reason.size(), 120));
         return false;
     }
     std::unique_lock lock(socket.mutex);

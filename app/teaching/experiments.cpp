@@ -158,8 +158,7 @@ Result slowest_block(const Experiment& it) {
 
 Result bus_megabytes(const Experiment& it) {
     it.viewer.set_mode(mode_named(it.argument));
-    static const std::optional<InspectorQuery> nothing;  // g++ 11 takes a temporary one for uninitialised
-    it.viewer.debugger.inspector().ask(nothing);
+    it.viewer.debugger.inspector().stop_asking();
     it.run(1);
     return {std::to_string(it.viewer.timings().bus_bytes() / 1'000'000),
             fmt::format("{} bytes crossed", it.viewer.timings().bus_bytes())};

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <utility>
 
+#include <mote/io/output_file.hpp>
 #include <mote/sources/save_buffers.hpp>
 #include <mote/viewer/saving.hpp>
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <mote/io/output_file.hpp>
 #include <mote/sources/file_source.hpp>
 
 #include "common/quantities.hpp"

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include <mote/gl/buffer.hpp>
+#include <mote/io/output_file.hpp>
 #include <mote/viewer/saving.hpp>
 
 #include "common/interrupt.hpp"
@@ -107,7 +108,7 @@ bool CrashRecovery::show_fault(const std::string& words, const std::function<voi
         step_, kernel_file_.filename().string());
     std::optional<bool> restarts;
     for (auto input = host_.poll(); input && !restarts; input = host_.poll()) {
-        Interrupt::pass_on();
+        Interrupt::reraise();
         if (input->size.width == 0) {  // the window is minimised
             on_frame();
             std::this_thread::sleep_for(std::chrono::milliseconds(30));

@@ -12,7 +12,7 @@ namespace mote::app {
 namespace {
 
 bool is_over(const WindowOptions& options, const WindowResult& result, const Controls& controls) {
-    return controls.quit || Interrupt::has_come() ||
+    return controls.quit || Interrupt::was_received() ||
            (options.steps && (result.steps >= options.steps || must_end(controls.viewer)));
 }
 

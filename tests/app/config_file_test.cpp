@@ -17,6 +17,19 @@ protected:
     Scratch scratch;
 };
 
+TEST_F(ConfigFile, AKernelsSlidersMayHaveTheNamesOfOptionsThatCameAfter01) {
+    app::RunOptions options;
+    const std::string sliders = "frame = 3\ntranspose = 0.5\ntime_axis = 1\n";
+    EXPECT_EQ(app::read_config(scratch.write("a.ini", sliders + "kernel = mine.cu"), options).size(), 3U);
+    EXPECT_FALSE(options.file.frame || options.file.time_axis || options.file.transpose);
+    EXPECT_EQ(app::read_config(scratch.write("b.ini", sliders), options).size(), 3U);
+
+    options = {};
+    EXPECT_TRUE(app::read_config(scratch.write("c.ini", "frame = 3\ntranspose"), options).empty());
+    EXPECT_EQ(options.file.frame, "3");
+    EXPECT_TRUE(options.file.transpose);
+}
+
 TEST_F(ConfigFile, ReadsTheSameHoweverItWasTyped) {
     for (const std::string_view text : {
              "scene = water\npreset = still\ncount = 20k\nblock-size = 64\ngravity = 1.62\nsound = 60\n",

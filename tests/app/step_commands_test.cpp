@@ -102,6 +102,20 @@ TEST(DumpAllSteps, GivesAllOfAPointsBuffersAndNanWhereOneIsMissing) {
         HasSubstr("velocities is from step 0"));
 }
 
+TEST(DumpCommand, AFilterPrefersTheBuffersOfTheSameSet) {
+    const Scratch scratch;
+    for (const auto& [name, rows] : {std::pair{"pos_rank0_1.npy", std::vector<float>{1, 0, 0, 2, 0, 0}},
+                                     {"pos_rank1_1.npy", {3, 0, 0, 4, 0, 0}},
+                                     {"vel_rank0_1.npy", {9, 0, 0, 0, 0, 0}},
+                                     {"vel_rank1_1.npy", {0, 0, 0, 9, 0, 0}}})
+        std::ignore = scratch.write(name, npy_of("(2, 3)", rows));
+    const auto rows_where = [&](const char* filter) {
+        return run_mote({"dump", scratch / "", "--buffer", "pos_rank1", "--where", filter, "--csv"}).out;
+    };
+    EXPECT_EQ(rows_where("speed > 5"), "x,y,z\n4,0,0\n");
+    EXPECT_EQ(rows_where("vel_rank0.x > 5"), "x,y,z\n3,0,0\n");
+}
+
 TEST(DumpCommand, TakesEveryBufferAtTheSameStepAndSaysWhich) {
     const Scratch scratch;
     const std::string array = npy_of("(1,)", std::vector<float>{1});

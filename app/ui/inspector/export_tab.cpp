@@ -2,6 +2,7 @@
 
 #include <mote/inspect/layout_text.hpp>
 #include <mote/io/export.hpp>
+#include <mote/io/output_file.hpp>
 
 #include "common/quantities.hpp"
 #include "ui/inspector/inspector_panel.hpp"
@@ -12,7 +13,7 @@ namespace mote::app {
 
 void InspectorPanel::show_export(Controls& controls) {
     Viewer& viewer = controls.viewer;
-    wrapped_text(dim_colour(), "Writes the rows that pass the filter, as .npy, .csv or .ply.");
+    wrapped_text(dim_colour(), "Writes the rows that pass the filter, as .npy, .csv, .ply or .vtp.");
     row_label("from index");
     if (const auto typed = text_entry("##first", std::to_string(export_first_)))
         controls.attempt([&] { export_first_ = parse_whole("the first index", *typed, 0, max_particles); });

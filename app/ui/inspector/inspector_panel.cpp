@@ -67,8 +67,7 @@ void InspectorPanel::show(Controls& controls) {
 }
 
 void InspectorPanel::hide(Controls& controls) {
-    static const std::optional<InspectorQuery> nothing;  // g++ 11 takes a temporary one for uninitialised
-    controls.viewer.debugger.inspector().ask(nothing);
+    controls.viewer.debugger.inspector().stop_asking();
 }
 
 /// Resets the panel when the source's buffers change. After a stop, it shows the element that caused it.

@@ -99,7 +99,7 @@ public:
         std::erase_if(paths,
                       [&](const fs::path& path) { return extension_of(path) == "npy" && !is_whole(path); });
         std::vector<NumberedFiles> groups = grouped(paths);
-        // A file without a number holds from the first step on. Among .npy files, it has always been step 0.
+        // A file without a number holds from the first step on. Among .npy files, it is step 0.
         std::ranges::stable_partition(groups, &NumberedFiles::is_numbered);
         for (NumberedFiles& group : groups) {
             if (const fs::path only = group.files.begin()->second;

@@ -97,6 +97,15 @@ void OutputFile::remove_if_abandoned(const fs::path& path) {
     close(descriptor);
 }
 
+std::filesystem::path unused_path(const std::string& stem, const std::string& ending) {
+    std::filesystem::path path = stem + ending;
+    // An error is ignored here, since the write will then fail and say why.
+    std::error_code unreadable;
+    for (int copy = 2; std::filesystem::exists(std::filesystem::symlink_status(path, unreadable)); ++copy)
+        path = fmt::format("{}-{}{}", stem, copy, ending);
+    return path;
+}
+
 int above_standard_streams(int descriptor) {
     if (descriptor < 0 || descriptor > STDERR_FILENO) return descriptor;
     const int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);

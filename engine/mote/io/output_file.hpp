@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 namespace mote {
@@ -48,6 +49,9 @@ private:
     Durability durability_;
     std::FILE* file_ = nullptr;
 };
+
+/// Returns the first path that does not exist among STEM + ENDING, STEM-2 + ENDING and so on.
+std::filesystem::path unused_path(const std::string& stem, const std::string& ending);
 
 /// Moves a file descriptor to a number above those of the standard streams, and returns it, or -1 on failure.
 /// In a program that has closed its standard error, a new file would otherwise get descriptor 2, and the

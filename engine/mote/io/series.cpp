@@ -168,7 +168,7 @@ Series Series::scan_place(const std::vector<fs::path>& paths, const ReadOptions&
         throw InputError(fmt::format("read {}'{}'", is_folder(path) ? "the folder " : "", path.string()),
                          fault.what());
     }
-    if (series.kind_ <= Kind::npy_folder && !series.run_) std::ranges::sort(series.tracks_, {}, &Track::name);
+    if (series.is_like_a_recording() && !series.run_) std::ranges::sort(series.tracks_, {}, &Track::name);
     return series;
 }
 
@@ -187,7 +187,7 @@ void Series::add_place(Series part, const std::string& prefix) {
     steps_.insert(steps_.end(), part.steps_.begin(), part.steps_.end());
     half_written_.insert(half_written_.end(), part.half_written_.begin(), part.half_written_.end());
     share_indexed_ = std::min(share_indexed_, part.share_indexed_);
-    opens_at_newest_ = opens_at_newest_ || part.kind_ <= Kind::folder;
+    opens_at_newest_ = opens_at_newest_ || part.is_a_folder();
     if (places_.empty()) format_ = part.format_;
     places_.emplace_back(part.places_.front()).prefix = prefix;
 }
@@ -239,8 +239,7 @@ std::shared_ptr<const Series> Series::with_live_step(const std::shared_ptr<const
 void Series::add(const std::string& buffer, std::uint64_t step, Entry entry) {
     auto found = std::ranges::find(tracks_, buffer, &Track::name);
     if (found == tracks_.end()) found = tracks_.insert(found, {buffer, {}});
-    if (const std::size_t most = kind_ <= Kind::npy_folder ? 256 : Trajectory::max_buffers;
-        tracks_.size() > most)
+    if (const std::size_t most = is_like_a_recording() ? 256 : Trajectory::max_buffers; tracks_.size() > most)
         throw Malformed(fmt::format("it has more than {} buffers", most));
     if (const auto other = found->entries.find(step); other != found->entries.end())
         throw Malformed(fmt::format("'{}' and '{}' are both step {} of '{}'",

@@ -73,11 +73,15 @@ public:
     /// Returns the first of the paths that were scanned.
     [[nodiscard]] const std::filesystem::path& path() const { return paths_.front(); }
     [[nodiscard]] Kind kind() const { return kind_; }
+    [[nodiscard]] bool is_like_a_recording() const {
+        return kind_ == Kind::recording || kind_ == Kind::npy_folder;
+    }
+    [[nodiscard]] bool is_a_folder() const { return is_like_a_recording() || kind_ == Kind::folder; }
     [[nodiscard]] const std::string& format() const { return format_; }
     /// Whether it is one file with one frame and one buffer.
     [[nodiscard]] bool is_one_table() const;
     /// Whether it is a folder, into which a program may be writing, and so opens at its newest step.
-    [[nodiscard]] bool opens_at_newest() const { return kind_ <= Kind::folder || opens_at_newest_; }
+    [[nodiscard]] bool opens_at_newest() const { return is_a_folder() || opens_at_newest_; }
     /// Whether the steps are numbers from the data or from its files' names, and do not merely count frames.
     [[nodiscard]] bool has_own_steps() const { return has_own_steps_; }
     /// Returns how much of its files has been indexed, from 0 to 1.

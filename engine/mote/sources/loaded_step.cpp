@@ -150,6 +150,18 @@ std::size_t LoadedStep::point_count() const {
     return count;
 }
 
+std::vector<const LoadedBuffer*> LoadedStep::group_of(std::size_t buffer) const {
+    const auto set =
+        std::ranges::find_if(sets, [&](const PointSet& each) { return each.has_buffer(buffer); });
+    std::vector<const LoadedBuffer*> group{&buffers[buffer]};
+    for (std::size_t other = 0; other < buffers.size(); ++other) {
+        const bool belongs =
+            set != sets.end() ? set->has_buffer(other) : are_of_one_grid(buffers[buffer], buffers[other]);
+        if (other != buffer && belongs && is_up_to_date(buffers[other])) group.push_back(&buffers[other]);
+    }
+    return group;
+}
+
 bool LoadedStep::is_current_in(const Series& newer) const {
     return stamps_at(newer, step) == stamps && newer.findings().size() == series->findings().size();
 }

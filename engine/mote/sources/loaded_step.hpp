@@ -44,10 +44,8 @@ struct StepRequest {
     std::vector<std::shared_ptr<const Table>> files;  ///< Files that are shown beside every step.
     bool with_step_before = true;
     std::shared_ptr<const Series> against;  ///< Another run, from which each point's difference is computed.
-    std::shared_ptr<RunningPrograms>
-        programs;  ///< If it is set, programs that are still running are attached to.
-
-    friend bool operator==(const StepRequest&, const StepRequest&) = default;
+    /// If it is set, programs that are still running are attached to.
+    std::shared_ptr<RunningPrograms> programs;
 };
 
 /// Every buffer of some files and folders at one step, in host memory. Loading one needs neither CUDA nor
@@ -81,6 +79,8 @@ struct LoadedStep {
     [[nodiscard]] bool is_up_to_date(const LoadedBuffer& buffer) const {
         return buffer.is_constant || buffer.now.step == step;
     }
+    /// Returns a buffer, and then the others that describe the same points or cells at this step.
+    [[nodiscard]] std::vector<const LoadedBuffer*> group_of(std::size_t buffer) const;
     /// Whether loading this step from a newer listing of the folder would give the same result.
     [[nodiscard]] bool is_current_in(const Series& newer) const;
     /// Returns the request's or the watched program's finding that this step shows, if there is one.

@@ -18,9 +18,7 @@ void save_buffers(const LoadedStep& loaded, const std::filesystem::path& folder)
             if (!buffer.folder) continue;
             const std::uint64_t step = buffer.now.step;
             const std::string stem = fmt::format("{}-{:06}", watching::file_name_stem(buffer.name), step);
-            Manifest::File file{buffer.name, stem + ".npy"};
-            for (int copy = 2; std::filesystem::exists(folder / file.name); ++copy)
-                file.name = fmt::format("{}-{}.npy", stem, copy);
+            Manifest::File file{buffer.name, unused_path(folder / stem, ".npy").filename()};
             for (const Field& field : buffer.table().layout.fields) file.types.push_back(field.type);
             write_npy(runner, buffer.elements(), folder / file.name);
             manifest.steps[step].number = step;

@@ -26,21 +26,6 @@ std::optional<Elements> cells_of(const LoadedBuffer& buffer) {
                                                                    : with_fields_as_axis(buffer.elements());
 }
 
-/// Returns a buffer and the others that describe the same things at this step, whose fields a condition may
-/// name.
-std::vector<const LoadedBuffer*> group_of(const LoadedStep& loaded, std::size_t number) {
-    const auto set =
-        std::ranges::find_if(loaded.sets, [&](const PointSet& each) { return each.has_buffer(number); });
-    std::vector<const LoadedBuffer*> group{&loaded.buffers[number]};
-    for (std::size_t other = 0; other < loaded.buffers.size(); ++other) {
-        const LoadedBuffer& buffer = loaded.buffers[other];
-        const bool belongs =
-            set != loaded.sets.end() ? set->has_buffer(other) : are_of_one_grid(*group.front(), buffer);
-        if (other != number && belongs && loaded.is_up_to_date(buffer)) group.push_back(&buffer);
-    }
-    return group;
-}
-
 /// Whether a buffer has vectors for another's points. Its x, y and z are then not what a plain `x` means.
 bool has_borrowed_names(const LoadedStep& loaded, const LoadedBuffer& buffer) {
     return !buffer.table().position.empty() && std::ranges::any_of(loaded.sets, [&](const PointSet& set) {
@@ -92,7 +77,7 @@ private:
     }
 
     Hit first_match(const LoadedStep& loaded, std::size_t number) {
-        const std::vector<const LoadedBuffer*> group = group_of(loaded, number);
+        const std::vector<const LoadedBuffer*> group = loaded.group_of(number);
         std::vector<Elements> operands(group.size());
         std::ranges::transform(group, operands.begin(), &LoadedBuffer::elements);
         Filter filter;

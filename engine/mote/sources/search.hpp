@@ -10,7 +10,7 @@ struct SearchRequest {
     std::string condition;              ///< If it is empty, any value that is NaN or infinite is found.
     std::optional<std::string> buffer;  ///< The only buffer to search.
     std::uint64_t first_step = 0;
-    Progress progress;  ///< It is called after each step, and may throw to end the search.
+    Progress progress;  ///< It is called before each step and at the end, and may throw to end the search.
 };
 
 struct SearchResult {

@@ -17,7 +17,7 @@ struct BreakCondition {
     std::vector<std::string> buffers;
 };
 
-BreakCondition compile_condition(const std::string& text, const MappedState& mapped) {
+BreakCondition compile_break(const std::string& text, const MappedState& mapped) {
     std::vector<Elements> operands = mapped.joined(0);
     const auto is_primary = [&](const Elements& source) {
         return std::ranges::find(mapped.source.buffers(), source.name, &NamedBuffer::name)->is_primary();
@@ -61,12 +61,12 @@ std::string Stop::sentence() const {
 }
 
 void Breakpoints::set_condition(const std::string& condition, const MappedState& mapped) {
-    condition_ = compile_condition(condition, mapped).filter.program.length > 0 ? condition : "";
+    condition_ = compile_break(condition, mapped).filter.program.length > 0 ? condition : "";
 }
 
 void Breakpoints::before_step(const MappedState& mapped) const {
     if (!is_checking_) return;
-    for (const std::size_t number : mapped.state()) {
+    for (const std::size_t number : mapped.state_buffers()) {
         const AnyBuffer& buffer = *mapped.source.buffers()[number].buffer;
         detail::fill(mapped.address(buffer, Side::write), &poison,
                      (buffer.size() + guard_elements) * buffer.element_size() / sizeof poison, sizeof poison,
@@ -75,7 +75,7 @@ void Breakpoints::before_step(const MappedState& mapped) const {
 }
 
 std::optional<Stop> Breakpoints::after_step(const MappedState& mapped) const {
-    for (const std::size_t number : is_checking_ ? mapped.state() : std::vector<std::size_t>()) {
+    for (const std::size_t number : is_checking_ ? mapped.state_buffers() : std::vector<std::size_t>()) {
         const Elements written = mapped.elements(number);
         if (const Matches found = find_words(mapped, written, "!=", written.count, guard_elements);
             found.count() > 0)
@@ -95,7 +95,7 @@ std::optional<Stop> Breakpoints::after_step(const MappedState& mapped) const {
 
 std::optional<Stop> Breakpoints::test_condition(const MappedState& mapped) const {
     if (condition_.empty()) return std::nullopt;
-    const BreakCondition condition = compile_condition(condition_, mapped);
+    const BreakCondition condition = compile_break(condition_, mapped);
     const Matches found(mapped.runner, condition.filter);
     if (found.count() == 0) return std::nullopt;
     std::string buffer = condition.buffers[condition.filter.first_source];

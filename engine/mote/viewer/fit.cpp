@@ -11,7 +11,7 @@ using Surveys = std::map<std::string, jobs::ValueSurvey>;
 
 /// Narrows a box to the bulk of a sample along each axis on which a few points lie far from the rest. They
 /// would otherwise shrink everything else to a dot.
-DataBox without_strays(DataBox box, const std::vector<jobs::Coordinates>& sample) {
+DataBox without_outliers(DataBox box, const std::vector<jobs::Coordinates>& sample) {
     for (int axis = 0; axis < 3; ++axis) {
         std::vector<double> values;
         for (const jobs::Coordinates& point : sample) {
@@ -45,7 +45,7 @@ std::optional<DataBox> box_of(const MappedState& mapped, const Elements& rows, c
     if (survey.count == 0) return std::nullopt;
     std::vector<jobs::Coordinates> sample(samples.size());
     mapped.runner.download(sample.data(), address_of(samples), samples.size_bytes(), rows.on_gpu);
-    return without_strays(
+    return without_outliers(
         {{survey.low[0], survey.low[1], survey.low[2]}, {survey.high[0], survey.high[1], survey.high[2]}},
         sample);
 }

@@ -59,7 +59,7 @@ void History::record(const MappedState& mapped, const Parameters& parameters, co
 
 void History::take_snapshot(const MappedState& mapped) {
     std::size_t size = 0;
-    for (const std::size_t number : mapped.state())
+    for (const std::size_t number : mapped.state_buffers())
         size += mapped.source.buffers()[number].buffer->size_bytes();
     if (size > budget_) {
         throw AllocationError("keep a history",
@@ -76,7 +76,7 @@ void History::take_snapshot(const MappedState& mapped) {
     }
     const detail::Traced traced("(the debugger's history takes a snapshot)");
     std::byte* to = bytes.view().data();
-    for (const std::size_t number : mapped.state()) {
+    for (const std::size_t number : mapped.state_buffers()) {
         const AnyBuffer& buffer = *mapped.source.buffers()[number].buffer;
         mapped.copy(to, mapped.address(buffer), buffer.size_bytes(), memory.uses_cuda());
         to += buffer.size_bytes();
@@ -128,7 +128,7 @@ const History::Inputs& History::inputs_at(std::uint64_t step) const {
 
 void History::restore(const Snapshot& snapshot, const MappedState& mapped) {
     const std::byte* from = snapshot.bytes.view().data();
-    for (const std::size_t number : mapped.state()) {
+    for (const std::size_t number : mapped.state_buffers()) {
         const AnyBuffer& buffer = *mapped.source.buffers()[number].buffer;
         const bool uses_cuda = buffer.memory().uses_cuda() || snapshot.bytes.memory().uses_cuda();
         for (const Side side : {Side::read, Side::write})

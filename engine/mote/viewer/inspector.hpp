@@ -50,6 +50,7 @@ class Inspector {
 public:
     /// Sets the query. With `nullopt`, as when the panel is closed, the inspector does no work.
     void ask(const std::optional<InspectorQuery>& query) { query_ = query; }
+    void stop_asking() { query_.reset(); }
     /// Brings the result and the selection up to date, and returns the bytes that it fetches across the bus.
     std::size_t update(const MappedState& mapped);
     /// Takes the fetched rows if they have arrived.

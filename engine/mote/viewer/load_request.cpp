@@ -10,7 +10,7 @@
 namespace mote {
 
 void SavedState::restore(const MappedState& mapped) const {
-    for (const std::size_t number : mapped.state()) {
+    for (const std::size_t number : mapped.state_buffers()) {
         const NamedBuffer& named = mapped.source.buffers()[number];
         for (const Side side : {Side::read, Side::write}) {
             const auto& tables = side == Side::write && !before.empty() ? before : now;

@@ -22,7 +22,7 @@ std::vector<Elements> MappedState::joined(std::size_t buffer, Side side) const {
     return all;
 }
 
-std::vector<std::size_t> MappedState::state() const {
+std::vector<std::size_t> MappedState::state_buffers() const {
     std::vector<std::size_t> numbers;
     for (std::size_t buffer = 0; buffer < source.buffers().size(); ++buffer) {
         if (source.buffers()[buffer].role == Role::state) numbers.push_back(buffer);

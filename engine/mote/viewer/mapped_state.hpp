@@ -24,7 +24,7 @@ struct MappedState {
     /// Returns `buffer`, and then the other buffers whose fields a filter on it may name.
     [[nodiscard]] std::vector<Elements> joined(std::size_t buffer, Side side = Side::read) const;
     /// Returns the indices of the buffers that make up a simulation's state.
-    [[nodiscard]] std::vector<std::size_t> state() const;
+    [[nodiscard]] std::vector<std::size_t> state_buffers() const;
     /// Queues a copy in the stream. Without `uses_cuda`, both ends must be on the host.
     void copy(std::byte* to, const std::byte* from, std::size_t bytes, bool uses_cuda) const;
 };

@@ -13,7 +13,7 @@ Recording::Run identity_of(const Simulation& simulation) {
     const std::vector<std::string> assignments = settings.parameters.assignments();
     for (std::size_t i = 0; i < assignments.size(); ++i) {
         const Parameter& parameter = settings.parameters.list()[i];
-        // A run that an older release could have made keeps the identity that it gave it.
+        // Values that older releases did not record are left out, so that their recordings still match.
         if (parameter.restarts &&
             std::ranges::count(simulation.type().assignments_before_recorded, assignments[i]) == 0)
             origin += fmt::format("{}={} ", parameter.name, parameter.value);
@@ -47,7 +47,8 @@ void save_step(Workspace& workspace, const std::filesystem::path& folder, Saving
     workspace.with_mapped_state([&](const MappedState& mapped) {
         const auto save_side = [&](Side side, std::uint64_t number, bool make_current) {
             std::vector<Elements> state;
-            for (const std::size_t buffer : mapped.state()) state.push_back(mapped.elements(buffer, side));
+            for (const std::size_t buffer : mapped.state_buffers())
+                state.push_back(mapped.elements(buffer, side));
             recording.save(mapped.runner, number, simulation.parameters().assignments(), state, inputs,
                            make_current);
         };

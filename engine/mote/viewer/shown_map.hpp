@@ -13,7 +13,7 @@ struct ShownMap {
     jobs::MatchCount not_finite;           ///< In the whole array.
     std::uint64_t serial = 0;              ///< It differs from that of every earlier map.
 
-    /// Makes the map of `settings.view`, with at most `max_side` pixels a side. An empty array has none.
+    /// Makes the map that `map` describes, with at most `max_side` pixels a side. An empty array has none.
     static std::optional<ShownMap> of(const MappedState& mapped, const MapSettings& map,
                                       const PaintSettings& settings, std::size_t max_side);
 };

@@ -94,9 +94,7 @@ void Channel::adapt(const Call& call, const MemoryLocation& location) {
         checker_.reset();
         copies_.reset();
         layout_ = std::make_shared<Layout>(call.layout());
-        checker_ = location.device == MemoryLocation::host
-                       ? make_host_checker(*layout_)
-                       : make_gpu_checker(*layout_, location.device, shared_.gpus);
+        checker_ = make_checker(*layout_, location.device, shared_.gpus);
         copies_ = std::make_unique<CopyPool>(name_, checker_, shared_.budget, shared_.writer, shared_.log);
         type_ = call.what.layout;
         layout_text_ = call.layout_text;

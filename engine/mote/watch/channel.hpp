@@ -55,19 +55,19 @@ public:
     // The rest is also called for another name's finding. A thread of the program may be using this name, and
     // be waiting for the caller, so these give up if the name stays busy.
 
-    struct Unseen {
+    struct FirstUnreported {
         std::uint64_t order;
         bool is_difference;
     };
     /// Describes the first call whose finding has arrived and is not yet saved and printed.
-    std::optional<Unseen> first_unreported();
+    std::optional<FirstUnreported> first_unreported();
     /// Waits, for a limited time, until the checks of all calls before that one have finished.
     void collect_before(std::uint64_t order);
     /// Saves and prints the findings that have arrived.
     void report_findings();
     /// Saves this name as it was at another name's finding, and returns those of its steps that are still
     /// missing.
-    std::vector<std::uint64_t> save_for(const Findings::Moment& moment);
+    std::vector<std::uint64_t> save_for(const Findings::PendingSave& pending);
 
 private:
     /// A check whose result has not been collected.
@@ -137,7 +137,7 @@ private:
     std::uint64_t turn_ = 0;
     std::uint64_t saved_turn_ = 0;
     KeptCopies kept_{};  // by the last check that has finished
-    // What the last check to be started was told has been saved.
+    // The `saved_turn` and `saved_round` that were passed to the newest check.
     std::uint64_t told_turn_ = 0;
     std::uint64_t told_round_ = 0;
     std::optional<std::uint64_t> last_collected_step_;

@@ -98,8 +98,8 @@ void Channel::report_unreported() {
         const bool is_later_difference = found.is_difference && shared_.findings.has_differed.exchange(true);
         if (!is_later_difference) report(found);
         saved_turn_ = found.turn;
-        shared_.findings.add(Findings::Moment{is_later_difference ? nullptr : this, found.label.round,
-                                              found.label.step, found.step_before});
+        shared_.findings.add(Findings::PendingSave{is_later_difference ? nullptr : this, found.label.round,
+                                                   found.label.step, found.step_before});
     }
 }
 
@@ -143,8 +143,8 @@ void Channel::collect_if_idle() try {
 } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the next call tries again, and reports it
 }
 
-std::optional<Channel::Unseen> Channel::first_unreported() {
-    std::optional<Unseen> first;
+std::optional<Channel::FirstUnreported> Channel::first_unreported() {
+    std::optional<FirstUnreported> first;
     const auto look = [&] {
         collect();
         if (!unreported_.empty())
@@ -163,23 +163,24 @@ void Channel::report_findings() {
     guarded([&] { report_unreported(); }, true);
 }
 
-std::vector<std::uint64_t> Channel::save_for(const Findings::Moment& moment) {
+std::vector<std::uint64_t> Channel::save_for(const Findings::PendingSave& pending) {
     std::vector<std::uint64_t> missing;
     const auto save = [&] {
         if (!checker_ || !first_step_) return;
         collect_until(
-            [&] { return running_.empty() || (kept_.round >= moment.round && kept_.round > told_round_); },
+            [&] { return running_.empty() || (kept_.round >= pending.round && kept_.round > told_round_); },
             most_ms_for_another_name);
-        const std::vector<Snapshot> evidence = evidence_for(moment.round);
+        const std::vector<Snapshot> evidence = evidence_for(pending.round);
         if (!evidence.empty()) shared_.writer.save_evidence(evidence);
         // A name that was last watched long ago has had no such step.
-        if (last_.round + 1 < moment.round || last_.step < moment.step_before.value_or(moment.step)) return;
-        for (const std::optional<std::uint64_t> step : {moment.step_before, std::optional(moment.step)}) {
+        if (last_.round + 1 < pending.round || last_.step < pending.step_before.value_or(pending.step))
+            return;
+        for (const std::optional<std::uint64_t> step : {pending.step_before, std::optional(pending.step)}) {
             if (step && step >= first_step_ && !shared_.writer.has_or_will_have(name_, *step))
                 missing.push_back(*step);
         }
     };
-    if (!guarded(save, true)) missing = {moment.step};
+    if (!guarded(save, true)) missing = {pending.step};
     return missing;
 }
 

@@ -119,7 +119,7 @@ struct CheckState {
     unsigned finished_blocks;
 
     FixedArray<std::uint64_t, max_recent_copies> turns;   ///< of the check that last wrote each copy
-    FixedArray<std::uint64_t, max_recent_copies> rounds;  ///< of the same
+    FixedArray<std::uint64_t, max_recent_copies> rounds;  ///< of the check that last wrote each copy
     std::uint64_t matched_condition;  ///< a condition is not tested again once it has held
     KeptCopies kept;
     bool has_differed;

@@ -116,6 +116,15 @@ struct SharedByGpu {
 
 std::unique_ptr<Checker> make_host_checker(const Layout& layout);
 std::unique_ptr<Checker> make_gpu_checker(const Layout& layout, int device, SharedByGpu& shared);
+inline std::unique_ptr<Checker> make_checker(const Layout& layout, int device, SharedByGpu& shared) {
+    return device == MemoryLocation::host ? make_host_checker(layout)
+                                          : make_gpu_checker(layout, device, shared);
+}
+
+/// Returns the size to allocate for a copy. A buffer that has grown gets room to grow further.
+inline std::size_t capacity_for(std::size_t bytes, bool has_grown) {
+    return std::max<std::size_t>(has_grown ? bytes + (bytes / 4) : bytes, 1);
+}
 
 /// Runs a check on the calling thread.
 void check_on_host(const Check& check, const jobs::Count* filter);

@@ -9,10 +9,6 @@ bool is_free(const std::shared_ptr<Copy>& copy) {
     return !copy->is_queued;
 }
 
-std::size_t capacity_for(std::size_t bytes, bool outgrew) {
-    return std::max<std::size_t>(outgrew ? bytes + (bytes / 4) : bytes, 1);
-}
-
 }  // namespace
 
 CopyPool::~CopyPool() {

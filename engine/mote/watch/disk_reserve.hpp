@@ -9,7 +9,7 @@
 #include <filesystem>
 #include <string>
 
-#include <mote/io/output_file.hpp>
+#include <mote/watch/descriptor.hpp>
 
 namespace mote::watching {
 
@@ -25,28 +25,27 @@ public:
     /// Reserves at least `bytes` on the disk of `folder`, if it has that much free.
     void hold(const std::filesystem::path& folder, std::size_t bytes) {
         if (bytes <= held_) return;
-        if (descriptor_ < 0) {
+        if (!file_) {
             std::string name = folder / ".mote-reserve-XXXXXX";
-            descriptor_ = above_standard_streams(mkostemp(name.data(), O_CLOEXEC));
-            if (descriptor_ < 0) return;
+            file_ = Descriptor(mkostemp(name.data(), O_CLOEXEC));
+            if (!file_) return;
             unlink(name.c_str());
         }
         const std::size_t with_slack = bytes + (bytes / 4);
-        if (posix_fallocate(descriptor_, 0, static_cast<off_t>(with_slack)) == 0) held_ = with_slack;
+        if (posix_fallocate(file_.number(), 0, static_cast<off_t>(with_slack)) == 0) held_ = with_slack;
     }
 
     /// Frees the reserved space. Returns false if there was no reserve.
     bool release() {
-        if (descriptor_ < 0) return false;
-        std::ignore = ftruncate(descriptor_, 0);  // a forked child may have it open too
-        close(descriptor_);
-        descriptor_ = -1;
+        if (!file_) return false;
+        std::ignore = ftruncate(file_.number(), 0);  // a forked child may have it open too
+        file_ = Descriptor();
         held_ = 0;
         return true;
     }
 
 private:
-    int descriptor_ = -1;
+    Descriptor file_;
     std::size_t held_ = 0;
 };
 

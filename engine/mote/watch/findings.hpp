@@ -16,7 +16,8 @@ class Channel;
 
 /// What the channels tell their Watcher about findings, so that it can save every other name too.
 struct Findings {
-    struct Moment {
+    /// A finding for whose steps the other names have yet to be saved.
+    struct PendingSave {
         const Channel* channel;  ///< null if nothing is to be saved, and the kept copies are only to be freed
         std::uint64_t round;
         std::uint64_t step;
@@ -45,21 +46,21 @@ struct Findings {
         return std::exchange(details_, {});
     }
 
-    void add(const Moment& moment) {
+    void add(const PendingSave& pending) {
         const std::scoped_lock lock(mutex_);
-        moments_.push_back(moment);
-        has_moments = has_any = true;
+        pending_saves_.push_back(pending);
+        has_pending_saves = has_any = true;
     }
 
     /// Removes and returns the findings for which the other names have not been saved, the earliest first.
-    std::vector<Moment> take_moments() {
+    std::vector<PendingSave> take_pending_saves() {
         const std::scoped_lock lock(mutex_);
-        has_moments = false;
-        std::ranges::sort(moments_, {}, &Moment::round);
-        return std::exchange(moments_, {});
+        has_pending_saves = false;
+        std::ranges::sort(pending_saves_, {}, &PendingSave::round);
+        return std::exchange(pending_saves_, {});
     }
 
-    std::atomic<bool> has_moments = false;
+    std::atomic<bool> has_pending_saves = false;
     std::atomic<bool> has_details = false;
     std::atomic<bool> has_any = false;
     std::atomic<bool> has_differed = false;  ///< only the first difference from the good run is a finding
@@ -68,7 +69,7 @@ struct Findings {
 
 private:
     std::mutex mutex_;
-    std::vector<Moment> moments_;
+    std::vector<PendingSave> pending_saves_;
     std::vector<Details> details_;
 };
 

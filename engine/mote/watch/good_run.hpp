@@ -14,7 +14,6 @@ public:
     /// Steps through the good run's calls under one name, as this run makes its own.
     class Cursor {
     public:
-        Cursor() = default;
         explicit Cursor(const CallLog::Entries& entries) : entries_(entries) {}
         /// Returns the good run's call at a step, or null. A step that is asked for again gives its next
         /// call.

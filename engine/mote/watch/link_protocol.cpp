@@ -158,6 +158,15 @@ std::optional<Received> receive_message(const Descriptor& socket) try {
     return std::nullopt;
 }
 
+void send_all(const Descriptor& socket, std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count =
+            TEMP_FAILURE_RETRY(send(socket.number(), bytes.data(), bytes.size(), MSG_NOSIGNAL));
+        if (count < 0) return;
+        bytes = bytes.subspan(static_cast<std::size_t>(count));
+    }
+}
+
 Descriptor receive_descriptor(const Descriptor& socket) {
     Packet packet(" ");
     return recvmsg(socket.number(), &packet.header, MSG_CMSG_CLOEXEC) == 1 ? packet.take_descriptor()

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <span>
 #include <variant>
 
 #include <mote/core/layout.hpp>
@@ -100,5 +101,8 @@ std::optional<Received> receive_message(const Descriptor& socket);
 /// Waits for a packet of one byte, and returns the descriptor that comes with it. There is none if the other
 /// process has gone.
 Descriptor receive_descriptor(const Descriptor& socket);
+
+/// Sends all of `bytes` over a stream socket, or as many as it can if the other process goes.
+void send_all(const Descriptor& socket, std::span<const std::byte> bytes);
 
 }  // namespace mote::watching

@@ -18,7 +18,7 @@ Flushed flush_in_process();
 
 /// Returns the watcher, or null if there is none: before the first call, in a forked child, or if it is off.
 Watcher* watcher_of_process();
-/// Turns on the setting of that name. It must come before the first call.
+/// Sets `Settings::leaves_pauses_to_the_caller`. It must come before the first call.
 void leave_pauses_to_the_caller();
 
 }  // namespace mote::watching

@@ -39,9 +39,7 @@ Publisher::Prepared Publisher::prepare(const NamedArray& array) {
     std::unique_lock lock(mutex_);
     Buffer& buffer = buffers_[array.name];
     if (!buffer.checker || buffer.device != location.device) {
-        buffer.checker = location.device == MemoryLocation::host
-                             ? make_host_checker(*layout)
-                             : make_gpu_checker(*layout, location.device, gpus_);
+        buffer.checker = make_checker(*layout, location.device, gpus_);
         buffer.device = location.device;
         buffer.copies.clear();
     }
@@ -67,7 +65,7 @@ std::shared_ptr<Copy> Publisher::free_copy(Buffer& buffer, std::size_t bytes) {
     for (const std::shared_ptr<Copy>& copy : buffer.copies) {
         if (!copy->is_queued) return copy;
     }
-    const std::size_t capacity = std::max<std::size_t>(has_grown ? bytes + (bytes / 4) : bytes, 1);
+    const std::size_t capacity = capacity_for(bytes, has_grown);
     const std::shared_ptr<Copy> copy = buffer.checker->make_shared_copy(capacity);
     if (!copy)
         throw AllocationError(fmt::format("copy {} for the viewer", detail::format_bytes(bytes)),
@@ -109,7 +107,7 @@ std::uint64_t Publisher::update(std::span<const NamedArray> arrays, std::optiona
     return number;
 }
 
-bool Publisher::obey(const message::Any& order) {
+bool Publisher::handle_message(const message::Any& order) {
     if (const auto* hello = std::get_if<message::Hello>(&order)) lender_.set_viewers_gpus(hello->gpus);
     if (const auto* next = std::get_if<message::Next>(&order)) {
         lender_.take_back(next->released);
@@ -145,7 +143,7 @@ void Publisher::serve() try {
         if (sources[1].revents != 0) eventfd_read(waker_.number(), &wakes);
         if (sources[0].revents != 0) {
             const std::optional<Received> received = receive_message(viewer_);
-            goes_on = received && obey(received->message);
+            goes_on = received && handle_message(received->message);
         }
         goes_on = goes_on && send_when_ready();
     }

@@ -57,7 +57,7 @@ private:
     void keep_only(const message::Sets& sets);
 
     // Only the thread calls these. The first two return false if the viewer has gone.
-    bool obey(const message::Any& order);
+    bool handle_message(const message::Any& order);
     bool send_when_ready();
     void serve();
 

@@ -57,7 +57,7 @@ bool RecordingWriter::retire_until_fits(std::size_t bytes, const std::function<b
 
 bool RecordingWriter::make_room(std::size_t bytes) {
     return retire_until_fits(bytes, [&](const Entry& entry) {
-        return !is_wanted(entry) && steps_of_[entry.file.buffer].size() > 1;
+        return !is_at_evidence_step(entry) && steps_of_[entry.file.buffer].size() > 1;
     });
 }
 
@@ -65,8 +65,9 @@ bool RecordingWriter::make_room_for(const Snapshot& snapshot) {
     const std::size_t bytes = snapshot.file_bytes();
     if (bytes > budget()) return false;
     return make_room(bytes) || retire_until_fits(bytes, [&](const Entry& entry) {
-               return snapshot.is_evidence ? !entry.is_evidence
-                                           : !is_wanted(entry) && entry.file.buffer == snapshot.name;
+               return snapshot.is_evidence
+                          ? !entry.is_evidence
+                          : !is_at_evidence_step(entry) && entry.file.buffer == snapshot.name;
            });
 }
 
@@ -80,15 +81,12 @@ const RecordingWriter::Entry* RecordingWriter::entry_of(const std::string& name,
 bool RecordingWriter::has_evidence_for(const Snapshot& snapshot) const {
     const Entry* earlier = entry_of(snapshot.name, snapshot.label.step);
     if (earlier == nullptr || snapshot.is_of_own_finding) return false;
-    return snapshot.is_evidence ? earlier->is_of_own_finding : is_wanted(*earlier);
+    return snapshot.is_evidence ? earlier->is_of_own_finding : is_at_evidence_step(*earlier);
 }
 
 std::string RecordingWriter::unused_name(const Snapshot& snapshot) const {
     const std::string stem = fmt::format("{}-{:06}", file_name_stem(snapshot.name), snapshot.label.step);
-    std::string name = stem + ".npy";
-    for (int copy = 2; fs::exists(fs::symlink_status(folder_ / name)); ++copy)
-        name = fmt::format("{}-{}.npy", stem, copy);
-    return name;
+    return unused_path(folder_ / stem, ".npy").filename();
 }
 
 void RecordingWriter::write(const Snapshot& snapshot) {
@@ -116,8 +114,9 @@ void RecordingWriter::write(const Snapshot& snapshot) {
                                                          snapshot.is_evidence, snapshot.is_of_own_finding});
     bytes_ += snapshot.file_bytes();
     if (steps.size() <= max_steps_of_a_buffer) return;
-    const auto oldest = std::ranges::find_if(
-        entries_, [&](const Entry& old) { return !is_wanted(old) && old.file.buffer == snapshot.name; });
+    const auto oldest = std::ranges::find_if(entries_, [&](const Entry& old) {
+        return !is_at_evidence_step(old) && old.file.buffer == snapshot.name;
+    });
     if (oldest != entries_.end()) retire(oldest);
 }
 

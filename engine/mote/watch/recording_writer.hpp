@@ -20,8 +20,8 @@ struct Snapshot {
     std::shared_ptr<const Layout> layout;
     Label label;
     std::shared_ptr<Copy> copy;
-    /// True for the step at which a condition held, and for the one before. Such evidence is never removed to
-    /// make room for other snapshots.
+    /// True for the step at which a condition held, for the one before, and for those of MOTE_WATCH_STEPS.
+    /// Such evidence is never removed to make room for other snapshots.
     bool is_evidence = false;
     /// True for evidence of the name in which the condition held. A later call at the same step does not
     /// replace it.
@@ -99,7 +99,9 @@ private:
     [[nodiscard]] std::string journal_name() const;
     /// True if the entry is at one of a finding's steps. Those steps are kept for every buffer, not only the
     /// bad one.
-    [[nodiscard]] bool is_wanted(const Entry& entry) const { return evidence_steps_.contains(entry.step); }
+    [[nodiscard]] bool is_at_evidence_step(const Entry& entry) const {
+        return evidence_steps_.contains(entry.step);
+    }
     bool retire_until_fits(std::size_t bytes, const std::function<bool(const Entry&)>& may_go);
     /// Drops an entry, and returns the next. If the manifest lists its file, that is deleted at the next
     /// commit.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <mote/core/detail/fields.hpp>
+#include <mote/inspect/index_text.hpp>
 #include <mote/watch/condition.hpp>
 #include <mote/watch/report.hpp>
 
@@ -17,9 +18,7 @@ std::string sentence_for(const Manifest::Finding& finding, const Layout& layout,
         if (values.size() < max_good_values || !std::isfinite(detail::load_real(field, element)))
             values.push_back(fmt::format("{} = {}", label_of(field), detail::format_field(field, element)));
     }
-    std::vector<std::size_t> at(shape.size());
-    for (std::size_t axis = shape.size(), rest = finding.index; axis-- > 0; rest /= shape[axis])
-        at[axis] = rest % shape[axis];
+    const std::vector<std::size_t> at = index_along_axes(finding.index, shape);
     std::string place;
     if (at.size() == 2) place = fmt::format(" (row {}, column {})", at[0], at[1]);
     if (at.size() > 2) place = fmt::format(" ([{}])", fmt::join(at, ", "));

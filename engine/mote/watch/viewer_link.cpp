@@ -134,7 +134,7 @@ void ViewerLink::serve() {
         try {
             if (sources[0].revents != 0) {
                 const std::optional<Received> received = receive_message(viewer_);
-                if (!received || !obey(received->message)) detach();
+                if (!received || !handle_message(received->message)) detach();
             } else if (sources[1].revents != 0) {
                 accept_or_refuse();
             }
@@ -175,7 +175,7 @@ bool ViewerLink::greet(const message::Hello& hello) {
     return true;
 }
 
-bool ViewerLink::obey(const message::Any& order) {
+bool ViewerLink::handle_message(const message::Any& order) {
     if (const auto* hello = std::get_if<message::Hello>(&order)) return greet(*hello);
     if (!is_attached_) return false;
     if (std::holds_alternative<message::UseHost>(order)) {

@@ -68,7 +68,7 @@ private:
     void serve();
     void accept_or_refuse();
     /// These return false if the viewer has to be detached.
-    bool obey(const message::Any& order);
+    bool handle_message(const message::Any& order);
     bool greet(const message::Hello& hello);
     bool send_what_is_ready();
     void detach();

@@ -65,13 +65,16 @@ void say(const std::string& words) {
     pthread_sigmask(SIG_SETMASK, &usual, nullptr);
 }
 
+void trap_if_asked(const std::optional<Report>& report) {
+    if (report && report->then == Then::trap) std::raise(SIGTRAP);
+}
+
 void flush_at_exit() {
     if (is_inside) return;  // a signal handler has called exit while this thread holds the locks
     const ErrnoAndFenvGuard guard;
     Watcher* const watcher = running.exchange(nullptr);
 
-    const std::optional<Report> report = watcher != nullptr ? watcher->finish() : std::nullopt;
-    if (report && report->then == Then::trap) std::raise(SIGTRAP);
+    if (watcher != nullptr) trap_if_asked(watcher->finish());
 }
 
 void start() try {
@@ -90,10 +93,6 @@ void start() try {
     });
 } catch (const std::exception& error) {
     say(std::string("nothing is watched: ") + error.what());
-}
-
-void trap_if_asked(const std::optional<Report>& report) {
-    if (report && report->then == Then::trap) std::raise(SIGTRAP);
 }
 
 void throw_if_asked(const std::optional<Report>& report) {

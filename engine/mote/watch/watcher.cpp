@@ -103,7 +103,7 @@ Watcher::Outcome Watcher::take(std::string_view name, Call call) {
 
     std::unique_lock lock(mutex_);
     const bool is_round_complete = rounds_.is_complete();
-    const std::optional<Findings::Moment> missed =
+    const std::optional<Findings::PendingSave> missed =
         last_saved_ && last_saved_->round == round ? last_saved_ : std::nullopt;
     lock.unlock();
     // A name that is not watched in every round may come after its round seemed complete.
@@ -138,7 +138,7 @@ void Watcher::report_findings_in_order() {
     const auto by_order = [&] {
         std::map<std::uint64_t, Channel*> found;
         for (Channel* channel : all) {
-            const std::optional<Channel::Unseen> first = channel->first_unreported();
+            const std::optional<Channel::FirstUnreported> first = channel->first_unreported();
             if (first) found[first->order] = channel;
             if (first && first->is_difference) first_difference = std::min(first_difference, first->order);
         }
@@ -153,31 +153,31 @@ void Watcher::report_findings_in_order() {
     for (const auto& [order, channel] : found) channel->report_findings();
 }
 
-void Watcher::save_names(const Findings::Moment& moment, const std::vector<Channel*>& names) {
+void Watcher::save_names(const Findings::PendingSave& pending, const std::vector<Channel*>& names) {
     std::vector<std::string> missing;
     for (Channel* channel : names) {
         const auto steps =
-            channel != moment.channel ? channel->save_for(moment) : std::vector<std::uint64_t>();
+            channel != pending.channel ? channel->save_for(pending) : std::vector<std::uint64_t>();
         if (!steps.empty())
             missing.push_back(fmt::format("'{}' at {}", channel->name(), phrase_for_steps(steps)));
     }
     if (!missing.empty())
         log_.say(fmt::format(
             "for the finding at step {}, these could not be saved: {}. Another run with {} saves them",
-            moment.step, fmt::join(missing, ", "), setting_to_save(moment.step)));
+            pending.step, fmt::join(missing, ", "), setting_to_save(pending.step)));
 }
 
 void Watcher::save_all_names_for_findings() {
-    if (!findings_.has_moments) return;
+    if (!findings_.has_pending_saves) return;
     const std::scoped_lock saving(saving_mutex_);
     report_findings_in_order();
     std::uint64_t last_round = findings_.saved_round;
-    for (const Findings::Moment& moment : findings_.take_moments()) {
-        last_round = std::max(last_round, moment.round);
-        if (moment.channel == nullptr || (last_saved_ && last_saved_->round == moment.round)) continue;
-        save_names(moment, channels());
+    for (const Findings::PendingSave& pending : findings_.take_pending_saves()) {
+        last_round = std::max(last_round, pending.round);
+        if (pending.channel == nullptr || (last_saved_ && last_saved_->round == pending.round)) continue;
+        save_names(pending, channels());
         const std::scoped_lock lock(mutex_);
-        last_saved_ = moment;
+        last_saved_ = pending;
     }
     findings_.saved_round = last_round;
 }

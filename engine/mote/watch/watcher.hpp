@@ -60,7 +60,7 @@ private:
     bool wait_while_paused();
     bool end_round();
     void report_findings_in_order();
-    void save_names(const Findings::Moment& moment, const std::vector<Channel*>& names);
+    void save_names(const Findings::PendingSave& pending, const std::vector<Channel*>& names);
     void save_all_names_for_findings();
 
     Settings settings_;
@@ -74,7 +74,7 @@ private:
     std::vector<Channel*> channels_;
     std::atomic<std::size_t> name_count_ = 0;
     Rounds rounds_;
-    std::optional<Findings::Moment> last_saved_;  // changing it takes both locks
+    std::optional<Findings::PendingSave> last_saved_;  // changing it takes both locks
     std::uint64_t calls_ = 0;
     WriterThread writer_;
     ViewerLink link_;

@@ -1,4 +1,4 @@
-#include "common/typed_file.hpp"
+#include "common/small_text_file.hpp"
 
 #include <fmt/core.h>
 
@@ -10,7 +10,7 @@
 
 namespace mote::app {
 
-std::string read_typed_file(const std::filesystem::path& path, std::string_view what) {
+std::string read_small_text_file(const std::filesystem::path& path, std::string_view what) {
     const std::string action = fmt::format("read {} '{}'", what, path.string());
     constexpr std::size_t largest = 1 << 20;
     std::ifstream file(path, std::ios::binary);
