@@ -102,6 +102,17 @@ TEST(DumpAllSteps, GivesAllOfAPointsBuffersAndNanWhereOneIsMissing) {
         HasSubstr("velocities is from step 0"));
 }
 
+TEST(BreakOption, IndexIsTheRowInEveryScene) {
+    for (const char* scene : {"flow", "galaxy", "spheres", "water"}) {
+        const Outcome outcome = run_mote({scene, "-n", "64", "--mode", "cpu", "--headless", "--renderer",
+                                          "none", "--break", "index == 5", "--json"});
+        const Json stop = Json::parse(outcome.out).at("stop");
+        EXPECT_THAT(stop.at("buffer").get<std::string>(), ::testing::AnyOf("particles", "positions"))
+            << scene;
+        EXPECT_EQ(stop.at("index"), 5) << scene;
+    }
+}
+
 TEST(DumpCommand, AFilterPrefersTheBuffersOfTheSameSet) {
     const Scratch scratch;
     for (const auto& [name, rows] : {std::pair{"pos_rank0_1.npy", std::vector<float>{1, 0, 0, 2, 0, 0}},

@@ -54,7 +54,7 @@ std::vector<NamedBuffer> Grid::buffers() {
             {"grid points", layout_of<Vec4>(), &points_, Role::scratch,
              "The sorted copy that the search reads, and a few rows that it may overrun into."},
             scratch("grid unsorted keys", "cell", unsorted_keys_, "What a sort starts from."),
-            scratch("grid arrivals", "index", arrivals_,
+            scratch("grid arrivals", "old_row", arrivals_,
                     "Each cell's particles, by their index before the sort, in the order they arrived."),
             scratch("grid counts", "count", counts_, "Counted up and down again by each sort on the GPU."),
             scratch("grid tile totals", "count", tile_totals_, "The same, for whole tiles of cells.")};
