@@ -147,7 +147,7 @@ TEST_P(Exercises, FromAnEmptyFile) {
         7, "build",
         {{"glfwMakeContextCurrent(window);", "", "no-context", "no current OpenGL context"},
          {"glVertexPointer(4,", "glVertexPointer(2,", "wrong-result", "in the wrong place"},
-         {"glClear(GL_COLOR_BUFFER_BIT);", "glClear(GL_POINTS + 1);", "opengl-error", "glClear"},
+         {"glClear(GL_COLOR_BUFFER_BIT);", "glClear(GL_POINTS + 1);", "opengl-error", "GL_INVALID_VALUE"},
          {"glClear(GL_COLOR_BUFFER_BIT);", "glColor3f(0, 0, 0);", "wrong-result", "do not appear"},
          {"glClear(GL_COLOR_BUFFER_BIT);", "", "wrong-result", "held before"},
          {"glfwPollEvents();", "", "does-not-end", "cannot be closed"},
