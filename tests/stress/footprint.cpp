@@ -25,6 +25,17 @@ std::size_t count_names(std::initializer_list<PFNGLISBUFFERPROC> kinds) {
     return count;
 }
 
+/// Leaves out the files of Mesa's shader cache, of which some versions open more as they compile shaders.
+std::size_t count_open_files() {
+    std::size_t count = 0;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
+        std::error_code closed_meanwhile;
+        const std::string target = std::filesystem::read_symlink(entry, closed_meanwhile);
+        count += target.find("mesa_shader_cache") == std::string::npos ? 1 : 0;
+    }
+    return count;
+}
+
 std::size_t resident_bytes_now() {
     malloc_trim(0);
     std::size_t pages = 0;
@@ -42,13 +53,12 @@ Footprint Footprint::measure(const Machine& machine) {
     const std::size_t programs = count_names({glIsProgram});
     const DeviceMemoryUse gpu = machine.device ? device_memory_use() : DeviceMemoryUse{};
     const auto heap = mallinfo2();
-    return {
-        heap.uordblks + heap.hblkhd,
-        resident_bytes_now(),
-        gpu.total_bytes - gpu.free_bytes,
-        objects,
-        programs,
-        static_cast<std::size_t>(std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}))};
+    return {heap.uordblks + heap.hblkhd,
+            resident_bytes_now(),
+            gpu.total_bytes - gpu.free_bytes,
+            objects,
+            programs,
+            count_open_files()};
 }
 
 void Footprint::expect_no_more_than(const Footprint& before) const {
