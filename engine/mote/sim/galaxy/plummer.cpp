@@ -15,7 +15,7 @@ namespace mote::galaxy {
 namespace {
 
 /// The Plummer radius that gives a total energy of -1/4 when G = M = 1.
-constexpr float scale = 3 * std::numbers::pi_v<float> / 16;
+constexpr float scale_radius = 3 * std::numbers::pi_v<float> / 16;
 
 /// Samples a speed as a fraction q of the escape speed, by rejection sampling. The density of q is
 /// proportional to q² (1 - q²)^3.5, which stays under 0.1.
@@ -55,8 +55,8 @@ Bodies plummer_sphere(std::size_t count, std::uint32_t seed, float softening) {
         // the mass is left out, because it reaches to infinity.
         const double inside =
             0.999 * (static_cast<double>(id) + 0.25 + (0.5 * random.uniform())) / static_cast<double>(count);
-        const auto radius = static_cast<float>(scale / std::sqrt(std::pow(inside, -2.0 / 3) - 1));
-        const float escape = std::sqrt(2 / std::hypot(radius, scale));
+        const auto radius = static_cast<float>(scale_radius / std::sqrt(std::pow(inside, -2.0 / 3) - 1));
+        const float escape = std::sqrt(2 / std::hypot(radius, scale_radius));
         const Vec3 position = random_direction(random) * radius;
         const float speed = escape * random_escape_fraction(random);
         const float tint =
