@@ -44,7 +44,7 @@ class Demo:
 
     @property
     def is_open(self) -> bool:
-        return self._helper.process.poll() is None
+        return self._helper.is_running
 
     def close(self) -> None:
         """Ends it, and leaves its last picture in the cell."""

@@ -88,6 +88,17 @@ class Helper:
         self.stop = weakref.finalize(self, _stop, self._requests, self.process)
         _helpers.add(self)
 
+    @property
+    def is_running(self) -> bool:
+        # Ctrl+C inside Popen.poll can leave its lock held, after which every wait hangs.
+        if self.process.returncode is not None:
+            return False
+        try:
+            only_looking = os.WEXITED | os.WNOHANG | os.WNOWAIT
+            return os.waitid(os.P_PID, self.process.pid, only_looking) is None
+        except ChildProcessError:  # the program ignores SIGCHLD, so the child has left no trace
+            return False
+
     def request(self, members: Mapping[str, object]) -> Reply:
         """Sends a request, and does not wait for its answer."""
         ours, theirs = socket.socketpair()

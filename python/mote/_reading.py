@@ -23,7 +23,7 @@ class _Reader:
 
     def request(self, members: Mapping[str, object]) -> Reply:
         with self._lock:
-            if self._helper is None or self._helper.process.poll() is not None:
+            if self._helper is None or not self._helper.is_running:
                 self._helper = Helper("mote_reader")
             return self._helper.request(members)
 

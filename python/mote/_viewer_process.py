@@ -46,7 +46,7 @@ class ViewerProcess:
 
     @property
     def is_running(self) -> bool:
-        return self._stop.alive and self._helper.process.poll() is None
+        return self._stop.alive and self._helper.is_running
 
     def publish(self, arrays: Mapping[str, Array], sets: Mapping[str, object] | None) -> None:
         """Copies arrays for the viewer. ``sets`` describes the sets, if they have changed."""

@@ -298,6 +298,26 @@ def test_no_process_outlives_the_script(start, ending):
         os.kill(int(child), signal.SIGKILL)
 
 
+def test_python_still_ends_after_ctrl_c_while_it_asks_whether_a_view_is_open(run):
+    output = run(
+        """
+        import signal
+        view = mote.show(np.eye(3), window=False)
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        for _ in range(500):
+            try:
+                signal.setitimer(signal.ITIMER_REAL, 0.001)
+                while view.is_open and signal.getitimer(signal.ITIMER_REAL)[0] > 0:
+                    pass
+            except KeyboardInterrupt:
+                pass
+        view.close()
+        print(view.is_open)
+        """
+    )
+    assert output == "False\n"
+
+
 def test_a_view_works_after_ctrl_c_at_any_moment(run):
     output = run(
         """
