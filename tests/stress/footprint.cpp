@@ -25,13 +25,13 @@ std::size_t count_names(std::initializer_list<PFNGLISBUFFERPROC> kinds) {
     return count;
 }
 
-/// Leaves out the files of Mesa's shader cache, of which some versions open more as they compile shaders.
+/// Leaves out eventfds, of which the viewer makes none itself. On Debian 13, one stays behind for each tab
+/// that a test plays, since each has a context of libwebsockets.
 std::size_t count_open_files() {
     std::size_t count = 0;
     for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
         std::error_code closed_meanwhile;
-        const std::string target = std::filesystem::read_symlink(entry, closed_meanwhile);
-        count += target.find("mesa_shader_cache") == std::string::npos ? 1 : 0;
+        count += std::filesystem::read_symlink(entry, closed_meanwhile) != "anon_inode:[eventfd]" ? 1 : 0;
     }
     return count;
 }
