@@ -111,8 +111,8 @@ void WebServer::serve(const std::stop_token& stop) {
     }
     for (const auto& [connection, socket] : sockets_)
         socket->end(connection, LWS_CLOSE_STATUS_NORMAL, "mote has ended.");
-    while (std::ranges::any_of(sockets_,
-                               [](const auto& each) { return each.second->close_frame.has_value(); }) &&
+    // The library may send a close frame only in a later turn, so this waits until those sockets have gone.
+    while (std::ranges::any_of(sockets_, [](const auto& each) { return !each.second->tab; }) &&
            lws_service(context_.get(), 0) >= 0) {
     }
     sockets_.clear();
