@@ -303,7 +303,14 @@ def test_python_still_ends_after_ctrl_c_while_it_asks_whether_a_view_is_open(run
         """
         import signal
         view = mote.show(np.eye(3), window=False)
-        signal.signal(signal.SIGALRM, signal.default_int_handler)
+
+        # Interrupts only the package's code: between the rounds, nothing would catch it.
+        def interrupt(number, frame):
+            if asking and frame.f_code.co_name != "<module>":
+                raise KeyboardInterrupt
+
+        asking = True
+        signal.signal(signal.SIGALRM, interrupt)
         for _ in range(500):
             try:
                 signal.setitimer(signal.ITIMER_REAL, 0.001)
@@ -311,6 +318,7 @@ def test_python_still_ends_after_ctrl_c_while_it_asks_whether_a_view_is_open(run
                     pass
             except KeyboardInterrupt:
                 pass
+        asking = False
         view.close()
         print(view.is_open)
         """
