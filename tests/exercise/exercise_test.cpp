@@ -176,7 +176,7 @@ TEST_P(Exercises, AProgramThatPrintsForEverIsStoppedWithItsChildren) {
         "    if (const int child = fork()) std::printf(\"%d\\n\", child);\n else for (;;) pause();\n"
         "    for (;;) std::puts(\"again\");\n}\n";
     const Json report = check("1", source, {"--time-limit", "1"});
-    EXPECT_EQ(report["findings"][0]["rule"], "time-limit");
+    EXPECT_EQ(report["findings"].at(0)["rule"], "time-limit");
     EXPECT_LE(report["output"].get<std::string>().size(), 2000U);
     // The child has gone, or is a zombie that nobody has reaped yet.
     const std::string child = std::to_string(std::stoi(report["output"].get<std::string>()));
