@@ -61,7 +61,8 @@ typedef struct mote_watch_options {
 int mote_watch_array(const char* name, const void* data, const mote_watch_options* options);
 
 /* Waits until every call so far has been checked and written, as a normal exit does too. It returns
- * MOTE_FOUND if there has been any finding since the program began. */
+ * MOTE_FOUND if there has been any finding since the program began. Call it before cudaDeviceReset, which
+ * can crash the program while the library's thread is still reading the GPU. */
 int mote_flush(void);
 
 #ifdef __cplusplus

@@ -188,10 +188,12 @@ TEST_F(WatchedGpuProgram, LosesNoFindingToALaterMistakeAndExitsCleanly) {
     EXPECT_THAT(series().steps(), ElementsAre(0, 1));
 }
 
-TEST_F(WatchedGpuProgram, MayResetTheDevice) {
+TEST_F(WatchedGpuProgram, MayResetTheDeviceAfterAFlush) {
     const Outcome outcome = run("gpu-reset");
     EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
     EXPECT_THAT(outcome.err, Not(HasSubstr("no longer watched")));
+    for (const std::uint64_t step : {9U, 19U, 29U, 39U})
+        EXPECT_TRUE(recorded<Stamp>(series(), "stamps", step) == stamps(step, subject_count));
 }
 
 TEST_F(WatchedGpuProgram, NeedsNoLayoutForCudasTypes) {

@@ -167,11 +167,11 @@ int with_fault(Subject& subject) {
 }
 
 int with_reset() {
-    for (std::uint64_t step = 0; step < 40; ++step) {
+    for (std::uint64_t first = 0; first < 40; first += 10) {
         {
             Subject subject;
-            for (int i = 0; i < 10; ++i) subject.step(step++);
-            subject.stream.synchronize();
+            for (std::uint64_t step = first; step < first + 10; ++step) subject.step(step);
+            flush_watch();  // CUDA forbids a reset while another thread, such as the writer, uses the device
         }
         cudaDeviceReset();
     }

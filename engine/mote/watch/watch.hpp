@@ -133,7 +133,8 @@ void watch(std::string_view name, const Source& source, const WatchOptions& opti
 }
 
 /// Waits until every call so far has been checked and written, and reports what was found. A normal exit does
-/// the same, but does not throw.
+/// the same, but does not throw. Call it before cudaDeviceReset, which can crash the program while the
+/// library's thread is still reading the GPU.
 void flush_watch();
 
 }  // namespace mote
