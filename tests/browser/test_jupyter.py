@@ -123,18 +123,25 @@ def test_a_cell_is_live_and_its_last_picture_is_saved(lab):
     last = window.still_picture()
     wait_until(lambda: np.array_equal(saved_pictures(save(page).cells[0]), [last]))
 
-    page.reload()
-    assert np.array_equal(window_in(page).still_picture(), last)
-    wait_for_kernel(page)
     run_cell(page, 2)
     page.locator(".jp-OutputArea img").wait_for()
     assert page.locator(".mote-view").count() == 0
-    save(page)
+    wait_until(lambda: "widget-view" not in json.dumps(save(page).cells[0]))
     page.reload()
     page.locator(".jp-OutputArea img").wait_for()
-    page.wait_for_timeout(2000)
-    assert page.locator(".jp-OutputArea img").is_visible()
-    assert page.get_by_text("model not found").count() == 0
+
+
+def test_a_view_is_still_live_after_the_page_is_reloaded(lab):
+    page = lab(SHOW, "view.close()")
+    run_cell(page, 0)
+    before = window_in(page).still_picture()
+    wait_until(lambda: saved_pictures(save(page).cells[0]))
+    page.reload()
+    assert np.array_equal(window_in(page).still_picture(), before)
+    wait_for_kernel(page)
+    run_cell(page, 1)
+    page.locator(".jp-OutputArea img").wait_for()
+    assert page.locator(".mote-view").count() == 0
 
 
 def test_ctrl_s_saves_and_the_picture_takes_over_when_the_kernel_goes(lab):
